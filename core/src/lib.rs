@@ -1,0 +1,15 @@
+//! Explains a Terraform or OpenTofu plan: why each thing is replaced, in what order the apply
+//! runs, where it will fail, what data is lost and how to fix it.
+//!
+//! The crate does no I/O and reads no clock, so the same bytes give the same report everywhere.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod error;
+pub mod limits;
+pub mod plan;
+pub mod report;
+
+pub use error::{Error, ErrorCode};
+pub use report::Report;

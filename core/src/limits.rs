@@ -1,0 +1,8 @@
+//! The bounds past which an input is refused.
+
+/// The largest input in bytes, after unpacking. A 32-bit module has less room for the model.
+pub const MAX_INPUT_BYTES: usize =
+    if cfg!(target_pointer_width = "64") { 1 << 30 } else { 512 << 20 };
+
+/// How deep values, blocks and modules may nest. It keeps recursion within the stack.
+pub const MAX_DEPTH: usize = 120;

@@ -1,0 +1,70 @@
+//! The one model that every input form is read into.
+
+mod address;
+mod apply_log;
+mod config;
+mod path;
+mod reference;
+mod resource;
+mod secrets;
+mod syntax;
+mod value;
+
+pub use address::{Address, Key, Mode, ModuleStep};
+pub use apply_log::{ApplyLog, LoggedStep, Outcome};
+pub use config::{
+    Argument, Config, Expression, Lifecycle, Module, ModuleCall, Output, Provider, ResourceBlock,
+    block_name,
+};
+pub use path::{Path, PathStep};
+pub use reference::Reference;
+pub use resource::{Action, Reason, Resource, ResourceId};
+pub use secrets::Secrets;
+pub use syntax::{is_identifier, quote, unquote};
+pub use value::{Fingerprint, Object, Text, Value};
+
+use crate::report::{Caveat, InputForm};
+
+/// One plan, as far as its input shows it.
+#[derive(Debug, Clone, Default)]
+pub struct Plan {
+    /// The form it was read from.
+    pub input: InputForm,
+    /// Which unit or project this is, when one input holds several plans.
+    pub unit: Option<String>,
+    /// The program that made it.
+    pub tool: Tool,
+    /// Every object that the input mentions, unchanged ones and data sources included.
+    pub resources: Vec<Resource>,
+    /// The configuration; `None` for text, which has none.
+    pub config: Option<Config>,
+    /// Whether it was made with `-destroy`; `None` when the input does not say.
+    pub destroy_mode: Option<bool>,
+    /// Upstream attributes that feed some change, even through locals.
+    pub relevant_attributes: Vec<(Address, Path)>,
+    /// The names of the root outputs that change.
+    pub changed_outputs: Vec<String>,
+    /// What happened when it was applied, if the input includes that.
+    pub apply_log: Option<ApplyLog>,
+    /// What the reader could not see or did not understand.
+    pub caveats: Vec<Caveat>,
+    /// The sensitive values that the reader met. Emptied when the plan is masked.
+    pub secrets: Secrets,
+}
+
+/// Terraform or OpenTofu, and its version.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tool {
+    /// Whether it is OpenTofu; `None` when nothing tells.
+    pub is_opentofu: Option<bool>,
+    /// The major and minor version.
+    pub version: Option<(u32, u32)>,
+}
+
+impl Tool {
+    /// The major and minor numbers of a version such as `1.15.5`.
+    pub fn parse_version(text: &str) -> Option<(u32, u32)> {
+        let mut numbers = text.trim_start_matches('v').split(['.', '-']).map(str::parse);
+        Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+    }
+}

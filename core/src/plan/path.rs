@@ -1,0 +1,63 @@
+//! Paths to an attribute inside a resource.
+
+use super::{Text, Value, is_identifier, quote};
+
+/// One step of a [`Path`].
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum PathStep {
+    /// An attribute name or map key.
+    Name(Text),
+    /// A position in a list.
+    Index(usize),
+}
+
+/// A path such as `root_block_device[0].volume_size`. It ends at the first set, whose elements
+/// have no position; the diff finds the element and field inside.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Path(pub Vec<PathStep>);
+
+impl Path {
+    /// The path to a top-level attribute.
+    pub fn attribute(name: &str) -> Self {
+        Self(vec![PathStep::Name(name.into())])
+    }
+
+    /// The top-level attribute that the path starts at.
+    pub fn root(&self) -> &str {
+        match self.0.first() {
+            Some(PathStep::Name(name)) => name,
+            _ => "",
+        }
+    }
+
+    /// The names alone, joined by dots: the form that the catalog and [`Value::select`] use.
+    pub fn dotted(&self) -> String {
+        let names = self.0.iter().filter_map(|step| match step {
+            PathStep::Name(name) => Some(name.as_str()),
+            PathStep::Index(_) => None,
+        });
+        names.collect::<Vec<_>>().join(".")
+    }
+
+    /// The value that the path leads to.
+    pub fn find_in<'a>(&self, value: &'a Value) -> &'a Value {
+        self.0.iter().fold(value, |value, step| match step {
+            PathStep::Name(name) => value.get(name),
+            PathStep::Index(_) if value.is_unseen() => value,
+            PathStep::Index(index) => value.items().get(*index).unwrap_or(&Value::Null),
+        })
+    }
+}
+
+impl std::fmt::Display for Path {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for (i, step) in self.0.iter().enumerate() {
+            match step {
+                PathStep::Name(name) if !is_identifier(name) => write!(f, "[{}]", quote(name))?,
+                PathStep::Name(name) => write!(f, "{}{name}", if i == 0 { "" } else { "." })?,
+                PathStep::Index(index) => write!(f, "[{index}]")?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! One object that a plan knows of, and what the plan does to it.
+
+use std::sync::Arc;
+
+use super::{Address, Mode, Path, Reference, Text, Value};
+
+/// A position in [`Plan::resources`](super::Plan::resources).
+pub type ResourceId = usize;
+
+/// What the plan does to an object.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Action {
+    /// Nothing, though it may be moved or imported.
+    #[default]
+    NoOp,
+    /// Creates it.
+    Create,
+    /// Reads a data source during the apply.
+    Read,
+    /// Changes it in place.
+    Update,
+    /// Destroys it.
+    Delete,
+    /// Destroys it and creates another.
+    Replace,
+    /// Drops it from the state and leaves it alive.
+    Forget,
+    /// Creates another and leaves the old one alive.
+    CreateAndForget,
+    /// Something that this version of planlens does not know.
+    Unrecognised,
+}
+
+/// Terraform's own reason for an action.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    /// An attribute cannot be changed in place.
+    CannotUpdate,
+    /// The object is tainted.
+    Tainted,
+    /// `-replace` names it.
+    Requested,
+    /// Its `replace_triggered_by` fired.
+    Triggered,
+    /// Its block is gone.
+    NoResourceConfig,
+    /// Its block gained, lost or swapped `count` and `for_each`.
+    WrongRepetition,
+    /// Its index is past `count`.
+    CountIndex,
+    /// Its key is not in `for_each`.
+    EachKey,
+    /// Its module instance is gone.
+    NoModule,
+    /// It was moved to an address that has no block.
+    NoMoveTarget,
+    /// OpenTofu's `enabled` is false.
+    Disabled,
+    /// A data source's arguments are not known yet.
+    ConfigUnknown,
+    /// A data source depends on something that changes.
+    DependencyPending,
+    /// A data source sits in a `check` block.
+    CheckNested,
+}
+
+/// One resource instance, or one deposed object of it.
+#[derive(Debug, Clone, Default)]
+pub struct Resource {
+    /// Where it is after any move.
+    pub address: Address,
+    /// The key of an object left over from a failed create-first replacement.
+    pub deposed: Option<Text>,
+    /// Where it was before a move.
+    pub previous_address: Option<Address>,
+    /// The id that it is imported by, when this plan imports it.
+    pub importing: Option<Value>,
+    /// What happens to it.
+    pub action: Action,
+    /// Terraform's reason, if it gave one.
+    pub reason: Option<Reason>,
+    /// Whether its delete comes after the creates and updates around it; `None` if not shown.
+    pub create_before_destroy: Option<bool>,
+    /// Its values after refresh; null if it does not exist yet.
+    pub before: Value,
+    /// Its planned values. Null if it goes away, and for a no-op: see [`Resource::planned`].
+    pub after: Value,
+    /// Its values before refresh, when something changed it outside Terraform.
+    pub drifted_from: Option<Value>,
+    /// The attributes that the input marks as forcing a replacement.
+    pub replace_paths: Vec<Path>,
+    /// The blocks that the state says it depends on: absolute, transitive and without keys.
+    /// `None` if it has no state yet, or the input does not show it.
+    pub stored_dependencies: Option<Arc<[Text]>>,
+    /// References that plan text prints in place of a value, by top-level attribute.
+    pub interpolations: Vec<(Text, Reference)>,
+}
+
+impl Resource {
+    /// The resource type, such as `aws_instance`.
+    pub fn type_name(&self) -> &str {
+        &self.address.type_name
+    }
+
+    /// Whether it is a `resource`, as opposed to a data source.
+    pub fn is_managed(&self) -> bool {
+        self.address.mode == Mode::Managed
+    }
+
+    /// Whether the apply destroys the object that exists now.
+    pub fn is_destroyed(&self) -> bool {
+        matches!(self.action, Action::Delete | Action::Replace) && self.is_managed()
+    }
+
+    /// Whether the apply makes a new object.
+    pub fn is_created(&self) -> bool {
+        matches!(self.action, Action::Create | Action::Replace | Action::CreateAndForget)
+    }
+
+    /// Whether the plan does anything to it, a move or an import included.
+    pub fn is_change(&self) -> bool {
+        self.action != Action::NoOp || self.previous_address.is_some() || self.importing.is_some()
+    }
+
+    /// Its values once the apply is done.
+    pub fn planned(&self) -> &Value {
+        if self.action == Action::NoOp { &self.before } else { &self.after }
+    }
+}

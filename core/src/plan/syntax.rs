@@ -1,0 +1,115 @@
+//! The pieces of HCL that addresses, references and paths are spelt in.
+
+use std::fmt::Write;
+
+use super::{Key, Text};
+
+/// One step of a traversal such as `module.app["a"].id`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Segment<'a> {
+    /// A name after a dot, or the first name.
+    Name(&'a str),
+    /// A key in brackets.
+    Key(Key),
+}
+
+/// Whether HCL takes the text as a name without quotes.
+pub fn is_identifier(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(is_name_char)
+}
+
+fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '-'
+}
+
+/// The text as an HCL string literal, escaped as Terraform escapes instance keys.
+pub fn quote(text: &str) -> String {
+    let mut quoted = String::with_capacity(text.len() + 2);
+    quoted.push('"');
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '\n' => quoted.push_str("\\n"),
+            '\r' => quoted.push_str("\\r"),
+            '\t' => quoted.push_str("\\t"),
+            '"' | '\\' => quoted.extend(['\\', c]),
+            '$' | '%' if chars.peek() == Some(&'{') => quoted.extend([c, c]),
+            _ if is_invisible(c) => drop(write!(quoted, "\\u{:04x}", u32::from(c))),
+            _ => quoted.push(c),
+        }
+    }
+    quoted.push('"');
+    quoted
+}
+
+/// Control characters, line separators and the marks that reorder text.
+fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Reads the string literal that `text` starts with. Returns its value and what follows it.
+pub fn unquote(text: &str) -> Option<(Text, &str)> {
+    let mut rest = text.strip_prefix('"')?;
+    let mut value = Text::default();
+    loop {
+        let (plain, special) = rest.split_at(rest.find(['"', '\\'])?);
+        value.push_str(plain);
+        let mut chars = special.chars();
+        if chars.next()? == '"' {
+            return Some((value, chars.as_str()));
+        }
+        let escape = chars.next()?;
+        rest = chars.as_str();
+        let digits = match escape {
+            'x' => 2,
+            'u' => 4,
+            'U' => 8,
+            _ => 0,
+        };
+        value.push(match escape {
+            'n' => '\n',
+            'r' => '\r',
+            't' => '\t',
+            'x' | 'u' | 'U' => {
+                let code = u32::from_str_radix(rest.get(..digits)?, 16).ok()?;
+                char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)
+            }
+            other => other,
+        });
+        rest = rest.get(digits..)?;
+    }
+}
+
+/// Reads the longest traversal that `text` starts with. Returns its steps and what follows it.
+pub fn traversal(text: &str) -> (Vec<Segment<'_>>, &str) {
+    let mut segments = Vec::with_capacity(8);
+    let mut rest = text;
+    loop {
+        let next = match (segments.is_empty(), rest.strip_prefix('.'), rest.strip_prefix('[')) {
+            (true, ..) => name(rest),
+            (_, Some(after_dot), _) => name(after_dot),
+            (_, _, Some(inside)) => key(inside),
+            _ => None,
+        };
+        let Some((segment, after)) = next else { return (segments, rest) };
+        segments.push(segment);
+        rest = after;
+    }
+}
+
+fn name(text: &str) -> Option<(Segment<'_>, &str)> {
+    let (name, rest) = text.split_at(text.find(|c| !is_name_char(c)).unwrap_or(text.len()));
+    (!name.is_empty()).then_some((Segment::Name(name), rest))
+}
+
+fn key(text: &str) -> Option<(Segment<'_>, &str)> {
+    if let Some((mut value, rest)) = unquote(text) {
+        if value.contains('{') {
+            value = value.replace("$${", "${").replace("%%{", "%{").into();
+        }
+        return Some((Segment::Key(Key::Name(value)), rest.strip_prefix(']')?));
+    }
+    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
+    Some((Segment::Key(Key::Index(digits.parse().ok()?)), rest.strip_prefix(']')?))
+}

@@ -1,0 +1,53 @@
+//! What planlens could not see in a plan.
+
+use serde::{Deserialize, Serialize};
+
+/// A limit on what the report can say about one plan.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Caveat {
+    /// The kind of limit.
+    pub code: CaveatCode,
+    /// What could not be seen, and how to see it.
+    pub message: String,
+    /// Whether it blocks the plan under the policy.
+    #[serde(default)]
+    pub blocks: bool,
+}
+
+/// The kinds of [`Caveat`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CaveatCode {
+    /// The input is cut short, so changes may be missing.
+    Incomplete,
+    /// Planning or applying stopped with an error.
+    Errored,
+    /// The plan has an action or a format version that planlens does not know.
+    UnknownAction,
+    /// The plan was made with `-target`, or defers some changes to a later one.
+    Partial,
+    /// The plan invokes provider actions, whose effects it does not describe.
+    Actions,
+    /// The input form hides values and dependencies.
+    HiddenValues,
+    /// The input does not mark what forces a replacement.
+    UnmarkedCauses,
+    /// The plan destroys types that the catalog does not know.
+    UnknownTypes,
+    /// Some of the configuration's source could not be read.
+    Source,
+}
+
+impl CaveatCode {
+    /// Whether the plan was not understood, so that it passes only if the user allows it.
+    pub fn blocks_by_default(self) -> bool {
+        matches!(self, Self::Incomplete | Self::Errored | Self::UnknownAction)
+    }
+}
+
+impl Caveat {
+    /// A caveat that blocks if its kind does.
+    pub fn new(code: CaveatCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), blocks: code.blocks_by_default() }
+    }
+}

@@ -1,0 +1,154 @@
+//! A change, its causes and its dependencies.
+
+use serde::{Deserialize, Serialize};
+
+use super::{DiffRow, Location, is_default};
+
+/// What happens to one object, and why.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Change {
+    /// The address, as Terraform spells it.
+    pub address: String,
+    /// The key of an object left over from a failed create-first replacement.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deposed: Option<String>,
+    /// The resource type.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// What happens to it.
+    pub action: ChangeAction,
+    /// Whether its delete comes after the creates and updates around it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub create_before_destroy: bool,
+    /// The block that it inherits `create_before_destroy` from, when the source shows that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub create_before_destroy_from: Option<String>,
+    /// Where it was before a move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub previous_address: Option<String>,
+    /// Whether this plan imports it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub imported: bool,
+    /// The attributes that force a replacement, down to the element and field, such as
+    /// `ebs_block_device["/dev/sdf"].volume_size`.
+    pub forced_by: Vec<String>,
+    /// The direct causes. Following each one's `from` leads to the root causes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<Cause>,
+    /// Where the chain of causes starts; itself, if it has a cause of its own.
+    pub root_causes: Vec<String>,
+    /// Whether there are more causes or root causes than are listed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub more_causes: bool,
+    /// Its attributes, forcing ones first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diff: Vec<DiffRow>,
+    /// How many attributes a large plan leaves out of `diff`. None of them forces a replacement.
+    #[serde(skip_serializing_if = "is_default")]
+    pub diff_omitted: usize,
+    /// Where its block is written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+}
+
+/// What a [`Change`] does.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeAction {
+    /// Destroys it and creates another.
+    Replace,
+    /// Destroys it.
+    Delete,
+    /// Changes it in place.
+    Update,
+    /// Creates it.
+    Create,
+    /// Reads a data source during the apply.
+    Read,
+    /// Drops it from the state and leaves it alive.
+    Forget,
+    /// Only changes its address.
+    Move,
+    /// Only imports it.
+    Import,
+    /// Something that planlens does not know.
+    #[default]
+    Unknown,
+}
+
+/// One direct cause of a change.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cause {
+    /// The kind of cause.
+    pub kind: CauseKind,
+    /// The attribute through which it acts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attribute: Option<String>,
+    /// The address of the change that it comes from; absent for a cause of the resource's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    /// The cause in words, such as `image_id changes ("ami-1" → "ami-2")`.
+    pub message: String,
+}
+
+/// The kinds of [`Cause`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CauseKind {
+    /// The configuration asks for another value.
+    Edit,
+    /// The object was changed outside Terraform, and the plan changes it back.
+    Drift,
+    /// The value comes from another change.
+    Upstream,
+    /// The value is unknown until apply, and nothing visible explains that.
+    Unknown,
+    /// The object is tainted.
+    Tainted,
+    /// `-replace` names it.
+    Requested,
+    /// Its `replace_triggered_by` fired.
+    Triggered,
+    /// A data source waits for another change.
+    Deferred,
+    /// It is no longer in the configuration, or is a leftover.
+    Removed,
+    /// The input does not show the cause.
+    Unseen,
+}
+
+/// One resource's direct dependency on another.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Dependency {
+    /// The address of the resource that depends.
+    pub from: String,
+    /// The address of the resource depended on.
+    pub to: String,
+    /// How planlens knows of it.
+    pub reason: LinkReason,
+    /// The attribute of `from` that holds the link.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attribute: Option<String>,
+    /// The first variable, local or module output that a reference passes through.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
+}
+
+/// The evidence for a dependency, strongest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LinkReason {
+    /// An expression refers to it.
+    Reference,
+    /// `depends_on` names it, on the block or on a module call around it.
+    DependsOn,
+    /// Inferred: an attribute holds its id.
+    MatchingId,
+    /// The state records the dependency.
+    Stored,
+    /// Inferred: the two types always link, and this is the only candidate.
+    CatalogPair,
+}

@@ -1,0 +1,142 @@
+//! The report: the public JSON format, and all that renderers and the viewer see.
+//!
+//! These types are separate from the plan model, so that a refactor cannot change the format.
+
+mod caveat;
+mod change;
+mod diff;
+mod finding;
+mod fix;
+mod step;
+
+use serde::{Deserialize, Serialize};
+
+pub use caveat::{Caveat, CaveatCode};
+pub use change::{Cause, CauseKind, Change, ChangeAction, Dependency, LinkReason};
+pub use diff::{DiffKind, DiffRow, Shown};
+pub use finding::{Certainty, Finding, Location, Severity, Waived};
+pub use fix::{Edit, Fix, InlineDisk, Stage};
+pub use step::{Aftermath, Op, OrderQuality, Step, StepList};
+
+use crate::Error;
+
+/// The version of the JSON format. Fields are added without changing it.
+pub const FORMAT_VERSION: &str = "1.0";
+
+/// The result of one run, over one plan or many.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// See [`FORMAT_VERSION`].
+    pub format_version: String,
+    /// Blocked if any plan is blocked or any input could not be analysed.
+    pub verdict: Verdict,
+    /// One entry for each plan.
+    pub plans: Vec<PlanReport>,
+    /// The inputs that could not be analysed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<InputError>,
+    /// Remarks on the policy, such as a waiver that has expired or matches nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
+}
+
+/// Whether the plan may be applied under the policy.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// Nothing blocks it.
+    Pass,
+    /// A finding or a caveat blocks it.
+    #[default]
+    Blocked,
+}
+
+/// An input that could not be analysed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct InputError {
+    /// The input's name.
+    pub source: String,
+    /// What was wrong with it.
+    #[serde(flatten)]
+    pub error: Error,
+}
+
+/// The form that a plan was read from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum InputForm {
+    /// `terraform show -json`.
+    #[default]
+    Json,
+    /// The file from `terraform plan -out`.
+    Saved,
+    /// Console text.
+    Text,
+    /// The event stream of `terraform plan -json`.
+    Stream,
+    /// The log of an apply, alone or after its plan.
+    ApplyLog,
+}
+
+/// Everything known about one plan.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PlanReport {
+    /// The input's name, with the unit's after `#` when it holds several plans.
+    pub source: String,
+    /// The form it was read from.
+    pub input: InputForm,
+    /// The program that made the plan, such as `Terraform 1.15`, as far as known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
+    /// This plan's own verdict.
+    pub verdict: Verdict,
+    /// The plan in a sentence or two.
+    pub headline: String,
+    /// How many changes there are of each kind.
+    pub counts: Counts,
+    /// Whether the steps' order is Terraform's own.
+    pub order: OrderQuality,
+    /// What had to be assumed for an inferred order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub order_assumptions: Vec<String>,
+    /// What could not be seen.
+    pub caveats: Vec<Caveat>,
+    /// The findings, worst first.
+    pub findings: Vec<Finding>,
+    /// The changes, by address. Unchanged resources are not listed.
+    pub changes: Vec<Change>,
+    /// The names of the root outputs that change.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changed_outputs: Vec<String>,
+    /// Direct dependencies with a change at either end. The other end may be unchanged.
+    pub dependencies: Vec<Dependency>,
+    /// The apply's steps. Each comes after all that it waits for, unless they form a cycle.
+    pub steps: Vec<Step>,
+}
+
+/// How many changes a plan has of each kind. A replacement counts once, as `replace`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Counts {
+    /// New objects.
+    pub create: usize,
+    /// In-place updates.
+    pub update: usize,
+    /// Replacements.
+    pub replace: usize,
+    /// Objects destroyed for good.
+    pub delete: usize,
+    /// Data sources read during the apply.
+    pub read: usize,
+    /// Objects dropped from the state.
+    pub forget: usize,
+    /// Objects that change address, whatever else happens to them.
+    pub moved: usize,
+    /// Objects imported, whatever else happens to them.
+    pub imported: usize,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,95 @@
+//! The apply's steps, and what a failure at one of them leaves behind.
+
+use serde::{Deserialize, Serialize};
+
+/// One operation of the apply.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Step {
+    /// `OP ADDRESS`, plus ` deposed KEY` for an object that was already deposed.
+    pub id: String,
+    /// What it does.
+    pub op: Op,
+    /// The position in `changes` of the change that it belongs to; absent for a join.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<usize>,
+    /// One more than the longest chain of operations before it. A join has its latest input's.
+    pub wave: u32,
+    /// The ids of the steps that it directly waits for.
+    pub after: Vec<String>,
+}
+
+/// What a [`Step`] does.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Op {
+    /// Destroys an object.
+    Delete,
+    /// Creates an object.
+    Create,
+    /// Changes an object in place.
+    Update,
+    /// Reads a data source.
+    Read,
+    /// Does nothing. It passes order along, so that n steps waiting for m cost n + m edges.
+    #[default]
+    Join,
+}
+
+impl Op {
+    /// The word that starts a step's id.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Delete => "delete",
+            Self::Create => "create",
+            Self::Update => "update",
+            Self::Read => "read",
+            Self::Join => "join",
+        }
+    }
+}
+
+/// How far the order of the steps can be trusted.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OrderQuality {
+    /// Nothing had to be assumed.
+    Exact,
+    /// The input hides something that could change it.
+    #[default]
+    Inferred,
+}
+
+/// A step, and how a failure there splits the others in three.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Aftermath {
+    /// The step's id.
+    pub step: String,
+    /// Whether the finding is that this step fails or hangs, as opposed to doing harm.
+    pub fails: bool,
+    /// Its wave: "step 1 of 4" is wave 1 of 4 waves.
+    pub wave: u32,
+    /// How many waves the apply has.
+    pub waves: u32,
+    /// The steps that it waits for.
+    pub done_before: StepList,
+    /// The steps on other branches, which run whether or not it fails.
+    pub done_regardless: StepList,
+    /// The steps that wait for it.
+    pub never_run: StepList,
+}
+
+/// A count of steps, with the first few of them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StepList {
+    /// How many there are.
+    pub count: usize,
+    /// How many of them are deletes.
+    pub deletes: usize,
+    /// The ids of the first few.
+    pub steps: Vec<String>,
+}

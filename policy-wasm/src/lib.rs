@@ -1,0 +1,1 @@
+//! The planlens policy module.
