@@ -1,0 +1,131 @@
+//! What the host gives the viewer, and what the viewer tells the host.
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+use planlens_core::Report;
+use planlens_core::report::InputError;
+use serde::Serialize;
+use yew::{AttrValue, Callback, Properties};
+
+/// The properties of [`App`](crate::App).
+#[derive(Clone, Default, PartialEq, Properties)]
+pub struct AppProps {
+    /// The open plans, as one report. With none, the viewer shows its start page.
+    #[prop_or_default]
+    pub report: Option<Shared<Report>>,
+    /// What is being opened, if anything.
+    #[prop_or_default]
+    pub progress: Option<Progress>,
+    /// Inputs that could not be opened, besides the report's own `errors`.
+    #[prop_or_default]
+    pub errors: Vec<InputError>,
+    /// The name of the policy in force, unless it is the default one.
+    #[prop_or_default]
+    pub policy: Option<AttrValue>,
+    /// The example plans on offer.
+    #[prop_or_default]
+    pub examples: Vec<Example>,
+    /// The colours to start with.
+    #[prop_or_default]
+    pub theme: Theme,
+    /// Whether the viewer may use the URL fragment, and take drops and pastes on the whole page.
+    #[prop_or_default]
+    pub owns_page: bool,
+    /// Called when the user asks to open something.
+    #[prop_or_default]
+    pub on_open: Callback<Open>,
+    /// Called when the selection changes.
+    #[prop_or_default]
+    pub on_select: Callback<Option<Selected>>,
+}
+
+/// A shared value that is compared by identity, since a report is too large to compare on
+/// every render.
+#[derive(Debug)]
+pub struct Shared<T>(Rc<T>);
+
+impl<T> Shared<T> {
+    /// Shares a value.
+    pub fn new(value: T) -> Self {
+        Self(Rc::new(value))
+    }
+}
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(Rc::clone(&self.0))
+    }
+}
+
+impl<T> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// How far the host is with opening something.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Progress {
+    /// What it is doing, such as `Analysing plan.json`.
+    pub label: AttrValue,
+    /// The share that is done, from 0 to 1, if known.
+    pub fraction: Option<f64>,
+}
+
+/// A plan that the start page offers.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Example {
+    /// What [`Open::Example`] calls it.
+    pub id: AttrValue,
+    /// The problem, in a few words.
+    pub title: AttrValue,
+    /// One sentence on what it shows.
+    pub description: AttrValue,
+}
+
+/// The viewer's colours.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Theme {
+    /// Follows the system.
+    #[default]
+    Auto,
+    /// Dark on light.
+    Light,
+    /// Light on dark.
+    Dark,
+}
+
+/// Something that the user asked to open.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Open {
+    /// Files that were dropped, picked or pasted: plans, saved reports or a policy.
+    Files(Vec<web_sys::File>),
+    /// Pasted text.
+    Text(String),
+    /// The example with this id.
+    Example(AttrValue),
+}
+
+/// What the user selected.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Selected {
+    /// The `source` of the plan that it is in.
+    pub source: String,
+    /// The address of the resource, or of the folded group or module.
+    pub address: String,
+    /// The finding's rule, if a finding is selected.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    /// The step's id, if a step is selected.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<String>,
+}
