@@ -73,6 +73,20 @@ pub enum Edit {
         /// The attribute.
         attribute: String,
     },
+    /// Ignores an attribute during this stage only, so that the replacement it forces waits.
+    HoldBack {
+        /// The resource.
+        address: String,
+        /// The attribute.
+        attribute: String,
+    },
+    /// Turns `count` over a list into `for_each`, keyed by the value of one argument.
+    KeyBy {
+        /// The resource.
+        address: String,
+        /// The top-level argument whose value becomes each instance's key.
+        attribute: String,
+    },
     /// Adds a resource to `lifecycle.replace_triggered_by`.
     ReplaceTriggeredBy {
         /// The resource that should be replaced too.
