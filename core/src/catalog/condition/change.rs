@@ -1,0 +1,119 @@
+//! The ways in which a condition can say that an attribute changes.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value as Json;
+
+use super::Truth;
+use crate::plan::Value;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    Any,
+    Shrinks,
+    Grows,
+    MajorVersion,
+    OnlyCase,
+    OnlyJsonLayout,
+    OnlyLoses,
+    LosesJsonNames,
+    Abbreviated,
+}
+
+impl Change {
+    pub fn named(words: &str) -> Option<Self> {
+        Some(match words {
+            "changes" => Self::Any,
+            "shrinks" => Self::Shrinks,
+            "grows" => Self::Grows,
+            "changes major version" => Self::MajorVersion,
+            "changes only case" => Self::OnlyCase,
+            "changes only json layout" => Self::OnlyJsonLayout,
+            "only loses elements" => Self::OnlyLoses,
+            "loses json names" => Self::LosesJsonNames,
+            "is abbreviated" => Self::Abbreviated,
+            _ => return None,
+        })
+    }
+
+    /// Whether the values at one path change in this way.
+    pub fn between(self, old: &[&Value], new: &[&Value]) -> Truth {
+        // Text hides only what stays the same.
+        let shown = |values: &[&'_ Value]| -> Vec<Value> {
+            let shown =
+                values.iter().filter(|value| ***value != Value::Hidden && !value.is_blank());
+            shown.map(|value| (*value).clone()).collect()
+        };
+        let (old, new) = (shown(old), shown(new));
+        if old == new && !old.iter().any(|value| *value == Value::Sensitive(None)) {
+            return Truth::False;
+        }
+        if self == Self::Any {
+            return !Truth::from(Value::List(old).same_as(&Value::List(new)));
+        }
+        if old.iter().chain(&new).any(Value::is_unseen) {
+            return Truth::Unseen;
+        }
+        if self == Self::OnlyLoses {
+            let had: std::collections::HashSet<_> = old.iter().collect();
+            return (!new.is_empty()
+                && new.len() < old.len()
+                && new.iter().all(|v| had.contains(v)))
+            .into();
+        }
+        let texts = old.iter().zip(&new).filter_map(|(a, b)| a.as_str().zip(b.as_str()));
+        let mut changed = texts.filter(|(a, b)| a != b);
+        changed.any(|(old, new)| self.between_texts(old, new).unwrap_or(false)).into()
+    }
+
+    fn between_texts(self, old: &str, new: &str) -> Option<bool> {
+        let number = |text: &str| text.parse::<f64>().ok();
+        let json = |text| serde_json::from_str::<Json>(text).ok();
+        Some(match self {
+            Self::Shrinks => number(new)? < number(old)?,
+            Self::Grows => number(new)? > number(old)?,
+            Self::MajorVersion => major_version(old) != major_version(new),
+            Self::OnlyCase => old.eq_ignore_ascii_case(new),
+            Self::OnlyJsonLayout => normalised(json(old)?) == normalised(json(new)?),
+            Self::LosesJsonNames => !names(&json(old)?).is_subset(&names(&json(new)?)),
+            Self::Abbreviated => old.strip_suffix(new)?.ends_with([':', '/']),
+            Self::Any | Self::OnlyLoses => return None,
+        })
+    }
+}
+
+/// Below 10, the second number is part of the major version too: MySQL 5.7, PostgreSQL 9.6.
+fn major_version(version: &str) -> Vec<&str> {
+    let numbers = version.split('.');
+    let is_single_digit = numbers.clone().next().is_some_and(|first| first.len() == 1);
+    numbers.take(if is_single_digit { 2 } else { 1 }).collect()
+}
+
+/// JSON without its empty members, and with its lists of objects in one order.
+fn normalised(json: Json) -> Json {
+    let is_empty = |member: &Json| {
+        member.is_null()
+            || *member == 0
+            || *member == false
+            || member.as_array().is_some_and(Vec::is_empty)
+    };
+    match json {
+        Json::Array(items) => {
+            let mut items: Vec<_> = items.into_iter().map(normalised).collect();
+            if items.iter().all(Json::is_object) {
+                items.sort_by_cached_key(Json::to_string);
+            }
+            Json::Array(items)
+        }
+        Json::Object(members) => {
+            let members = members.into_iter().map(|(name, member)| (name, normalised(member)));
+            members.filter(|(_, member)| !is_empty(member)).collect()
+        }
+        other => other,
+    }
+}
+
+fn names(json: &Json) -> BTreeSet<String> {
+    let items = json.as_array().into_iter().flatten();
+    items.filter_map(|item| item["name"].as_str()).map(str::to_lowercase).collect()
+}

@@ -1,0 +1,123 @@
+//! Answers a condition for one object.
+
+use super::{Check, Condition, Place, Root, Test, Truth};
+use crate::catalog::select;
+use crate::plan::{Argument, Config, Resource, Value};
+
+/// What a condition is asked about.
+#[derive(Debug, Clone, Copy)]
+pub struct Subject<'a> {
+    /// The object, for `old.` and `new.`.
+    pub resource: &'a Resource,
+    /// The plan's configuration, for `config.` and `features.`.
+    pub config: Option<&'a Config>,
+    /// The values for `other.`.
+    pub other: &'a Value,
+    /// The values for `item.`.
+    pub item: &'a Value,
+}
+
+impl Condition {
+    /// Whether it holds.
+    pub fn evaluate(&self, subject: &Subject<'_>) -> Truth {
+        Truth::any(self.alternatives.iter().map(|tests| evaluate_all(tests, subject)))
+    }
+
+    /// The paths that decide it, among the alternatives that come out as `answer`.
+    pub fn paths_that_are(&self, answer: Truth, subject: &Subject<'_>) -> Vec<(Root, &str)> {
+        let open = self.alternatives.iter().filter(|tests| evaluate_all(tests, subject) == answer);
+        let mut paths = Vec::new();
+        for test in open.flatten().filter(|test| test.evaluate(subject) == answer) {
+            let path = (test.place.root, test.place.path.as_str());
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
+        }
+        paths
+    }
+}
+
+fn evaluate_all(tests: &[Test], subject: &Subject<'_>) -> Truth {
+    Truth::all(tests.iter().map(|test| test.evaluate(subject)))
+}
+
+impl Test {
+    fn evaluate(&self, subject: &Subject<'_>) -> Truth {
+        let values = subject.values(&self.place);
+        let any = |test: &dyn Fn(&Value) -> Option<bool>| {
+            Truth::any(values.iter().map(|value| test(value).into()))
+        };
+        let any_seen =
+            |test: &dyn Fn(&Value) -> bool| any(&|value| (!value.is_unseen()).then(|| test(value)));
+        let answer = match &self.check {
+            Check::Equals(wanted) => any(&|value| value.same_as(wanted)),
+            Check::EqualsAt(place) => Truth::any(
+                subject.values(place).into_iter().map(|wanted| any(&|value| value.same_as(wanted))),
+            ),
+            Check::Above(limit) => any_seen(&|value| value.as_number().is_some_and(|n| n > *limit)),
+            Check::StartsWith(start) => {
+                any_seen(&|value| value.as_str().is_some_and(|text| text.starts_with(start)))
+            }
+            Check::Contains(part) => {
+                any_seen(&|value| value.as_str().is_some_and(|text| text.contains(part)))
+            }
+            Check::IsSet if self.place.root == Root::Config => subject.sets(&self.place.path),
+            Check::IsSet => any(&|value| match value {
+                Value::Hidden | Value::Unknown => None,
+                _ => Some(!value.is_blank()),
+            }),
+            Check::Exists => any(&|value| (*value != Value::Hidden).then_some(true)),
+            Check::Changes(change) => {
+                change.between(&values, &select(subject.resource.planned(), &self.place.path))
+            }
+        };
+        if self.negated { !answer } else { answer }
+    }
+}
+
+impl<'a> Subject<'a> {
+    /// An object with no other object or element in view.
+    pub fn new(resource: &'a Resource, config: Option<&'a Config>) -> Self {
+        Self { resource, config, other: &Value::Hidden, item: &Value::Hidden }
+    }
+
+    /// Whether the object's block sets an argument to something that may not be null.
+    pub fn sets(&self, path: &str) -> Truth {
+        let is_set = |argument: &Argument| {
+            argument.is_within(path) && argument.expression.constant != Some(Value::Null)
+        };
+        self.arguments().map(|arguments| arguments.iter().any(is_set)).into()
+    }
+
+    fn arguments(&self) -> Option<&'a [Argument]> {
+        Some(&self.config?.block(&self.resource.address)?.arguments)
+    }
+
+    /// A block that has been removed is taken to have used its type's default provider.
+    fn provider_arguments(&self) -> Option<&'a [Argument]> {
+        let config = self.config?;
+        let default = self.resource.type_name().split('_').next().unwrap_or_default();
+        let key = config.block(&self.resource.address).map_or(default, |block| &block.provider);
+        let provider = config.providers.get(key).or_else(|| config.providers.get(default));
+        Some(provider.map_or(&[], |provider| &provider.arguments))
+    }
+
+    fn values(&self, Place { root, path }: &Place) -> Vec<&'a Value> {
+        match root {
+            Root::Old => select(&self.resource.before, path),
+            Root::New => select(self.resource.planned(), path),
+            Root::Other => select(self.other, path),
+            Root::Item => select(self.item, path),
+            Root::Config => constants(self.arguments(), path),
+            Root::Features => constants(self.provider_arguments(), &format!("features.{path}")),
+        }
+    }
+}
+
+fn constants<'a>(arguments: Option<&'a [Argument]>, path: &str) -> Vec<&'a Value> {
+    let Some(arguments) = arguments else {
+        return vec![&Value::Hidden];
+    };
+    let set = arguments.iter().filter(|argument| argument.path == path);
+    set.map(|argument| argument.expression.constant.as_ref().unwrap_or(&Value::Hidden)).collect()
+}

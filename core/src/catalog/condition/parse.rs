@@ -1,0 +1,87 @@
+//! Reads a condition from its text.
+
+use super::{Change, Check, Condition, Place, Root, Test};
+use crate::plan::Value;
+
+impl TryFrom<String> for Condition {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let words = words(&text);
+        let alternatives = words
+            .split(|word| *word == "or")
+            .map(|tests| tests.split(|word| *word == "and").map(test).collect())
+            .collect::<Result<_, String>>()
+            .map_err(|fault| format!("in the condition `{text}`: {fault}"))?;
+        Ok(Self { alternatives })
+    }
+}
+
+/// Splits at the spaces that are not inside quotes.
+fn words(text: &str) -> Vec<&str> {
+    let mut quoted = false;
+    let parts = text.split(|c: char| {
+        quoted ^= c == '\'';
+        c.is_whitespace() && !quoted
+    });
+    parts.filter(|word| !word.is_empty()).collect()
+}
+
+fn test(words: &[&str]) -> Result<Test, String> {
+    let (negated, words) = words.strip_prefix(&["not"]).map_or((false, words), |rest| (true, rest));
+    let [subject, verb @ ..] = words else {
+        return Err("a test is missing".into());
+    };
+    let check = match verb {
+        ["==" | "!=", operand] => match literal(operand) {
+            Some(value) => Check::Equals(value),
+            None => Check::EqualsAt(place(operand)?),
+        },
+        [">", number] => {
+            Check::Above(number.parse().map_err(|_| format!("`{number}` is no number"))?)
+        }
+        ["starts_with", operand] => Check::StartsWith(text(operand)?),
+        ["contains", operand] => Check::Contains(text(operand)?),
+        ["is", "set" | "unset"] => Check::IsSet,
+        ["exists"] => Check::Exists,
+        _ => Check::Changes(
+            Change::named(&verb.join(" ")).ok_or(format!("`{}` is no test", words.join(" ")))?,
+        ),
+    };
+    let place = match check {
+        Check::Changes(_) if place(subject).is_ok() => {
+            return Err(format!("a change compares old with new, so `{subject}` takes no prefix"));
+        }
+        Check::Changes(_) => Place { root: Root::Old, path: (*subject).into() },
+        _ => place(subject)?,
+    };
+    Ok(Test { negated: negated ^ matches!(verb, ["!=", _] | ["is", "unset"]), place, check })
+}
+
+fn place(word: &str) -> Result<Place, String> {
+    let (root, path) = match word.split_once('.') {
+        Some(("old", path)) => (Root::Old, path),
+        Some(("new", path)) => (Root::New, path),
+        Some(("other", path)) => (Root::Other, path),
+        Some(("item", path)) => (Root::Item, path),
+        Some(("config", path)) => (Root::Config, path),
+        Some(("features", path)) => (Root::Features, path),
+        _ => {
+            return Err(format!(
+                "`{word}` must start with old., new., other., item., config. or features."
+            ));
+        }
+    };
+    Ok(Place { root, path: path.into() })
+}
+
+fn text(word: &str) -> Result<String, String> {
+    let inner = word.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+    inner.map(str::to_owned).ok_or(format!("`{word}` must be in single quotes"))
+}
+
+fn literal(word: &str) -> Option<Value> {
+    let flag = word.parse().ok().map(Value::Bool);
+    let number = word.parse::<f64>().ok().map(|_| Value::Number(word.into()));
+    flag.or(number).or_else(|| text(word).ok().map(|text| Value::String(text.into())))
+}

@@ -1,0 +1,72 @@
+//! What every entry has, whichever mechanism it describes.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{Condition, Subject, Truth};
+use crate::report::Severity;
+
+/// One hazard of one type. `D` holds what its mechanism needs besides.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry<D> {
+    /// When it holds; always, if absent.
+    pub when: Option<Condition>,
+    /// The other types involved, each with the paths by which it points at this one.
+    #[serde(default)]
+    pub with: BTreeMap<String, Vec<String>>,
+    /// Wordings of the error, the current one first. ` ... ` stands for any text.
+    #[serde(default)]
+    pub errors: Vec<String>,
+    /// How long the step hangs before it fails, such as `15 minutes`.
+    pub wait: Option<String>,
+    /// A clause that says what happens, or why.
+    pub effect: Option<String>,
+    /// A clause that says what to do.
+    pub advice: Option<String>,
+    /// The arguments that lift the hazard, each with its value in HCL.
+    #[serde(default)]
+    pub set: BTreeMap<String, String>,
+    /// The highest severity that it deserves.
+    #[serde(default)]
+    pub severity: Severity,
+    /// A link to where the behaviour is shown or described.
+    pub source: String,
+    /// Whether the source shows it. If not, it is a warning at most.
+    pub confirmed: bool,
+    /// The provider versions that it holds for, in words.
+    pub versions: Option<String>,
+    /// The mechanism's own fields.
+    #[serde(flatten)]
+    pub detail: D,
+}
+
+impl<D> Entry<D> {
+    /// Whether its condition holds.
+    pub fn holds(&self, subject: &Subject<'_>) -> Truth {
+        self.when.as_ref().map_or(Truth::True, |when| when.evaluate(subject))
+    }
+
+    /// The highest severity that a finding from it may have.
+    pub fn ceiling(&self) -> Severity {
+        self.severity.min(if self.confirmed { Severity::Error } else { Severity::Warning })
+    }
+
+    /// The wording that a logged error has, if any. Case, line breaks and the frame that
+    /// Terraform draws around an error do not count.
+    pub fn recognises(&self, message: &str) -> Option<&str> {
+        let message = plain_words(message);
+        self.errors.iter().map(String::as_str).find(|wording| {
+            let rest = wording.split(" ... ").try_fold(message.as_str(), |rest, fragment| {
+                rest.split_once(&plain_words(fragment)).map(|(_, rest)| rest)
+            });
+            rest.is_some()
+        })
+    }
+}
+
+fn plain_words(text: &str) -> String {
+    let words: Vec<_> = text.split_whitespace().filter(|word| *word != "│").collect();
+    words.join(" ").to_lowercase()
+}
