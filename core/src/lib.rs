@@ -11,6 +11,7 @@ mod error;
 pub mod limits;
 pub mod plan;
 pub mod report;
+pub mod rules;
 
 pub use error::{Error, ErrorCode};
 pub use report::Report;
