@@ -1,1 +1,62 @@
-fn main() {}
+//! Build automation, run as `cargo xtask COMMAND`.
+
+mod bundle;
+mod conda;
+mod dist;
+mod lint;
+mod serve;
+mod setup;
+mod shell;
+mod test;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Builds, serves, tests and lints planlens.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Put the viewer, the example plans and the policy module in dist/
+    Dist(dist::Args),
+    /// Build the viewer and serve it on localhost
+    Serve(serve::Args),
+    /// Run the tests
+    Test(test::Args),
+    /// Check formatting, lints and types
+    Lint(lint::Args),
+    /// Print the path of a program, after installing its pinned version if it is not on PATH
+    Tool {
+        /// The program, such as tofu, terraform or conftest
+        name: String,
+    },
+    /// What Cargo calls to run a wasm32 test binary
+    #[command(hide = true)]
+    WasmTestRunner {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    shell::enter_workspace()?;
+    match task {
+        Task::Dist(args) => dist::run(&args),
+        Task::Serve(args) => serve::run(&args),
+        Task::Test(args) => test::run(&args),
+        Task::Lint(args) => lint::run(&args),
+        Task::Tool { name } => conda::program(&name).map(|path| println!("{}", path.display())),
+        Task::WasmTestRunner { arguments } => test::run_wasm_binary(arguments),
+    }
+}

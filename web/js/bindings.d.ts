@@ -1,0 +1,41 @@
+// The exports of web/src/host. `cargo xtask dist` supplies the implementation.
+
+/** Analyses inputs and hands out their report in pieces. */
+export class Batch {
+  constructor(options: string, optionsName: string);
+  admits(name: string, size: number): boolean;
+  add(name: string, bytes: Uint8Array): void;
+  unreadable(name: string, message: string): void;
+  nextPiece(): Uint8Array | undefined;
+}
+
+/** What the user does in a viewer. */
+export interface ViewerListener {
+  openFiles(files: File[]): void;
+  openText(text: string): void;
+  openExample(id: string): void;
+  select(json: string): void;
+}
+
+/** The mounted app and the report that it shows. */
+export class Viewer {
+  constructor(root: Element, listener: ViewerListener);
+  static styles(): string;
+  configure(theme: string, standalone: boolean, hasExamples: boolean): void;
+  showProgress(label: string): void;
+  receive(piece: Uint8Array): void;
+  crashed(name: string, cause: string): void;
+  finish(policyName: string | undefined): string;
+  clear(): void;
+  reportJson(): string | undefined;
+  destroy(): void;
+}
+
+/** One instance of the module, with a memory of its own. Call it to start the instance. */
+export interface Bindings {
+  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  Batch: typeof Batch;
+  Viewer: typeof Viewer;
+}
+
+export function createBindings(): Bindings;

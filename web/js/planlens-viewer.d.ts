@@ -1,0 +1,94 @@
+/** A plan in any form that planlens reads, or a saved report: as text, bytes or parsed JSON. */
+export type PlanInput = string | Blob | ArrayBuffer | ArrayBufferView | object;
+
+/** The options of the policy module. */
+export interface PolicyOptions {
+  /** The text of a `planlens.toml`. */
+  policy?: string;
+  /** The text of a baseline file. */
+  baseline?: string;
+  /** The lowest severity that blocks. */
+  fail_on?: "error" | "warning" | "never";
+  /** Waivers, each `RULE` or `RULE:PATTERN`. */
+  allow?: string[];
+  /** The date that waivers expire against, as `YYYY-MM-DD`. By default, today in UTC. */
+  today?: string;
+}
+
+export type Verdict = "pass" | "blocked";
+
+/** An input that could not be opened. */
+export interface InputError {
+  source: string;
+  code: string;
+  message: string;
+}
+
+export interface PlanSummary {
+  source: string;
+  verdict: Verdict;
+  headline: string;
+  counts: Record<"create" | "update" | "replace" | "delete" | "read" | "forget" | "moved" | "imported", number>;
+}
+
+/** The top of a report, which is small however large the plans are. */
+export interface ReportSummary {
+  verdict: Verdict;
+  plans: PlanSummary[];
+}
+
+export interface Finding {
+  rule: string;
+  severity: "error" | "warning" | "note";
+  certainty: "certain" | "likely" | "possible";
+  address: string;
+  message: string;
+  [field: string]: unknown;
+}
+
+export interface PlanReport extends PlanSummary {
+  findings: Finding[];
+  changes: { address: string; action: string; [field: string]: unknown }[];
+  steps: { id: string; op: string; [field: string]: unknown }[];
+  caveats: { code: string; message: string }[];
+  [field: string]: unknown;
+}
+
+/** What `planlens check --format json` prints. */
+export interface Report extends ReportSummary {
+  format_version: string;
+  plans: PlanReport[];
+  errors?: InputError[];
+  notices?: string[];
+}
+
+export interface Selected {
+  /** The `source` of the plan that the selection is in. */
+  source: string;
+  address: string;
+  /** Set when a finding is selected. */
+  rule?: string;
+  /** Set when a step is selected. */
+  step?: string;
+}
+
+export interface PlanlensViewerElement extends HTMLElement {
+  /** What to show. It takes precedence over the `src` attribute. */
+  plan: PlanInput | PlanInput[] | null;
+  /** The text of a `planlens.toml`, or options that may hold one. */
+  policy: string | PolicyOptions | null;
+  /** The whole report on show, made anew on each read. */
+  readonly report: Report | null;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "planlens-viewer": PlanlensViewerElement;
+  }
+
+  interface HTMLElementEventMap {
+    "planlens-report": CustomEvent<ReportSummary>;
+    "planlens-select": CustomEvent<Selected | null>;
+    "planlens-error": CustomEvent<InputError[]>;
+  }
+}

@@ -1,0 +1,106 @@
+//! `cargo xtask test`: every test, in every runtime.
+
+use std::path::Path;
+use std::{env, fs};
+
+use anyhow::Result;
+use clap::ValueEnum;
+use serde_json::json;
+
+use crate::dist;
+use crate::setup::{self, WASM_TARGET};
+use crate::shell::{self, cargo, command};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The suites to run [default: all]
+    suites: Vec<Suite>,
+    /// Test unoptimised modules, which build sooner
+    #[arg(long)]
+    dev: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Suite {
+    /// Unit, integration and end-to-end tests in Rust
+    Native,
+    /// The viewer's wasm-bindgen tests, in Chromium
+    Wasm,
+    /// The policy module under Node.js
+    Node,
+    /// The built viewer in Chromium, and its reports against the other runtimes'
+    Browser,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let suites = if args.suites.is_empty() { Suite::value_variants() } else { &args.suites };
+    // Whatever is missing shows up now, and not after minutes of compiling.
+    setup::node_packages()?;
+    setup::chromium()?;
+    setup::chromedriver()?;
+    if suites != [Suite::Wasm] {
+        dist::run(&dist::Args { dev: args.dev, viewer_only: false })?;
+        shell::run(&mut cargo(&["build", "--workspace", "--exclude", "xtask", "--all-targets"]))?;
+    }
+    for suite in suites {
+        match suite {
+            Suite::Native => native_tests()?,
+            Suite::Wasm => wasm_tests()?,
+            Suite::Node => node_tests("tests/node")?,
+            Suite::Browser => node_tests("tests/browser")?,
+        }
+    }
+    Ok(())
+}
+
+fn native_tests() -> Result<()> {
+    // Apart, since sharing features with xtask's dependencies would compile them all again.
+    shell::run(&mut cargo(&["test", "--no-fail-fast", "--workspace", "--exclude", "xtask"]))?;
+    shell::run(&mut cargo(&["test", "-p", "xtask"]))
+}
+
+fn wasm_tests() -> Result<()> {
+    setup::rust_target(WASM_TARGET)?;
+    let flags = [
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+    ];
+    let capabilities = json!({"goog:chromeOptions": {"binary": setup::chromium()?, "args": flags}});
+    let capabilities_file = shell::target_dir()?.join("webdriver.json");
+    shell::write(&capabilities_file, capabilities.to_string())?;
+    let runner = json!([env::current_exe()?, "wasm-test-runner"]);
+    shell::run(
+        cargo(&["test", "-p", "planlens-web", "--target", WASM_TARGET, "--config"])
+            .arg(format!("target.{WASM_TARGET}.runner={runner}"))
+            .env("CHROMEDRIVER", setup::chromedriver()?)
+            .env("WASM_BINDGEN_TEST_WEBDRIVER_JSON", capabilities_file)
+            .env("WASM_BINDGEN_TEST_TIMEOUT", "300"),
+    )
+}
+
+/// Runs one wasm32 test binary, given its path and the arguments for it.
+pub fn run_wasm_binary(arguments: Vec<String>) -> Result<()> {
+    let program = std::iter::once("wasm-bindgen-test-runner".to_owned());
+    wasm_bindgen_cli::wasm_bindgen_test_runner::run_cli_with_args(program.chain(arguments))
+}
+
+fn node_tests(directory: &str) -> Result<()> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(directory)? {
+        let name = entry?.file_name();
+        if name.to_string_lossy().ends_with(".test.js") {
+            files.push(Path::new(directory).join(name));
+        }
+    }
+    files.sort();
+    shell::run(
+        command("node", &["--test", "--test-reporter=spec"])
+            .args(files)
+            .env("CHROMIUM", setup::chromium()?)
+            .env("PLANLENS", shell::target_dir()?.join("debug/planlens")),
+    )
+}
