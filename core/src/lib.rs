@@ -9,9 +9,14 @@
 pub mod catalog;
 mod error;
 pub mod limits;
+mod options;
 pub mod plan;
+pub mod policy;
+pub mod render;
 pub mod report;
 pub mod rules;
+pub mod suggest;
 
 pub use error::{Error, ErrorCode};
+pub use options::{Options, Request};
 pub use report::Report;

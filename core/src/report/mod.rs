@@ -7,6 +7,7 @@ mod change;
 mod diff;
 mod finding;
 mod fix;
+mod names;
 mod step;
 
 use serde::{Deserialize, Serialize};
@@ -38,6 +39,13 @@ pub struct Report {
     /// Remarks on the policy, such as a waiver that has expired or matches nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
+}
+
+impl Report {
+    /// The command's exit code: 0 passed, 1 blocked, 2 some input could not be analysed.
+    pub fn exit_code(&self) -> u8 {
+        if self.errors.is_empty() { u8::from(self.verdict == Verdict::Blocked) } else { 2 }
+    }
 }
 
 /// Whether the plan may be applied under the policy.

@@ -1,0 +1,83 @@
+//! Writes a report for people and for other programs, one file per format.
+
+mod cascade;
+mod escape;
+mod json;
+mod text;
+mod words;
+
+use std::io::{self, Write};
+use std::str::FromStr;
+
+pub use escape::visible;
+pub use json::{write_error, write_json};
+pub use text::{Order, Why, rule_list};
+
+use crate::Report;
+use crate::policy::Baseline;
+use crate::suggest::hint;
+
+/// A way to write a report.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    /// For a terminal.
+    Text,
+    /// The report itself.
+    Json,
+    /// A baseline that accepts the report's findings.
+    Baseline,
+}
+
+impl Format {
+    /// Every format, with its name and what it is for.
+    pub const ALL: &[(Self, &str, &str)] = &[
+        (Self::Text, "text", "For a terminal"),
+        (Self::Json, "json", "The full report"),
+        (Self::Baseline, "baseline", "A baseline that accepts today's findings"),
+    ];
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.iter().find(|(_, known, _)| *known == name);
+        found.map(|(format, ..)| *format).ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|(_, name, _)| *name).collect();
+            format!("unknown format `{name}`; {}", hint(name, &names))
+        })
+    }
+}
+
+/// Details of how a report is written. Each format uses those that concern it.
+#[derive(Debug, Clone, Default)]
+pub struct Style {
+    /// Whether text is coloured.
+    pub color: bool,
+    /// The column at which text wraps.
+    pub width: Option<usize>,
+    /// Whether text lists everything, however long.
+    pub uncapped: bool,
+    /// The root module's folder, from the repository's root. By default it is the plan's folder.
+    pub root: Option<String>,
+    /// The file to annotate for a finding with no known line. By default it is the plan.
+    pub anchor: Option<String>,
+    /// The most bytes of Markdown that the code host accepts.
+    pub max_bytes: Option<usize>,
+    /// The built viewer as a single page, which [`Format::Html`] needs.
+    pub page_template: Option<String>,
+}
+
+/// Writes `report` to `out`, which should be buffered.
+pub fn write(
+    report: &Report,
+    format: Format,
+    style: &Style,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    match format {
+        Format::Text => out.write_all(text::check(report, style).as_bytes()),
+        Format::Json => write_json(report, out),
+        Format::Baseline => json::write_indented(&Baseline::of(report), out),
+    }
+}

@@ -1,0 +1,15 @@
+//! Text for a terminal.
+
+mod changes;
+mod check;
+mod diff;
+mod finding;
+mod order;
+mod page;
+mod rule_list;
+mod why;
+
+pub(super) use check::check;
+pub use order::Order;
+pub use rule_list::rule_list;
+pub use why::Why;

@@ -1,0 +1,19 @@
+//! `planlens explain` without a rule.
+
+use super::page::{Page, Tone};
+use crate::render::Style;
+use crate::rules::RULES;
+
+/// Every rule on one line, with its usual severity.
+pub fn rule_list(style: &Style) -> String {
+    let mut page = Page::new(style);
+    let severity_column = 2 + RULES.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
+    let summary_column = severity_column + "warning  ".len();
+    for rule in RULES {
+        page.span(Tone::Strong, rule.id).indent(severity_column);
+        page.span(Tone::of(rule.severity), rule.severity.as_str()).indent(summary_column);
+        page.prose(Tone::Plain, rule.summary, summary_column);
+    }
+    page.gap().span(Tone::Faint, "`planlens explain RULE` says more about one.").end();
+    page.finish()
+}
