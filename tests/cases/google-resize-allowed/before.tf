@@ -1,0 +1,12 @@
+resource "google_compute_instance" "app" {
+  name         = "app"
+  machine_type = "e2-small"
+  boot_disk {
+    initialize_params {
+      image = "debian-cloud/debian-12"
+    }
+  }
+  network_interface {
+    network = "default"
+  }
+}

@@ -1,0 +1,19 @@
+resource "google_compute_instance_template" "web" {
+  name         = "web"
+  machine_type = "e2-small"
+  disk {
+    source_image = "projects/debian-cloud/global/images/family/debian-12"
+  }
+  network_interface {
+    network = "default"
+  }
+}
+
+resource "google_compute_instance_group_manager" "web" {
+  name               = "web"
+  base_instance_name = "web"
+  target_size        = 3
+  version {
+    instance_template = google_compute_instance_template.web.self_link
+  }
+}

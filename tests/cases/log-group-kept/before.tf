@@ -1,0 +1,4 @@
+resource "aws_cloudwatch_log_group" "audit" {
+  name         = "audit"
+  skip_destroy = true
+}
