@@ -1,6 +1,7 @@
 //! Build automation, run as `cargo xtask COMMAND`.
 
 mod bundle;
+mod check_catalog;
 mod conda;
 mod dist;
 mod lint;
@@ -26,6 +27,8 @@ enum Task {
     Test(test::Args),
     /// Check formatting, lints and types
     Lint(lint::Args),
+    /// Check the catalog against the real providers' schemas, after installing them
+    CheckCatalog,
     /// Print the path of a program, after installing its pinned version if it is not on PATH
     Tool {
         /// The program, such as tofu, terraform or conftest
@@ -56,6 +59,7 @@ fn run(task: Task) -> Result<()> {
         Task::Serve(args) => serve::run(&args),
         Task::Test(args) => test::run(&args),
         Task::Lint(args) => lint::run(&args),
+        Task::CheckCatalog => check_catalog::run(),
         Task::Tool { name } => conda::program(&name).map(|path| println!("{}", path.display())),
         Task::WasmTestRunner { arguments } => test::run_wasm_binary(arguments),
     }
