@@ -8,7 +8,7 @@ import { describeError } from "./inputs.js";
  * @property {WebAssembly.Module} module
  * @property {import("./inputs.js").Input[]} inputs
  * @property {string} options The options of the policy module, as JSON.
- * @property {string} optionsName What to call them if they are wrong.
+ * @property {string | undefined} policyName Set unless the policy is the default one.
  */
 
 /** @typedef {{ progress: string } | { piece: Uint8Array } | { crash: string } | { done: true }} Update */
@@ -28,9 +28,9 @@ export async function instantiate(module) {
  * @param {Job} job
  * @returns {AsyncGenerator<Update>}
  */
-export async function* analyse({ module, inputs, options, optionsName }) {
+export async function* analyse({ module, inputs, options, policyName }) {
   try {
-    const batch = new (await instantiate(module)).Batch(options, optionsName);
+    const batch = new (await instantiate(module)).Batch(options, policyName);
     for (const [index, input] of inputs.entries()) {
       const position = inputs.length > 1 ? ` (${index + 1} of ${inputs.length})` : "";
       yield { progress: `Analysing ${input.name}${position}` };

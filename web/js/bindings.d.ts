@@ -2,7 +2,7 @@
 
 /** Analyses inputs and hands out their report in pieces. */
 export class Batch {
-  constructor(options: string, optionsName: string);
+  constructor(options: string, policyName: string | undefined);
   admits(name: string, size: number): boolean;
   add(name: string, bytes: Uint8Array): void;
   unreadable(name: string, message: string): void;

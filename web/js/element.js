@@ -174,7 +174,9 @@ function viewerClass(runtime) {
       alert.role = "alert";
       alert.textContent = `planlens could not start. ${needs} (${cause})`;
       this.#shadow.replaceChildren(alert);
-      this.#emit("planlens-error", [{ source: "planlens-viewer.wasm", code: "unreadable", message: alert.textContent }]);
+      this.#emit("planlens-error", [
+        { source: "planlens-viewer.wasm", code: "unreadable", message: alert.textContent },
+      ]);
     }
 
     /**

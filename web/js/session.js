@@ -126,7 +126,7 @@ export class Session {
     if (signal.aborted) return;
     const { runtime, module } = this.#around;
     const options = JSON.stringify({ today: new Date().toISOString().slice(0, 10), ...policy.options });
-    const job = { module, inputs, options, optionsName: policy.name ?? "policy" };
+    const job = { module, inputs, options, policyName: policy.name };
     await runJob(runtime, job, signal, (update) => {
       if ("progress" in update) this.viewer.showProgress(update.progress);
       else if ("piece" in update) this.viewer.receive(update.piece);

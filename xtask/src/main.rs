@@ -1,5 +1,6 @@
 //! Build automation, run as `cargo xtask COMMAND`.
 
+mod bench_viewer;
 mod bundle;
 mod check_catalog;
 mod conda;
@@ -29,6 +30,8 @@ enum Task {
     Lint(lint::Args),
     /// Check the catalog against the real providers' schemas, after installing them
     CheckCatalog,
+    /// Time the viewer on large plans, beside conftest
+    BenchViewer(bench_viewer::Args),
     /// Print the path of a program, after installing its pinned version if it is not on PATH
     Tool {
         /// The program, such as tofu, terraform or conftest
@@ -60,6 +63,7 @@ fn run(task: Task) -> Result<()> {
         Task::Test(args) => test::run(&args),
         Task::Lint(args) => lint::run(&args),
         Task::CheckCatalog => check_catalog::run(),
+        Task::BenchViewer(args) => bench_viewer::run(&args),
         Task::Tool { name } => conda::program(&name).map(|path| println!("{}", path.display())),
         Task::WasmTestRunner { arguments } => test::run_wasm_binary(arguments),
     }

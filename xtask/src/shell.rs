@@ -90,3 +90,8 @@ pub fn write(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
         .and_then(|()| fs::write(path, contents))
         .with_context(|| format!("cannot write {}", path.display()))
 }
+
+/// Parses a path argument, while the current directory is still the user's.
+pub fn existing_path(path: &str) -> std::io::Result<PathBuf> {
+    fs::canonicalize(path)
+}

@@ -1,0 +1,31 @@
+import { createElement, useEffect, useRef } from "react";
+import "planlens/viewer";
+import type { PlanlensViewerElement, ReportSummary, Selected } from "planlens/viewer";
+
+interface Props {
+  src?: string;
+  theme?: "light" | "dark";
+  plan?: PlanlensViewerElement["plan"];
+  policy?: PlanlensViewerElement["policy"];
+  onReport?: (summary: ReportSummary) => void;
+  onSelect?: (selected: Selected | null) => void;
+}
+
+/** Sets properties and listeners through a ref, since React 18 would turn them into attributes. */
+export function PlanViewer({ src, theme, plan = null, policy = null, onReport, onSelect }: Props) {
+  const ref = useRef<PlanlensViewerElement>(null);
+
+  useEffect(() => {
+    if (ref.current) Object.assign(ref.current, { plan, policy });
+  }, [plan, policy]);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    const { signal } = listening;
+    ref.current?.addEventListener("planlens-report", (event) => onReport?.(event.detail), { signal });
+    ref.current?.addEventListener("planlens-select", (event) => onSelect?.(event.detail), { signal });
+    return () => listening.abort();
+  }, [onReport, onSelect]);
+
+  return createElement("planlens-viewer", { ref, src, theme });
+}

@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { policyModule, startPolicy } from "../support/policy-module.js";
+import { casePath, caseText } from "../support/recorded.js";
+
+test("the module has no imports, and exports its interface", () => {
+  assert.deepEqual(WebAssembly.Module.imports(policyModule), []);
+  const exported = WebAssembly.Module.exports(policyModule).map(({ name }) => name);
+  for (const name of ["memory", "alloc", "dealloc", "check"]) assert.ok(exported.includes(name), name);
+});
+
+test("options change the verdict for one call only", () => {
+  const policy = startPolicy();
+  const plan = caseText("launch-config-in-use");
+  assert.equal(policy.check(plan, '{"fail_on": "never"}').verdict, "pass");
+  assert.equal(policy.check(plan).verdict, "blocked");
+});
+
+test("bad input gives an error, and the instance goes on working", () => {
+  const policy = startPolicy();
+  const plan = caseText("mixed-ebs");
+  const before = policy.check(plan);
+  const nested = `${"[".repeat(100_000)}${"]".repeat(100_000)}`;
+  const refusals = {
+    "nothing at all": ["", "", "empty"],
+    "cut-off JSON": [plan.slice(0, 5000), "", "malformed"],
+    "a cut-off saved plan": [readFileSync(casePath("mixed-ebs", "tfplan")).subarray(0, 2000), "", "malformed"],
+    "a configuration": [caseText("mixed-ebs", "before.tf"), "", "not-a-plan"],
+    "other JSON": ['{"name": "left-pad"}', "", "not-a-plan"],
+    "options that are not JSON": [plan, "{", "bad-policy"],
+    "options that are not UTF-8": [plan, [0xff, 0xfe, 0x80], "bad-policy"],
+    "a misspelt option": [plan, '{"polcy": ""}', "bad-policy"],
+    "a deeply nested policy": [plan, JSON.stringify({ policy: `version = ${nested}` }), "bad-policy"],
+  };
+  for (const [name, [input, options, code]] of Object.entries(refusals)) {
+    const { error } = policy.check(input, options);
+    assert.equal(error?.code, code, name);
+    assert.match(error.message, /\w+ \w+/, name);
+  }
+  const deepPlan = plan.replace('"after":{', `"after":{"deep":${nested},`);
+  assert.match(policy.check(deepPlan).error.code, /^(malformed|too-large)$/);
+  assert.deepEqual(policy.check(plan), before);
+});
+
+test("a damaged byte anywhere gives a report or an error, never a trap", () => {
+  const policy = startPolicy();
+  for (const form of ["plan.json", "plan.txt", "tfplan", "apply.txt"]) {
+    const intact = readFileSync(casePath("mixed-ebs", form));
+    for (let at = 0; at < intact.length; at += Math.ceil(intact.length / 100)) {
+      for (const damaged of [intact.subarray(0, at), intact.with(at, intact[at] ^ 0x15)]) {
+        const answer = policy.check(damaged);
+        assert.ok(answer.error?.code ?? answer.verdict, `${form} at byte ${at}`);
+      }
+    }
+  }
+});
+
+test("memory stays flat over 1,000 calls", () => {
+  const policy = startPolicy();
+  const inputs = ["plan.json", "plan.txt", "tfplan", "before.tf"].map((f) => readFileSync(casePath("mixed-ebs", f)));
+  const call = (times) => {
+    for (let n = 0; n < times; n++) policy.check(inputs[n % inputs.length], '{"allow": ["data-loss"]}');
+  };
+  call(100);
+  const settled = policy.memoryBytes();
+  call(1000);
+  assert.equal(policy.memoryBytes(), settled);
+});

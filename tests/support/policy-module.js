@@ -1,0 +1,30 @@
+// The built policy module, called through its bare interface.
+
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { ROOT } from "./recorded.js";
+
+export const policyModule = new WebAssembly.Module(readFileSync(path.join(ROOT, "dist/planlens_policy.wasm")));
+
+export function startPolicy() {
+  const { memory, alloc, dealloc, check } = new WebAssembly.Instance(policyModule).exports;
+
+  function copyIn(contents) {
+    const bytes = Buffer.from(contents);
+    const pointer = alloc(bytes.length) >>> 0;
+    new Uint8Array(memory.buffer).set(bytes, pointer);
+    return [pointer, bytes.length];
+  }
+
+  return {
+    memoryBytes: () => memory.buffer.byteLength,
+    check(plan, options = "") {
+      const inputs = [copyIn(plan), copyIn(options)];
+      const packed = BigInt.asUintN(64, check(...inputs.flat()));
+      const output = [Number(packed >> 32n), Number(packed & 0xffffffffn)];
+      const text = Buffer.from(memory.buffer, ...output).toString();
+      for (const block of [...inputs, output]) dealloc(...block);
+      return JSON.parse(text);
+    },
+  };
+}

@@ -1,0 +1,39 @@
+// The recorded plans, and what the native command says about them.
+
+import { spawnSync } from "node:child_process";
+import { readFileSync, readdirSync } from "node:fs";
+import path from "node:path";
+
+export const ROOT = path.join(import.meta.dirname, "../..");
+
+const COMMAND = process.env.PLANLENS ?? path.join(ROOT, "target/debug/planlens");
+const FORMS = /^(plan.*\.(json|jsonl|txt)|tfplan|apply.*\.(txt|jsonl))$/;
+
+/** Every recorded input under tests/, in every form. */
+export function recordedInputs() {
+  const files = readdirSync(path.join(ROOT, "tests"), { recursive: true });
+  return files
+    .filter((file) => FORMS.test(path.basename(file)))
+    .sort()
+    .map((file) => path.join(ROOT, "tests", file));
+}
+
+export function casePath(name, form = "plan.json") {
+  return path.join(ROOT, "tests/cases", name, form);
+}
+
+export function caseText(name, form = "plan.json") {
+  return readFileSync(casePath(name, form), "utf8");
+}
+
+/** Runs `planlens check` on a file, from the file's folder, so that its bare name is the source. */
+export function nativeCheck(file, format = "json", env = {}) {
+  const { error, status, stdout, stderr } = spawnSync(COMMAND, ["check", path.basename(file), "--format", format], {
+    cwd: path.dirname(file),
+    env: { ...process.env, ...env },
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
+  if (error) throw error;
+  return { status, stdout, stderr };
+}
