@@ -13,6 +13,8 @@ mod options;
 pub mod plan;
 pub mod policy;
 pub mod render;
+pub mod mask;
+pub mod read;
 pub mod report;
 pub mod rules;
 pub mod suggest;

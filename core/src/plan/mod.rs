@@ -52,6 +52,32 @@ pub struct Plan {
     pub secrets: Secrets,
 }
 
+impl Plan {
+    /// Sorts the resources by address, so that no result depends on the input's order.
+    pub fn sort_resources(&mut self) {
+        let order =
+            |a: &Resource, b: &Resource| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed));
+        if self.resources.is_sorted_by(|a, b| order(a, b).is_le()) {
+            return;
+        }
+        // Resources are large, so their positions are sorted and each is then moved once.
+        let mut sorted: Vec<ResourceId> = (0..self.resources.len()).collect();
+        sorted.sort_by(|a, b| order(&self.resources[*a], &self.resources[*b]));
+        let mut moved_to = vec![0; sorted.len()];
+        sorted.iter().enumerate().for_each(|(new, old)| moved_to[*old] = new);
+        for step in self.apply_log.iter_mut().flat_map(|log| &mut log.steps) {
+            step.resource = moved_to[step.resource];
+        }
+        for position in 0..moved_to.len() {
+            while moved_to[position] != position {
+                let target = moved_to[position];
+                self.resources.swap(position, target);
+                moved_to.swap(position, target);
+            }
+        }
+    }
+}
+
 /// Terraform or OpenTofu, and its version.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Tool {

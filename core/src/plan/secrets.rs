@@ -1,9 +1,8 @@
 //! The sensitive values of a plan, gathered so that their unmarked copies can be masked too.
 
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Fingerprint, Text, Value};
+use super::{Text, Value};
 
 /// Sensitive texts. Its `Debug` form shows none of them.
 #[derive(Clone, Default)]
@@ -21,22 +20,10 @@ impl Secrets {
         });
     }
 
-    /// Masks a value that the input marks as sensitive, and notes it. An unknown value stays
-    /// unknown and a blank one blank, since neither gives anything away.
+    /// Masks a value that the input marks as sensitive, and notes it.
     pub fn conceal(&mut self, value: &mut Value) {
         self.learn(value);
-        if value.is_blank() || value.is_unseen() {
-            return;
-        }
-        *value = match value.fingerprint() {
-            Some(fingerprint) => Value::Sensitive(Some(fingerprint)),
-            None if value.has_unknown() => Value::Unknown,
-            None => {
-                let mut hasher = DefaultHasher::new();
-                value.hash(&mut hasher);
-                Value::Sensitive(Some(Fingerprint::of_text(&hasher.finish().to_string())))
-            }
-        };
+        value.mask();
     }
 
     /// The noted texts, in order.

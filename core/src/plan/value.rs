@@ -1,6 +1,6 @@
 //! Attribute values, including the ways in which a plan can withhold one.
 
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// A string that stays off the heap when it is short, as most keys and ids are.
 pub type Text = compact_str::CompactString;
@@ -217,6 +217,23 @@ impl Value {
             _ if self.is_blank() || other.is_blank() => Some(self.is_blank() && other.is_blank()),
             _ => Some(self.fingerprint().is_some() && self.fingerprint() == other.fingerprint()),
         }
+    }
+
+    /// Replaces the value by its fingerprint. An unknown value stays unknown and a blank one
+    /// blank, since neither gives anything away.
+    pub fn mask(&mut self) {
+        if self.is_blank() || self.is_unseen() {
+            return;
+        }
+        *self = match self.fingerprint() {
+            Some(fingerprint) => Self::Sensitive(Some(fingerprint)),
+            None if self.has_unknown() => Self::Unknown,
+            None => {
+                let mut hasher = DefaultHasher::new();
+                self.hash(&mut hasher);
+                Self::Sensitive(Some(Fingerprint(hasher.finish())))
+            }
+        };
     }
 
     /// Calls `visit` with every value inside that is not a list or an object.

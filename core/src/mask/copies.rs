@@ -1,0 +1,101 @@
+//! Finds unmarked copies of known secrets, in values and in instance keys.
+
+use std::collections::BTreeSet;
+
+use aho_corasick::AhoCorasick;
+use compact_str::format_compact;
+use rustc_hash::FxHashSet;
+
+use crate::plan::{Address, Key, Plan, Secrets, Text, Value};
+
+/// A shorter secret equals too many innocent values to be hunted for.
+const SHORTEST_WHOLE: usize = 4;
+/// A shorter secret occurs inside too many innocent values.
+const SHORTEST_PART: usize = 6;
+/// Terraform refuses sensitive instance keys, so a short match in one is a coincidence.
+const SHORTEST_IN_KEY: usize = 12;
+/// Only this much of a secret is searched for, which bounds the automaton and finds cut copies.
+const SEARCHED_CHARS: usize = 96;
+
+pub struct Copies<'a> {
+    whole: FxHashSet<&'a str>,
+    parts: Option<AhoCorasick>,
+}
+
+impl<'a> Copies<'a> {
+    pub fn of(secrets: &'a Secrets) -> Self {
+        let whole = secrets
+            .texts()
+            .filter(|text| text.len() >= SHORTEST_WHOLE && !matches!(*text, "true" | "false"));
+        let parts = secrets.texts().map(str::trim).filter(|text| text.len() >= SHORTEST_PART);
+        let parts: BTreeSet<String> = parts.flat_map(spellings).collect();
+        Self { whole: whole.collect(), parts: AhoCorasick::new(parts).ok() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.whole.is_empty()
+    }
+
+    fn is_in(&self, text: &str) -> bool {
+        self.whole.contains(text) || self.parts.as_ref().is_none_or(|parts| parts.is_match(text))
+    }
+
+    /// Masks each string that holds a secret, and each map with a secret for a key.
+    pub fn mask(&self, value: &mut Value) {
+        match value {
+            Value::String(text) | Value::Number(text) if self.is_in(text) => value.mask(),
+            Value::List(items) => items.iter_mut().for_each(|item| self.mask(item)),
+            Value::Object(object) if object.iter().any(|(key, _)| self.is_in_key(key)) => {
+                value.mask()
+            }
+            Value::Object(object) => object.iter_mut().for_each(|(_, member)| self.mask(member)),
+            _ => {}
+        }
+    }
+
+    fn is_in_key(&self, key: &str) -> bool {
+        let mut found = self.parts.iter().flat_map(|parts| parts.find_overlapping_iter(key));
+        key.len() >= SHORTEST_IN_KEY && found.any(|part| part.len() >= SHORTEST_IN_KEY)
+    }
+
+    /// Numbers the instance keys that hold a secret, so that their addresses stay distinct.
+    pub fn mask_keys(&self, plan: &mut Plan) {
+        let mut masked: Vec<Text> = Vec::new();
+        for_each_key(plan, |key| masked.extend(self.is_in_key(key).then(|| key.clone())));
+        masked.sort();
+        masked.dedup();
+        for_each_key(plan, |key| {
+            if let Ok(position) = masked.binary_search(key) {
+                *key = format_compact!("(sensitive {})", position + 1);
+            }
+        });
+    }
+}
+
+/// The secret as it is, and as it would be inside a JSON string.
+fn spellings(secret: &str) -> [String; 2] {
+    let plain: String = secret.chars().take(SEARCHED_CHARS).collect();
+    let quoted = serde_json::Value::from(plain.as_str()).to_string();
+    // Go's encoder, which `jsonencode` uses, also escapes these three.
+    let escaped = quoted[1..quoted.len() - 1]
+        .replace('<', "\\u003c")
+        .replace('>', "\\u003e")
+        .replace('&', "\\u0026");
+    [plain, escaped]
+}
+
+fn for_each_key(plan: &mut Plan, mut visit: impl FnMut(&mut Text)) {
+    let resources = plan
+        .resources
+        .iter_mut()
+        .flat_map(|r| std::iter::once(&mut r.address).chain(&mut r.previous_address));
+    for Address { module, key, .. } in
+        resources.chain(plan.relevant_attributes.iter_mut().map(|(address, _)| address))
+    {
+        for key in module.iter_mut().map(|step| &mut step.key).chain([key]) {
+            if let Some(Key::Name(name)) = key {
+                visit(name);
+            }
+        }
+    }
+}

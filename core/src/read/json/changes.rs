@@ -1,0 +1,149 @@
+//! Entries of `resource_changes` and `resource_drift`.
+
+use serde::Deserialize;
+
+use super::values::{self, Marks};
+use crate::plan::{Action, Address, Reason, Resource, Secrets, Text, Value};
+
+/// An entry, turned into the model as soon as it is parsed so that its raw form never piles up.
+#[derive(Deserialize)]
+#[serde(try_from = "RawEntry")]
+pub struct Entry {
+    resource: Resource,
+    before_sensitive: Marks,
+    after_sensitive: Marks,
+    pub from_opentofu: bool,
+}
+
+#[derive(Deserialize)]
+struct RawEntry {
+    address: String,
+    previous_address: Option<String>,
+    mode: Option<Text>,
+    #[serde(rename = "type")]
+    type_name: Option<Text>,
+    provider_name: Option<Text>,
+    deposed: Option<Text>,
+    action_reason: Option<Text>,
+    #[serde(default)]
+    change: RawChange,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct RawChange {
+    pub actions: Option<Vec<Text>>,
+    pub before: Value,
+    pub after: Value,
+    after_unknown: Marks,
+    pub before_sensitive: Marks,
+    pub after_sensitive: Marks,
+    replace_paths: Value,
+    importing: Value,
+}
+
+impl TryFrom<RawEntry> for Entry {
+    type Error = &'static str;
+
+    fn try_from(raw: RawEntry) -> Result<Self, Self::Error> {
+        let mut address =
+            Address::parse(&raw.address).ok_or("a resource's address is not valid")?;
+        if raw.mode.as_deref() == Some("data") {
+            address.mode = crate::plan::Mode::Data;
+        }
+        if raw.type_name.is_some_and(|name| !name.is_empty() && name != address.type_name) {
+            return Err("a resource's address does not match its type");
+        }
+        let RawChange {
+            actions, before, mut after, after_unknown, replace_paths, importing, ..
+        } = raw.change;
+        let (action, create_before_destroy) = action(&actions.unwrap_or_default());
+        if action == Action::NoOp {
+            after = Value::Null;
+        } else if !matches!(action, Action::Delete | Action::Forget) {
+            after_unknown.set_unknown(&mut after);
+        }
+        let deposed = raw.deposed.filter(|key| !key.is_empty());
+        let resource = Resource {
+            previous_address: raw
+                .previous_address
+                .as_deref()
+                .and_then(Address::parse)
+                .filter(|old| *old != address),
+            address,
+            create_before_destroy: if deposed.is_some() {
+                Some(true)
+            } else {
+                create_before_destroy
+            },
+            deposed,
+            importing: (importing != Value::Null).then(|| importing.get("id").clone()),
+            action,
+            reason: raw.action_reason.as_deref().and_then(reason),
+            before,
+            after,
+            replace_paths: replace_paths
+                .items()
+                .iter()
+                .map(values::path)
+                .filter(|path| !path.0.is_empty())
+                .collect(),
+            ..Resource::default()
+        };
+        Ok(Self {
+            resource,
+            before_sensitive: raw.change.before_sensitive,
+            after_sensitive: raw.change.after_sensitive,
+            from_opentofu: raw.provider_name.is_some_and(|name| name.contains(".opentofu.")),
+        })
+    }
+}
+
+impl Entry {
+    /// The resource, with its marked values masked.
+    pub fn into_resource(mut self, secrets: &mut Secrets) -> Resource {
+        self.before_sensitive.conceal(&mut self.resource.before, secrets);
+        // A value that has only just been marked is as secret on the old side, and the reverse.
+        self.after_sensitive.conceal(&mut self.resource.before, secrets);
+        self.after_sensitive.conceal(&mut self.resource.after, secrets);
+        self.before_sensitive.conceal(&mut self.resource.after, secrets);
+        self.resource
+    }
+}
+
+/// The action, and whether its order shows `create_before_destroy`.
+fn action(words: &[Text]) -> (Action, Option<bool>) {
+    match words.iter().map(Text::as_str).collect::<Vec<_>>().as_slice() {
+        // OpenTofu lists ephemeral resources as opened, which changes nothing.
+        ["no-op" | "open"] => (Action::NoOp, None),
+        ["create"] => (Action::Create, None),
+        ["read"] => (Action::Read, None),
+        ["update"] => (Action::Update, None),
+        ["delete"] => (Action::Delete, None),
+        ["forget"] => (Action::Forget, None),
+        ["delete", "create"] => (Action::Replace, Some(false)),
+        ["create", "delete"] => (Action::Replace, Some(true)),
+        ["create", "forget"] | ["forget", "create"] => (Action::CreateAndForget, None),
+        _ => (Action::Unrecognised, None),
+    }
+}
+
+fn reason(word: &str) -> Option<Reason> {
+    Some(match word {
+        "replace_because_cannot_update" => Reason::CannotUpdate,
+        "replace_because_tainted" => Reason::Tainted,
+        "replace_by_request" => Reason::Requested,
+        "replace_by_triggers" => Reason::Triggered,
+        "delete_because_no_resource_config" => Reason::NoResourceConfig,
+        "delete_because_wrong_repetition" => Reason::WrongRepetition,
+        "delete_because_count_index" => Reason::CountIndex,
+        "delete_because_each_key" => Reason::EachKey,
+        "delete_because_no_module" => Reason::NoModule,
+        "delete_because_no_move_target" => Reason::NoMoveTarget,
+        "delete_because_enabled_false" => Reason::Disabled,
+        "read_because_config_unknown" => Reason::ConfigUnknown,
+        "read_because_dependency_pending" => Reason::DependencyPending,
+        "read_because_check_nested" => Reason::CheckNested,
+        _ => return None,
+    })
+}

@@ -1,0 +1,255 @@
+//! The `configuration` section.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use crate::mask::is_secret_name;
+use crate::plan::{
+    Argument, Config, Expression, Module, ModuleCall, Output, Provider, Reference, ResourceBlock,
+    Secrets, Text, Value,
+};
+
+#[derive(Deserialize)]
+pub struct RawConfig {
+    provider_config: Option<BTreeMap<Text, RawProvider>>,
+    root_module: Option<RawModule>,
+}
+
+#[derive(Deserialize)]
+struct RawProvider {
+    name: Option<Text>,
+    module_address: Option<Text>,
+    #[serde(default)]
+    expressions: Value,
+}
+
+#[derive(Deserialize, Default)]
+struct RawModule {
+    resources: Option<Vec<Block>>,
+    module_calls: Option<BTreeMap<Text, RawCall>>,
+    outputs: Option<BTreeMap<Text, RawOutput>>,
+    variables: Option<BTreeMap<Text, RawVariable>>,
+}
+
+/// A block, turned into the model as soon as it is parsed.
+#[derive(Deserialize)]
+#[serde(from = "RawBlock")]
+struct Block(Text, Arc<ResourceBlock>);
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct RawBlock {
+    address: Text,
+    provider_config_key: Option<Text>,
+    expressions: Value,
+    count_expression: Value,
+    for_each_expression: Value,
+    depends_on: Value,
+    provisioners: Value,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct RawCall {
+    source: Option<Text>,
+    expressions: Value,
+    count_expression: Value,
+    for_each_expression: Value,
+    depends_on: Value,
+    module: Option<RawModule>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct RawOutput {
+    expression: Value,
+    depends_on: Value,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct RawVariable {
+    default: Value,
+    sensitive: Option<bool>,
+}
+
+impl RawConfig {
+    /// The configuration. The values that sensitive variables are given join the secrets.
+    pub fn into_config(self, inputs: &Value, secrets: &mut Secrets) -> Config {
+        let providers = self.provider_config.unwrap_or_default().into_iter().map(|(key, raw)| {
+            let module = raw.module_address.unwrap_or_default();
+            let provider = Provider {
+                name: raw.name.unwrap_or_default(),
+                module: module.split('.').skip(1).step_by(2).map(Text::from).collect(),
+                arguments: arguments(&raw.expressions),
+            };
+            (key, provider)
+        });
+        let root = self.root_module.unwrap_or_default().into_module(inputs, "value", secrets);
+        Config { root, providers: providers.collect(), from_source: false }
+    }
+}
+
+impl RawModule {
+    /// `inputs` holds an object for each variable that is set, with its value under `field`.
+    fn into_module(self, inputs: &Value, field: &str, secrets: &mut Secrets) -> Module {
+        for (name, variable) in self.variables.iter().flatten() {
+            if variable.sensitive == Some(true) || is_secret_name(name) {
+                secrets.learn(&variable.default);
+                secrets.learn(inputs.get(name).get(field));
+            }
+        }
+        let calls = self.module_calls.unwrap_or_default().into_iter().map(|(name, raw)| {
+            let call = ModuleCall {
+                downloaded: raw
+                    .source
+                    .is_some_and(|source| !source.starts_with("./") && !source.starts_with("../")),
+                arguments: raw
+                    .expressions
+                    .members()
+                    .map(|(name, raw)| (name.into(), expression(raw)))
+                    .collect(),
+                repetition: repetition(&raw.count_expression, &raw.for_each_expression),
+                depends_on: depends_on(&raw.depends_on),
+                module: raw.module.unwrap_or_default().into_module(
+                    &raw.expressions,
+                    "constant_value",
+                    secrets,
+                ),
+                location: None,
+            };
+            (name, call)
+        });
+        let outputs = self.outputs.unwrap_or_default().into_iter().map(|(name, raw)| {
+            (
+                name,
+                Output {
+                    expression: expression(&raw.expression),
+                    depends_on: depends_on(&raw.depends_on),
+                },
+            )
+        });
+        Module {
+            calls: calls.collect(),
+            outputs: outputs.collect(),
+            resources: self
+                .resources
+                .into_iter()
+                .flatten()
+                .map(|Block(name, block)| (name, block))
+                .collect(),
+            locals: BTreeMap::new(),
+        }
+    }
+}
+
+impl From<RawBlock> for Block {
+    fn from(raw: RawBlock) -> Self {
+        let provisioners = raw.provisioners.items();
+        let provisioned =
+            provisioners.iter().flat_map(|provisioner| arguments(provisioner.get("expressions")));
+        let block = ResourceBlock {
+            provider: raw.provider_config_key.unwrap_or_default(),
+            arguments: arguments(&raw.expressions),
+            repetition: repetition(&raw.count_expression, &raw.for_each_expression),
+            depends_on: depends_on(&raw.depends_on),
+            other_references: provisioned
+                .flat_map(|argument| argument.expression.references)
+                .collect(),
+            may_provision_on_destroy: !provisioners.is_empty(),
+            ..ResourceBlock::default()
+        };
+        Self(raw.address, Arc::new(block))
+    }
+}
+
+fn repetition(count: &Value, for_each: &Value) -> Option<Expression> {
+    [count, for_each].into_iter().find(|raw| **raw != Value::Null).map(expression)
+}
+
+fn depends_on(raw: &Value) -> Vec<Reference> {
+    raw.items().iter().filter_map(Value::as_str).filter_map(Reference::parse).collect()
+}
+
+fn arguments(body: &Value) -> Vec<Argument> {
+    let mut found = Vec::with_capacity(body.members().count());
+    for (name, raw) in body.members() {
+        flatten(name.into(), raw, &mut found);
+    }
+    found
+}
+
+fn flatten(path: Text, raw: &Value, found: &mut Vec<Argument>) {
+    if let Value::List(blocks) = raw {
+        blocks.iter().for_each(|block| flatten(path.clone(), block, found));
+    } else if is_expression(raw) {
+        found.push(Argument { path, expression: expression(raw), location: None });
+    } else {
+        for (name, inner) in raw.members() {
+            flatten([&path, ".", name].into_iter().collect(), inner, found);
+        }
+    }
+}
+
+/// A nested block may itself have an argument called `references`, but not as a list of strings.
+fn is_expression(raw: &Value) -> bool {
+    raw.members().all(|(name, value)| {
+        name == "constant_value"
+            || (name == "references" && value.items().first().and_then(Value::as_str).is_some())
+    })
+}
+
+fn expression(raw: &Value) -> Expression {
+    let mut references = Vec::new();
+    let mut previous = "";
+    for text in raw.get("references").items().iter().filter_map(Value::as_str) {
+        if !is_generated_prefix(text, previous) {
+            references.extend(Reference::parse(text));
+        }
+        previous = text;
+    }
+    let constant =
+        raw.members().find(|(name, _)| *name == "constant_value").map(|(_, value)| value.clone());
+    Expression { references, constant }
+}
+
+/// Terraform follows each reference with its shorter prefixes, which are no references of their
+/// own. It stops at a module instance, so `module.m` after `module.m[0]` is a real one.
+fn is_generated_prefix(text: &str, previous: &str) -> bool {
+    let is_bare_call = text.strip_prefix("module.").is_some_and(|call| !call.contains(['.', '[']));
+    previous
+        .strip_prefix(text)
+        .is_some_and(|rest| rest.starts_with('.') || (rest.starts_with('[') && !is_bare_call))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn references(listed: &[&str]) -> Vec<Reference> {
+        let raw = serde_json::json!({ "references": listed }).to_string();
+        expression(&serde_json::from_str(&raw).unwrap()).references
+    }
+
+    #[test]
+    fn generated_prefixes_are_not_references() {
+        let parsed = |texts: &[&str]| {
+            texts.iter().map(|text| Reference::parse(text).unwrap()).collect::<Vec<_>>()
+        };
+        assert_eq!(references(&["t.b[0].id", "t.b[0]", "t.b"]), parsed(&["t.b[0].id"]));
+        assert_eq!(
+            references(&["t.b[0].id", "t.b[0]", "t.b", "t.b"]),
+            parsed(&["t.b[0].id", "t.b"])
+        );
+        assert_eq!(
+            references(&["module.g.o", "module.g", "t.bc", "t.b"]),
+            parsed(&["module.g.o", "t.bc", "t.b"])
+        );
+        assert_eq!(
+            references(&["module.m[0].o", "module.m[0]", "module.m"]),
+            parsed(&["module.m[0].o", "module.m"])
+        );
+    }
+}

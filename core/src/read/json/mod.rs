@@ -1,0 +1,201 @@
+//! The output of `terraform show -json PLAN`, in every format version.
+
+mod changes;
+mod config;
+mod refusal;
+mod state;
+mod values;
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use self::changes::{Entry, RawChange};
+use crate::Error;
+use crate::plan::{Action, Address, Plan, Resource, Text, Tool, Value};
+use crate::report::{Caveat, CaveatCode};
+
+/// The top-level keys that matter. Terraform adds keys without a new format version, so others
+/// are skipped.
+#[derive(Deserialize)]
+struct Document<'a> {
+    #[serde(alias = "plan_format_version", default)]
+    format_version: Value,
+    #[serde(default)]
+    terraform_version: Value,
+    #[serde(default)]
+    variables: Value,
+    planned_values: Option<IgnoredAny>,
+    resource_changes: Option<Vec<Entry>>,
+    resource_drift: Option<Vec<Entry>>,
+    output_changes: Option<BTreeMap<String, RawChange>>,
+    #[serde(borrow)]
+    prior_state: Option<state::State<'a>>,
+    configuration: Option<config::RawConfig>,
+    #[serde(default)]
+    relevant_attributes: Value,
+    errored: Option<bool>,
+    complete: Option<bool>,
+    deferred_changes: Option<Vec<IgnoredAny>>,
+    action_invocations: Option<Vec<IgnoredAny>>,
+    // Keys that only other kinds of JSON have.
+    values: Option<IgnoredAny>,
+    lineage: Option<IgnoredAny>,
+    serial: Option<IgnoredAny>,
+    provider_schemas: Option<IgnoredAny>,
+    resource: Option<IgnoredAny>,
+    verdict: Option<IgnoredAny>,
+}
+
+/// Reads one JSON plan.
+pub fn read(text: &str) -> Result<Plan, Error> {
+    if !text.trim_start().starts_with('{') {
+        serde_json::from_str::<IgnoredAny>(text).map_err(|error| refusal::unparsable(&error))?;
+        return Err(refusal::not_a_plan("some other JSON"));
+    }
+    let document: Document<'_> =
+        serde_json::from_str(text).map_err(|error| refusal::unparsable(&error))?;
+    match document.other_kind() {
+        Some(what) => Err(refusal::not_a_plan(what)),
+        None => document.into_plan().map_err(|error| refusal::unparsable(&error)),
+    }
+}
+
+impl Document<'_> {
+    fn other_kind(&self) -> Option<&'static str> {
+        let has_plan_keys = self.resource_changes.is_some()
+            || self.planned_values.is_some()
+            || self.errored.is_some();
+        Some(match (self.format_version.as_str().is_some(), has_plan_keys) {
+            (true, true) => return None,
+            _ if self.lineage.is_some() || self.serial.is_some() => "a state file",
+            _ if self.provider_schemas.is_some() => "a list of provider schemas",
+            (true, false) if self.verdict.is_some() => "a planlens report",
+            (true, false) if self.values.is_some() => {
+                "a state, as `terraform show -json` prints it without a plan file"
+            }
+            (true, false) => "an empty state, or some other JSON",
+            (false, true) => "JSON with no `format_version`",
+            (false, false) if self.resource.is_some() => {
+                "a configuration in JSON syntax (.tf.json)"
+            }
+            (false, false) => "some other JSON",
+        })
+    }
+
+    fn tool(&self) -> Tool {
+        let version = self.terraform_version.as_str().and_then(Tool::parse_version);
+        let is_opentofu = match version {
+            _ if self.complete.is_some() => Some(false),
+            _ if self.resource_changes.iter().flatten().any(|entry| entry.from_opentofu) => {
+                Some(true)
+            }
+            // OpenTofu starts at 1.6, and Terraform has written `complete` since 1.8.
+            Some(version) if version < (1, 6) => Some(false),
+            Some(version) if version >= (1, 8) && self.errored.is_some() => Some(true),
+            _ => None,
+        };
+        Tool { is_opentofu, version }
+    }
+
+    fn caveats(&self) -> Vec<Caveat> {
+        let mut caveats = Vec::new();
+        let mut add = |code, message: &str| caveats.push(Caveat::new(code, message));
+        if self
+            .format_version
+            .as_str()
+            .and_then(Tool::parse_version)
+            .is_none_or(|(major, _)| major > 1)
+        {
+            let message = "The plan's format version is one that planlens does not know, so it may be misread.";
+            add(CaveatCode::UnknownAction, message);
+        }
+        let deferred = self.deferred_changes.as_ref().map_or(0, Vec::len);
+        if self.errored == Some(true) {
+            let message = "Planning stopped with an error, such as `prevent_destroy` or a failed condition. The plan \
+                           cannot be applied, and changes may be missing from it.";
+            add(CaveatCode::Errored, message);
+        } else if deferred > 0 {
+            add(
+                CaveatCode::Partial,
+                &format!("Changes deferred to a later plan are not checked: {deferred} here."),
+            );
+        } else if self.complete == Some(false) {
+            add(CaveatCode::Partial, TARGETED);
+        }
+        if self.action_invocations.as_ref().is_some_and(|actions| !actions.is_empty()) {
+            add(
+                CaveatCode::Actions,
+                "The plan invokes provider actions. What they do is not in the plan.",
+            );
+        }
+        caveats
+    }
+
+    fn into_plan(self) -> serde_json::Result<Plan> {
+        let mut plan = Plan { tool: self.tool(), caveats: self.caveats(), ..Plan::default() };
+        plan.config =
+            self.configuration.map(|config| config.into_config(&self.variables, &mut plan.secrets));
+        let entries = self.resource_changes.unwrap_or_default().into_iter();
+        plan.resources = entries.map(|entry| entry.into_resource(&mut plan.secrets)).collect();
+        plan.sort_resources();
+        plan.destroy_mode = Some(looks_like_destroy(&plan));
+        for entry in self.resource_drift.unwrap_or_default() {
+            let drift = entry.into_resource(&mut plan.secrets);
+            let resource = find_mut(&mut plan.resources, &drift.address, drift.deposed.as_deref());
+            if let Some(resource) =
+                resource.filter(|resource| resource.is_change() && drift.action != Action::NoOp)
+            {
+                resource.drifted_from = Some(drift.before);
+            }
+        }
+        let has_changes = plan.resources.iter().any(Resource::is_change);
+        let unplanned = self.prior_state.unwrap_or_default().merge_into(&mut plan)?;
+        if unplanned > 0 && has_changes && self.complete.is_none() && self.errored != Some(true) {
+            plan.caveats.push(Caveat::new(CaveatCode::Partial, TARGETED));
+        }
+        for (name, mut output) in self.output_changes.unwrap_or_default() {
+            output.before_sensitive.conceal(&mut output.before, &mut plan.secrets);
+            output.after_sensitive.conceal(&mut output.after, &mut plan.secrets);
+            if output.actions.is_some_and(|actions| actions != [Text::const_new("no-op")]) {
+                plan.changed_outputs.push(name);
+            }
+        }
+        let relevant = self.relevant_attributes.items().iter().filter_map(|entry| {
+            Some((
+                Address::parse(entry.get("resource").as_str()?)?,
+                values::path(entry.get("attribute")),
+            ))
+        });
+        plan.relevant_attributes = relevant.collect();
+        Ok(plan)
+    }
+}
+
+const TARGETED: &str =
+    "The plan covers only part of the configuration, as with `-target`. The rest may change later.";
+
+/// No key states the mode. A destroy plan deletes, with no reason, blocks that are still configured.
+fn looks_like_destroy(plan: &Plan) -> bool {
+    let mut changes = plan
+        .resources
+        .iter()
+        .filter(|resource| resource.is_managed() && resource.deposed.is_none());
+    let is_configured = |resource: &Resource| {
+        plan.config.as_ref().is_some_and(|c| c.block(&resource.address).is_some())
+    };
+    changes.clone().all(|resource| resource.action == Action::Delete && resource.reason.is_none())
+        && changes.any(is_configured)
+}
+
+fn find_mut<'a>(
+    sorted: &'a mut [Resource],
+    address: &Address,
+    deposed: Option<&str>,
+) -> Option<&'a mut Resource> {
+    let at = sorted.binary_search_by(|other| {
+        (&other.address, other.deposed.as_deref()).cmp(&(address, deposed))
+    });
+    sorted.get_mut(at.ok()?)
+}

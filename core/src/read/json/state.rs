@@ -1,0 +1,163 @@
+//! `prior_state`: stored dependencies, taint, and the objects that have no change entry.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::values::Marks;
+use crate::plan::{Action, Address, Key, Mode, ModuleStep, Plan, Reason, Resource, Text, Value};
+
+#[derive(Deserialize, Default)]
+pub struct State<'a> {
+    #[serde(borrow)]
+    values: Option<Values<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Values<'a> {
+    outputs: Option<BTreeMap<Text, Output>>,
+    #[serde(borrow)]
+    root_module: Option<Module<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Output {
+    sensitive: Option<bool>,
+    #[serde(default)]
+    value: Value,
+}
+
+#[derive(Deserialize)]
+struct Module<'a> {
+    address: Option<String>,
+    #[serde(borrow)]
+    resources: Option<Vec<Instance<'a>>>,
+    child_modules: Option<Vec<Module<'a>>>,
+}
+
+/// Its values stay unparsed, as nearly all of them repeat a change's `before`.
+#[derive(Deserialize)]
+struct Instance<'a> {
+    address: Option<Text>,
+    mode: Option<Text>,
+    #[serde(rename = "type", default)]
+    type_name: Text,
+    #[serde(default)]
+    name: Text,
+    #[serde(default)]
+    index: Value,
+    deposed_key: Option<Text>,
+    tainted: Option<bool>,
+    #[serde(borrow)]
+    values: Option<&'a RawValue>,
+    sensitive_values: Option<&'a RawValue>,
+    depends_on: Option<&'a RawValue>,
+}
+
+impl State<'_> {
+    /// Adds what the state knows to the plan. Returns how many managed objects have no change entry.
+    pub fn merge_into(self, plan: &mut Plan) -> serde_json::Result<usize> {
+        let Some(values) = self.values else { return Ok(0) };
+        for output in values
+            .outputs
+            .iter()
+            .flat_map(BTreeMap::values)
+            .filter(|output| output.sensitive == Some(true))
+        {
+            plan.secrets.learn(&output.value);
+        }
+        let mut shared_lists: FxHashMap<&str, Arc<[Text]>> = FxHashMap::default();
+        let (mut modules, mut unlisted) = (Vec::from_iter(values.root_module), Vec::new());
+        while let Some(module) = modules.pop() {
+            modules.extend(module.child_modules.unwrap_or_default());
+            let path = module_path(module.address.as_deref());
+            for instance in module.resources.unwrap_or_default() {
+                let address = instance.address_in(&path);
+                let listed = instance.depends_on.map_or("[]", RawValue::get);
+                let dependencies = match shared_lists.get(listed) {
+                    Some(list) => list.clone(),
+                    None => dependencies(listed, &address, plan)?,
+                };
+                if !has_relative_dependencies(plan) {
+                    shared_lists.entry(listed).or_insert_with(|| dependencies.clone());
+                }
+                let deposed = instance.deposed_key.as_deref().filter(|key| !key.is_empty());
+                if let Some(resource) = super::find_mut(&mut plan.resources, &address, deposed) {
+                    resource.stored_dependencies = Some(dependencies);
+                    if instance.tainted == Some(true) && resource.action == Action::Replace {
+                        resource.reason.get_or_insert(Reason::Tainted);
+                    }
+                    continue;
+                }
+                let mut before: Value =
+                    serde_json::from_str(instance.values.map_or("null", RawValue::get))?;
+                let marks: Marks =
+                    serde_json::from_str(instance.sensitive_values.map_or("null", RawValue::get))?;
+                marks.conceal(&mut before, &mut plan.secrets);
+                unlisted.push(Resource {
+                    address,
+                    deposed: deposed.map(Text::from),
+                    before,
+                    stored_dependencies: Some(dependencies),
+                    ..Resource::default()
+                });
+            }
+        }
+        let managed = unlisted.iter().filter(|resource| resource.is_managed()).count();
+        plan.resources.append(&mut unlisted);
+        Ok(managed)
+    }
+}
+
+impl Instance<'_> {
+    /// Terraform 0.12 leaves the module and the key out of `address`, so the parts decide.
+    fn address_in(&self, module: &[ModuleStep]) -> Address {
+        let written = self.address.as_deref().and_then(Address::parse).unwrap_or_else(|| Address {
+            mode: if self.mode.as_deref() == Some("data") { Mode::Data } else { Mode::Managed },
+            type_name: self.type_name.clone(),
+            name: self.name.clone(),
+            ..Address::default()
+        });
+        let key = match &self.index {
+            Value::Number(index) => index.parse().ok().map(Key::Index),
+            Value::String(name) => Some(Key::Name(name.clone())),
+            _ => None,
+        };
+        let module =
+            if written.module.len() < module.len() { module.to_vec() } else { written.module };
+        Address { module, key: written.key.or(key), ..written }
+    }
+}
+
+fn module_path(address: Option<&str>) -> Vec<ModuleStep> {
+    address
+        .and_then(|module| Address::parse(&format!("{module}.type.name")))
+        .unwrap_or_default()
+        .module
+}
+
+/// Before 0.12.14, dependencies were references relative to their module.
+fn has_relative_dependencies(plan: &Plan) -> bool {
+    plan.tool.version == Some((0, 12))
+}
+
+fn dependencies(listed: &str, of: &Address, plan: &Plan) -> serde_json::Result<Arc<[Text]>> {
+    let mut blocks: Vec<Text> = serde_json::from_str(listed)?;
+    if has_relative_dependencies(plan) {
+        for block in &mut blocks {
+            let Some(mut address) = Address::parse(block) else { continue };
+            let sibling = Address { module: of.module.clone(), ..address.clone() };
+            let is_declared = |address| {
+                plan.config.as_ref().is_some_and(|config| config.block(address).is_some())
+            };
+            if !is_declared(&address) && is_declared(&sibling) {
+                address = sibling;
+            }
+            *block = address.block().into();
+        }
+    }
+    Ok(blocks.into())
+}
