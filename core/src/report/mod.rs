@@ -17,7 +17,7 @@ pub use change::{Cause, CauseKind, Change, ChangeAction, Dependency, LinkReason}
 pub use diff::{DiffKind, DiffRow, Shown};
 pub use finding::{Certainty, Finding, Location, Severity, Waived};
 pub use fix::{Edit, Fix, InlineDisk, Stage};
-pub use step::{Aftermath, Op, OrderQuality, Step, StepList};
+pub use step::{Aftermath, Op, OrderQuality, Standing, Step, StepList, split_at};
 
 use crate::Error;
 

@@ -1,5 +1,6 @@
 //! The apply's steps, and what a failure at one of them leaves behind.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 /// One operation of the apply.
@@ -92,4 +93,40 @@ pub struct StepList {
     pub deletes: usize,
     /// The ids of the first few.
     pub steps: Vec<String>,
+}
+
+/// Where a step stands when another one fails.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// It is the one that fails.
+    Failed,
+    /// The failed step waited for it.
+    DoneBefore,
+    /// It is on another branch.
+    DoneRegardless,
+    /// It waits for the failed step.
+    NeverRun,
+}
+
+/// Where each step stands if the one at `failed` fails.
+pub fn split_at(steps: &[Step], failed: usize) -> Vec<Standing> {
+    let mut standings = vec![Standing::DoneRegardless; steps.len()];
+    let Some(step) = steps.get(failed) else { return standings };
+    standings[failed] = Standing::Failed;
+    // Steps are listed after all that they wait for, so one sweep each way is enough.
+    let mut awaited: FxHashSet<&str> = step.after.iter().map(String::as_str).collect();
+    for (earlier, standing) in steps.iter().zip(&mut standings).take(failed).rev() {
+        if awaited.contains(earlier.id.as_str()) {
+            *standing = Standing::DoneBefore;
+            awaited.extend(earlier.after.iter().map(String::as_str));
+        }
+    }
+    let mut stopped = FxHashSet::from_iter([step.id.as_str()]);
+    for (later, standing) in steps.iter().zip(&mut standings).skip(failed + 1) {
+        if later.after.iter().any(|id| stopped.contains(id.as_str())) {
+            *standing = Standing::NeverRun;
+            stopped.insert(&later.id);
+        }
+    }
+    standings
 }

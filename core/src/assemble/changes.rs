@@ -1,0 +1,127 @@
+//! The report's changes and dependencies.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Analysis;
+use crate::diff::{self, Detail};
+use crate::plan::{Action, Reference, Resource, ResourceId};
+use crate::report::{Cause, Change, ChangeAction, Counts, Dependency};
+
+/// A plan with more changes than this gets brief diffs, which keeps its report quick to load.
+const MOST_FULL_DIFFS: usize = 1000;
+
+/// The plan's changes. `addresses` holds each resource's address as text.
+pub fn changes(analysis: &Analysis<'_>, changed: &[ResourceId], addresses: &[String]) -> Vec<Change> {
+    let detail = if changed.len() <= MOST_FULL_DIFFS { Detail::Full } else { Detail::Brief };
+    let inherited_from = inherited_flags(analysis);
+    let change = |&id: &ResourceId| {
+        let (resource, why) = (&analysis.plan.resources[id], analysis.causes.of(id));
+        let (diff, diff_omitted) = diff::rows(resource, &why.forcing, analysis.catalog, detail);
+        let cause = |cause: &crate::causes::Cause| Cause {
+            kind: cause.kind,
+            attribute: cause.attribute.clone(),
+            from: cause.from.map(|from| addresses[from].clone()),
+            message: cause.message.clone(),
+        };
+        let create_before_destroy = resource.is_destroyed() && analysis.order.creates_before_destroying(id);
+        let block = analysis.index.config_of(id);
+        let is_inherited = create_before_destroy && block.is_some_and(|block| !block.lifecycle.create_before_destroy);
+        let origin = inherited_from.get(&analysis.index.block_of(id)).filter(|_| is_inherited);
+        Change {
+            address: addresses[id].clone(),
+            deposed: resource.deposed.as_ref().map(ToString::to_string),
+            type_name: resource.type_name().to_owned(),
+            action: action(resource),
+            create_before_destroy,
+            create_before_destroy_from: origin.map(|origin| analysis.plan.resources[*origin].address.block()),
+            previous_address: resource.previous_address.as_ref().map(ToString::to_string),
+            imported: resource.importing.is_some(),
+            forced_by: why.forcing.iter().map(|part| part.path.clone()).collect(),
+            causes: why.direct.iter().map(cause).collect(),
+            root_causes: why.roots.iter().map(|root| addresses[*root].clone()).collect(),
+            more_causes: why.is_cut,
+            diff,
+            diff_omitted,
+            location: block.and_then(|block| block.location.clone()),
+        }
+    };
+    changed.iter().map(change).collect()
+}
+
+/// For each block, a resource that declares `create_before_destroy` and depends on it.
+fn inherited_flags(analysis: &Analysis<'_>) -> FxHashMap<usize, ResourceId> {
+    let (index, mut origins) = (&analysis.index, FxHashMap::default());
+    let declares = |id: &ResourceId| index.config_of(*id).is_some_and(|block| block.lifecycle.create_before_destroy);
+    for origin in (0..analysis.plan.resources.len()).filter(declares) {
+        let mut todo = vec![origin];
+        while let Some(id) = todo.pop() {
+            for upstream in analysis.links.dependencies(id).map(|link| link.dependency) {
+                origins.entry(index.block_of(upstream)).or_insert_with(|| {
+                    todo.push(upstream);
+                    origin
+                });
+            }
+        }
+        for &block in index.stored(origin).iter().flat_map(|stored| &stored.all) {
+            origins.entry(block).or_insert(origin);
+        }
+    }
+    origins
+}
+
+fn action(resource: &Resource) -> ChangeAction {
+    match resource.action {
+        Action::Create | Action::CreateAndForget => ChangeAction::Create,
+        Action::Read => ChangeAction::Read,
+        Action::Update => ChangeAction::Update,
+        Action::Delete => ChangeAction::Delete,
+        Action::Replace => ChangeAction::Replace,
+        Action::Forget => ChangeAction::Forget,
+        Action::NoOp if resource.importing.is_some() => ChangeAction::Import,
+        Action::NoOp => ChangeAction::Move,
+        Action::Unrecognised => ChangeAction::Unknown,
+    }
+}
+
+pub fn counts(changes: &[Change]) -> Counts {
+    let count = |action| changes.iter().filter(|change| change.action == action).count();
+    Counts {
+        create: count(ChangeAction::Create),
+        update: count(ChangeAction::Update),
+        replace: count(ChangeAction::Replace),
+        delete: count(ChangeAction::Delete),
+        read: count(ChangeAction::Read),
+        forget: count(ChangeAction::Forget),
+        moved: changes.iter().filter(|change| change.previous_address.is_some()).count(),
+        imported: changes.iter().filter(|change| change.imported).count(),
+    }
+}
+
+/// One entry for each pair of resources that has a change at either end, with its best evidence.
+pub fn dependencies(analysis: &Analysis<'_>, addresses: &[String]) -> Vec<Dependency> {
+    let resources = &analysis.plan.resources;
+    let (mut dependencies, mut listed) = (Vec::new(), FxHashSet::default());
+    for id in (0..resources.len()).filter(|id| resources[*id].deposed.is_none()) {
+        listed.clear();
+        let links = analysis.links.dependencies(id).filter(|link| resources[id].is_change() || resources[link.dependency].is_change());
+        let links = links.filter(|link| addresses[link.dependency] != addresses[id] && listed.insert(addresses[link.dependency].as_str()));
+        dependencies.extend(links.map(|link| Dependency {
+            from: addresses[id].clone(),
+            to: addresses[link.dependency].clone(),
+            reason: link.reason,
+            attribute: link.path.map(str::to_owned),
+            via: link.via.and_then(spelling),
+        }));
+    }
+    dependencies
+}
+
+fn spelling(reference: &Reference) -> Option<String> {
+    match reference {
+        Reference::Variable(name) => Some(format!("var.{name}")),
+        Reference::Local(name) => Some(format!("local.{name}")),
+        Reference::Module { call, output: Some(output), .. } => Some(format!("module.{call}.{output}")),
+        Reference::Module { call, .. } => Some(format!("module.{call}")),
+        Reference::Resource { .. } | Reference::Repetition => None,
+    }
+}

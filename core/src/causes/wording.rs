@@ -1,0 +1,54 @@
+//! Causes in words.
+
+use crate::diff::Difference;
+use crate::graph::{Index, Link};
+use crate::plan::{Action, Reason, Resource, ResourceId, Value};
+
+/// Longer values are left to the diff.
+const LONGEST_VALUE: usize = 72;
+
+pub fn change(part: &Difference<'_>) -> String {
+    let path = &part.path;
+    match (part.before, part.after) {
+        (Value::Null, Value::Object(_)) => format!("{path} is added"),
+        (Value::Object(_), Value::Null) => format!("{path} is removed"),
+        (Value::Sensitive(_), _) | (_, Value::Sensitive(_)) => format!("{path} changes (sensitive value)"),
+        (before, after) => {
+            let (old, new) = (before.to_string(), after.to_string());
+            let is_telling = old != new && *before != Value::Hidden && old.len().max(new.len()) <= LONGEST_VALUE;
+            if is_telling { format!("{path} changes ({old} → {new})") } else { format!("{path} changes") }
+        }
+    }
+}
+
+pub fn upstream(part: &Difference<'_>, link: &Link<'_>, source: &Resource) -> String {
+    let verb = if link.path.is_some() { "comes" } else { "probably comes" };
+    format!("{} {verb} from {}, which {}", part.path, source.address, fate(source))
+}
+
+pub fn fate(resource: &Resource) -> &'static str {
+    match resource.action {
+        Action::Replace | Action::CreateAndForget => "is replaced",
+        Action::Create => "is new",
+        Action::Read => "is read only during the apply",
+        Action::Delete => "is deleted",
+        _ => "changes",
+    }
+}
+
+pub fn removal(index: &Index<'_>, id: ResourceId) -> &'static str {
+    let resource = &index.plan.resources[id];
+    match resource.reason {
+        _ if resource.deposed.is_some() => "it is left over from a replacement that failed halfway",
+        _ if resource.action == Action::Forget => "it leaves the state and stays alive",
+        Some(Reason::NoResourceConfig) => "its block is no longer in the configuration",
+        Some(Reason::WrongRepetition) => "its block gained, lost or swapped count and for_each",
+        Some(Reason::CountIndex) => "its index is out of range for count",
+        Some(Reason::EachKey) => "its key is no longer in for_each",
+        Some(Reason::NoModule) => "its module is no longer in the configuration",
+        Some(Reason::NoMoveTarget) => "it was moved to an address that is not in the configuration",
+        Some(Reason::Disabled) => "its enabled is false",
+        _ if index.plan.destroy_mode == Some(true) => "this is a destroy plan",
+        _ => "it is removed from the configuration, or this is a destroy plan",
+    }
+}

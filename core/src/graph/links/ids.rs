@@ -1,0 +1,113 @@
+//! Finds the resources whose ids another one's attributes hold.
+
+use rustc_hash::FxHashMap;
+
+use crate::plan::{Action, Fingerprint, Plan, Resource, ResourceId, Value};
+
+/// The attributes by which providers refer to an object.
+const IDENTIFIERS: [&str; 3] = ["id", "arn", "self_link"];
+/// A value that more resources than this go by identifies none of them.
+const MOST_OWNERS: usize = 16;
+
+/// An old value of one resource that identifies another.
+#[derive(Clone, Copy)]
+pub struct Held<'a> {
+    pub attribute: &'a str,
+    pub owner: ResourceId,
+    /// Whether the match is evidence by itself: the value looks generated and has one true owner.
+    pub is_telling: bool,
+}
+
+pub struct Ids<'a> {
+    plan: &'a Plan,
+    owners: FxHashMap<Fingerprint, Vec<ResourceId>>,
+    /// For input without a configuration: old values that a replacement will compute anew.
+    recomputed: FxHashMap<Fingerprint, Vec<ResourceId>>,
+}
+
+impl<'a> Ids<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        let mut ids = Self { plan, owners: FxHashMap::default(), recomputed: FxHashMap::default() };
+        for (id, resource) in plan.resources.iter().enumerate() {
+            for name in IDENTIFIERS {
+                add(&mut ids.owners, resource.before.get(name), id);
+            }
+            if plan.config.is_none() && resource.action == Action::Replace {
+                let is_effect = |name: &str| !is_forcing(resource, name) && *resource.after.get(name) == Value::Unknown;
+                for (_, value) in resource.before.members().filter(|(name, _)| is_effect(name)) {
+                    add(&mut ids.recomputed, value, id);
+                }
+            }
+        }
+        ids
+    }
+
+    /// The other resources that this one's old values identify.
+    pub fn held_by(&self, id: ResourceId) -> Vec<Held<'a>> {
+        let resource = &self.plan.resources[id];
+        let mut held = Vec::new();
+        for (attribute, value) in resource.before.members().filter(|(name, _)| !IDENTIFIERS.contains(name)) {
+            let earlier = held.len();
+            value.for_each_leaf(&mut |leaf| {
+                let owners = lookup(&self.owners, leaf);
+                // Sub-resources often take their parent's id, and have a longer type name than it.
+                let rank = |owner: &ResourceId| {
+                    (!self.plan.resources[*owner].is_managed(), self.plan.resources[*owner].type_name().len())
+                };
+                let best = owners.iter().map(rank).min();
+                let is_unique = owners.iter().filter(|owner| Some(rank(owner)) == best).count() == 1;
+                held.extend(owners.iter().filter(|owner| **owner != id).map(|owner| Held {
+                    attribute,
+                    owner: *owner,
+                    is_telling: is_unique && Some(rank(owner)) == best && looks_generated(leaf),
+                }));
+            });
+            if held.len() == earlier && is_forcing(resource, attribute) && resource.after.get(attribute).has_unknown() {
+                held.extend(self.recomputed_source(resource, value).map(|owner| Held { attribute, owner, is_telling: true }));
+            }
+        }
+        held
+    }
+
+    /// The one replaced resource, preferably in the same module, that had this value and loses it.
+    fn recomputed_source(&self, resource: &Resource, value: &Value) -> Option<ResourceId> {
+        let sources = lookup(&self.recomputed, value);
+        let mut near = sources.iter().filter(|id| self.plan.resources[**id].address.module == resource.address.module);
+        match (sources, near.next(), near.next()) {
+            ([only], ..) | (_, Some(only), None) => Some(*only),
+            _ => None,
+        }
+    }
+}
+
+fn is_forcing(resource: &Resource, attribute: &str) -> bool {
+    resource.replace_paths.iter().any(|path| path.root() == attribute)
+}
+
+fn identity(value: &Value) -> Option<Fingerprint> {
+    match value {
+        Value::String(text) if matches!(text.as_str(), "" | "true" | "false" | "0") => None,
+        Value::String(_) | Value::Sensitive(_) => value.fingerprint(),
+        _ => None,
+    }
+}
+
+fn add(table: &mut FxHashMap<Fingerprint, Vec<ResourceId>>, value: &Value, id: ResourceId) {
+    if let Some(owners) = identity(value).map(|fingerprint| table.entry(fingerprint).or_default())
+        && owners.last() != Some(&id)
+    {
+        owners.push(id);
+    }
+}
+
+fn lookup<'t>(table: &'t FxHashMap<Fingerprint, Vec<ResourceId>>, value: &Value) -> &'t [ResourceId] {
+    let owners = identity(value).and_then(|fingerprint| table.get(&fingerprint));
+    owners.filter(|owners| owners.len() <= MOST_OWNERS).map_or(&[], Vec::as_slice)
+}
+
+/// Plain names such as `app` are equal by chance. `i-0abc`, ARNs and paths are not.
+fn looks_generated(value: &Value) -> bool {
+    let Some(text) = value.as_str() else { return false };
+    let has_short_prefix = text.split_once('-').is_some_and(|(prefix, _)| matches!(prefix, "i" | "sg" | "vol" | "vpc" | "subnet" | "eni"));
+    has_short_prefix || (text.len() >= 8 && text.contains(|c: char| c.is_ascii_digit() || matches!(c, ':' | '/')))
+}

@@ -1,0 +1,79 @@
+//! Direct dependencies between instances, each with its evidence.
+
+mod collect;
+mod ids;
+mod pairs;
+mod resolve;
+
+use petgraph::Direction;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::Index;
+use crate::catalog::Catalog;
+use crate::plan::{Reference, ResourceId};
+use crate::report::LinkReason;
+
+/// One resource's dependency on another.
+#[derive(Debug, Clone, Copy)]
+pub struct Link<'a> {
+    /// The resource that depends.
+    pub dependent: ResourceId,
+    /// The resource depended on.
+    pub dependency: ResourceId,
+    /// How it is known.
+    pub reason: LinkReason,
+    /// The dotted path of the dependent's attribute that holds the link.
+    pub path: Option<&'a str>,
+    /// The dependency's attribute that is read.
+    pub target_attribute: Option<&'a str>,
+    /// The reference as written, when it passes through a variable, local or module.
+    pub via: Option<&'a Reference>,
+    /// Whether the attribute's old value holds the dependency's id.
+    pub holds_id: bool,
+}
+
+impl<'a> Link<'a> {
+    /// The dependent's top-level attribute that holds the link.
+    pub fn attribute(&self) -> Option<&'a str> {
+        self.path?.split('.').next()
+    }
+
+    /// Whether the link feeds the value at this dotted path, or something in or around it.
+    pub fn feeds(&self, dotted: &str) -> bool {
+        self.path.is_some_and(|path| path.split('.').zip(dotted.split('.')).all(|(a, b)| a == b))
+    }
+}
+
+/// The dependency graph. A node's index is a [`ResourceId`], and an edge points at the dependency.
+pub struct Links<'a> {
+    graph: DiGraph<(), Link<'a>>,
+}
+
+impl<'a> Links<'a> {
+    /// Gathers links from references, matching ids, stored dependencies and catalog pairs.
+    pub fn new(index: &Index<'a>, catalog: &'a Catalog) -> Self {
+        let count = index.plan.resources.len();
+        let mut graph = DiGraph::with_capacity(count, count);
+        for _ in 0..count {
+            graph.add_node(());
+        }
+        let mut collector = collect::Collector::new(index, catalog);
+        for resource in 0..count {
+            // petgraph lists a node's edges newest first.
+            for link in collector.links_of(resource).into_iter().rev() {
+                graph.add_edge(NodeIndex::new(link.dependent), NodeIndex::new(link.dependency), link);
+            }
+        }
+        Self { graph }
+    }
+
+    /// The links from a resource to what it depends on, strongest evidence first.
+    pub fn dependencies(&self, resource: ResourceId) -> impl Iterator<Item = &Link<'a>> + Clone {
+        self.graph.edges_directed(NodeIndex::new(resource), Direction::Outgoing).map(|edge| edge.weight())
+    }
+
+    /// The links to a resource from what depends on it.
+    pub fn dependents(&self, resource: ResourceId) -> impl Iterator<Item = &Link<'a>> + Clone {
+        self.graph.edges_directed(NodeIndex::new(resource), Direction::Incoming).map(|edge| edge.weight())
+    }
+}

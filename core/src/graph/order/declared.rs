@@ -1,0 +1,301 @@
+//! Order from the configuration: each create, update and read follows what its block refers to.
+//!
+//! Terraform routes this through one node for each declaration, whatever its number of instances,
+//! so order also passes through variables, outputs and unchanged resources.
+
+use rustc_hash::FxHashMap;
+
+use super::draft::{Draft, Node};
+use crate::graph::index::{BlockId, Index, ScopeId};
+use crate::plan::{Config, Expression, Key, Module, Reference, ResourceBlock, Tool};
+
+/// Where Terraform's and OpenTofu's versions build the graph differently.
+#[derive(Clone, Copy)]
+struct Dialect {
+    /// A block's own node follows all its references, not just `count` and `for_each`.
+    blocks_pass_order: bool,
+    /// Instances in a keyed module follow their block's node, which ties the module's instances together.
+    ties_keyed_modules: bool,
+    /// Variables, locals, outputs and blocks that nothing needs are removed.
+    prunes: bool,
+}
+
+impl Dialect {
+    fn of(tool: Tool) -> Self {
+        let since = |version| tool.version.is_none_or(|actual| actual >= version);
+        let is_opentofu = tool.is_opentofu == Some(true);
+        Self {
+            blocks_pass_order: since((1, 6)),
+            ties_keyed_modules: !is_opentofu && since((1, 7)),
+            prunes: is_opentofu || !since((1, 10)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Declaration<'a> {
+    Open,
+    Close,
+    Variable(&'a str),
+    Local(&'a str),
+    Output(&'a str),
+    Block(&'a str),
+}
+
+/// A module as declared, without keys.
+struct Unit<'a> {
+    module: &'a Module,
+    prefix: String,
+    children: FxHashMap<&'a str, usize>,
+}
+
+/// The nodes that later phases attach to.
+#[derive(Default)]
+pub struct Declared {
+    /// For each block that is still configured, its own node and the node that its writes follow.
+    pub blocks: FxHashMap<BlockId, (Node, Node)>,
+    /// The block that a node stands for.
+    pub owners: FxHashMap<Node, BlockId>,
+    /// Locals whose references the input hides.
+    pub hidden_locals: Vec<Node>,
+    /// Edges into each module's last node. They are added last, as pruning may remove them.
+    pub memberships: Vec<(Node, Node)>,
+    providers: FxHashMap<String, Node>,
+    /// Nodes that are never pruned.
+    anchors: Vec<Node>,
+    written: FxHashMap<(BlockId, Option<ScopeId>, Option<Key>), Option<Node>>,
+    prunes: bool,
+}
+
+struct Builder<'d, 'a> {
+    draft: &'d mut Draft,
+    index: &'d Index<'a>,
+    dialect: Dialect,
+    units: Vec<Unit<'a>>,
+    nodes: FxHashMap<(usize, Declaration<'a>), Node>,
+    declared: Declared,
+}
+
+impl Declared {
+    pub fn new<'a>(draft: &mut Draft, index: &Index<'a>, config: &'a Config) -> Self {
+        let dialect = Dialect::of(index.plan.tool);
+        let root = Unit { module: &config.root, prefix: String::new(), children: FxHashMap::default() };
+        let declared = Self { prunes: dialect.prunes, ..Self::default() };
+        let mut builder = Builder { draft, index, dialect, units: vec![root], nodes: FxHashMap::default(), declared };
+        builder.list_units();
+        builder.add_providers(config);
+        (0..builder.units.len()).for_each(|unit| builder.add_unit(unit));
+        builder.declared
+    }
+
+    /// Whether any provider configuration refers to something.
+    pub fn has_providers(&self) -> bool {
+        !self.providers.is_empty()
+    }
+
+    /// The node of the provider configuration that a block uses, if that refers to anything.
+    pub fn provider(&self, config: Option<&ResourceBlock>, type_name: &str) -> Option<Node> {
+        // A removed block has no configuration, and is taken to use its type's default provider.
+        let key = config.map_or(type_name.split('_').next()?, |block| &block.provider);
+        self.providers.get(key).or_else(|| self.providers.get(key.rsplit(':').next()?)).copied()
+    }
+
+    /// A node that follows the writes of a block: all, those in one module instance, or those with one key.
+    pub fn after_writes(&mut self, draft: &mut Draft, index: &Index<'_>, block: BlockId, scope: Option<ScopeId>, key: Option<&Key>) -> Option<Node> {
+        let entry = self.written.entry((block, scope, key.cloned()));
+        *entry.or_insert_with(|| {
+            let instances = index.instances(block, scope, key);
+            let writes: Vec<Node> = instances.filter_map(|id| draft.of_resource[id].write).collect();
+            let node = (!writes.is_empty()).then(|| draft.helper())?;
+            writes.into_iter().for_each(|write| draft.order(write, node));
+            self.owners.insert(node, block);
+            Some(node)
+        })
+    }
+
+    /// Makes each module's last node follow its contents, leaving out what Terraform would prune.
+    pub fn close_modules(self, draft: &mut Draft) {
+        let mut needed = vec![!self.prunes; draft.steps.len()];
+        if self.prunes {
+            let predecessors = draft.predecessors();
+            let steps = (0..).zip(&draft.steps).filter(|(_, step)| step.is_some()).map(|(node, _)| node);
+            let mut todo: Vec<Node> = steps.chain(self.anchors).collect();
+            while let Some(node) = todo.pop() {
+                if !std::mem::replace(&mut needed[node as usize], true) {
+                    todo.extend(&predecessors[node as usize]);
+                }
+            }
+        }
+        for (member, close) in self.memberships.into_iter().filter(|(member, _)| needed[*member as usize]) {
+            draft.order(member, close);
+        }
+    }
+}
+
+impl<'a> Builder<'_, 'a> {
+    fn list_units(&mut self) {
+        let mut unit = 0;
+        while let Some(module) = self.units.get(unit).map(|unit| unit.module) {
+            for (name, call) in &module.calls {
+                let (child, prefix) = (self.units.len(), format!("{}module.{name}.", self.units[unit].prefix));
+                self.units[unit].children.insert(name, child);
+                self.units.push(Unit { module: &call.module, prefix, children: FxHashMap::default() });
+            }
+            unit += 1;
+        }
+    }
+
+    /// A declaration's node, which comes after its module opens and before it closes.
+    fn node(&mut self, unit: usize, declaration: Declaration<'a>) -> Node {
+        if let Some(node) = self.nodes.get(&(unit, declaration)) {
+            return *node;
+        }
+        let node = self.draft.helper();
+        self.nodes.insert((unit, declaration), node);
+        match declaration {
+            Declaration::Close => self.declared.anchors.push(node),
+            Declaration::Output(_) if unit == 0 => self.declared.anchors.push(node),
+            Declaration::Local(name) if !self.units[unit].module.locals.contains_key(name) => {
+                self.declared.hidden_locals.push(node);
+            }
+            _ => {}
+        }
+        if declaration != Declaration::Close {
+            self.enclose(unit, node, declaration != Declaration::Open);
+        }
+        node
+    }
+
+    fn enclose(&mut self, unit: usize, node: Node, follows_open: bool) {
+        if unit == 0 {
+            return;
+        }
+        let close = self.node(unit, Declaration::Close);
+        self.declared.memberships.push((node, close));
+        if follows_open {
+            let open = self.node(unit, Declaration::Open);
+            self.draft.order(open, node);
+        }
+    }
+
+    fn add_providers(&mut self, config: &'a Config) {
+        for (key, provider) in &config.providers {
+            let unit = provider.module.iter().try_fold(0, |unit, name| self.units[unit].children.get(name.as_str()).copied());
+            let mut references = provider.arguments.iter().flat_map(|a| &a.expression.references).peekable();
+            if let (Some(unit), Some(_)) = (unit, references.peek()) {
+                let node = self.draft.helper();
+                self.follow(unit, references, node, None);
+                self.declared.providers.insert(key.to_string(), node);
+                self.declared.anchors.push(node);
+            }
+        }
+    }
+
+    fn add_unit(&mut self, unit: usize) {
+        let module = self.units[unit].module;
+        let references = |expression: &'a Option<Expression>| expression.iter().flat_map(|e| &e.references);
+        for (name, local) in &module.locals {
+            let node = self.node(unit, Declaration::Local(name));
+            self.follow(unit, &local.references, node, None);
+        }
+        for (name, output) in &module.outputs {
+            let node = self.node(unit, Declaration::Output(name));
+            self.follow(unit, output.expression.references.iter().chain(&output.depends_on), node, None);
+        }
+        for (name, call) in &module.calls {
+            let Some(&child) = self.units[unit].children.get(name.as_str()) else { continue };
+            let (open, close) = (self.node(child, Declaration::Open), self.node(child, Declaration::Close));
+            self.follow(unit, references(&call.repetition).chain(&call.depends_on), open, None);
+            if unit != 0 {
+                let (outer_open, outer_close) = (self.node(unit, Declaration::Open), self.node(unit, Declaration::Close));
+                self.draft.order(outer_open, open);
+                self.declared.memberships.push((close, outer_close));
+            }
+            for (variable, argument) in &call.arguments {
+                let node = self.node(child, Declaration::Variable(variable));
+                self.follow(unit, &argument.references, node, None);
+            }
+        }
+        module.resources.iter().for_each(|(name, block)| self.add_block(unit, name, block));
+    }
+
+    fn add_block(&mut self, unit: usize, name: &'a str, config: &'a ResourceBlock) {
+        let own = self.node(unit, Declaration::Block(name));
+        let repetition = config.repetition.iter().flat_map(|expression| &expression.references);
+        let all = (config.arguments.iter().flat_map(|argument| &argument.expression.references))
+            .chain(repetition.clone())
+            .chain(&config.depends_on)
+            .chain(&config.other_references)
+            .chain(&config.lifecycle.replace_triggered_by)
+            .filter(|reference| !matches!(reference, Reference::Resource { block, .. } if block == name));
+        if self.dialect.blocks_pass_order {
+            self.follow(unit, all.clone(), own, None);
+        } else {
+            self.follow(unit, repetition, own, None);
+        }
+        let provider = self.declared.provider(Some(config), "");
+        provider.into_iter().for_each(|provider| self.draft.order(provider, own));
+        let index = self.index;
+        let Some(block) = self.block_id(unit, name) else { return };
+        let inputs = self.draft.helper();
+        self.declared.blocks.insert(block, (own, inputs));
+        self.declared.owners.insert(own, block);
+        for (scope, run) in &index.blocks[block].runs {
+            let writes: Vec<Node> = run.clone().filter_map(|id| self.draft.of_resource[id].write).collect();
+            if writes.is_empty() {
+                continue;
+            }
+            let is_keyed = index.ancestry(*scope).any(|scope| index.scopes[scope].key.is_some());
+            let is_tied = self.dialect.ties_keyed_modules || !is_keyed;
+            let start = self.draft.helper();
+            self.draft.order(inputs, start);
+            self.enclose(unit, start, true);
+            [is_tied.then_some(own), provider].into_iter().flatten().for_each(|node| self.draft.order(node, start));
+            if !is_tied || !self.dialect.blocks_pass_order {
+                self.follow(unit, all.clone(), start, Some(*scope));
+            }
+            for write in writes {
+                self.draft.order(start, write);
+                self.enclose(unit, write, false);
+            }
+        }
+    }
+
+    fn block_id(&self, unit: usize, name: &str) -> Option<BlockId> {
+        self.index.block_named(&[&self.units[unit].prefix, name].concat())
+    }
+
+    /// Makes `node` wait for what the references mean. With a `scope`, instances in other
+    /// instances of the same module are left out.
+    fn follow(&mut self, unit: usize, references: impl IntoIterator<Item = &'a Reference>, node: Node, scope: Option<ScopeId>) {
+        let mut earlier = Vec::new();
+        for reference in references {
+            match reference {
+                Reference::Repetition => {}
+                Reference::Variable(name) => earlier.push(self.node(unit, Declaration::Variable(name))),
+                Reference::Local(name) => earlier.push(self.node(unit, Declaration::Local(name))),
+                Reference::Module { call, output, .. } => {
+                    let Some(&child) = self.units[unit].children.get(call.as_str()) else { continue };
+                    let outputs = &self.units[child].module.outputs;
+                    if let Some(name) = output.as_deref().filter(|name| outputs.contains_key(*name)) {
+                        earlier.push(self.node(child, Declaration::Output(name)));
+                    } else {
+                        earlier.extend(outputs.keys().map(|name| self.node(child, Declaration::Output(name))));
+                        earlier.push(self.node(child, Declaration::Close));
+                    }
+                }
+                Reference::Resource { block: name, key, .. } => {
+                    let block = self.block_id(unit, name);
+                    let mut writes = |scope, key| self.declared.after_writes(self.draft, self.index, block?, scope, key);
+                    // A literal key means that instance alone, but only if it has a step.
+                    let key = key.as_ref().filter(|key| writes(None, Some(key)).is_some());
+                    earlier.extend(writes(scope, key));
+                    if key.is_none() {
+                        earlier.push(self.node(unit, Declaration::Block(name)));
+                    }
+                }
+            }
+        }
+        earlier.into_iter().for_each(|earlier| self.draft.order(earlier, node));
+    }
+}

@@ -1,0 +1,139 @@
+//! Order around deletes, from the dependencies in the state.
+//!
+//! If A depends on B, A's delete precedes B's delete and B's write, and B's delete precedes A's
+//! write. `create_before_destroy` on a delete reverses its edges to writes. Dependencies name
+//! blocks, so each edge stands for all instances and goes through a shared hub.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::declared::Declared;
+use super::draft::{Assumption, Draft, Node};
+use super::flags::Flag;
+use crate::graph::index::{BlockId, Index, ScopeId};
+use crate::plan::ResourceId;
+
+/// Which steps of a block a hub stands beside, and on which side.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Hub {
+    BeforeDeletes,
+    BeforeWrites,
+    AfterWrites,
+    AfterEarlyDeletes,
+    BeforeLateDeletes,
+}
+
+struct Builder<'d, 'a> {
+    draft: &'d mut Draft,
+    index: &'d Index<'a>,
+    flags: &'d [Flag],
+    hubs: FxHashMap<(BlockId, Option<ScopeId>, Hub), Option<Node>>,
+}
+
+pub fn add_destroy_edges(draft: &mut Draft, declared: &Declared, index: &Index<'_>, flags: &[Flag]) {
+    let configured = configured_dependencies(draft, declared, index);
+    let mut builder = Builder { draft, index, flags, hubs: FxHashMap::default() };
+    for (id, resource) in index.plan.resources.iter().enumerate() {
+        let nodes = builder.draft.of_resource[id];
+        let of_config = || configured.get(&index.block_of(id)).map_or(&[][..], |blocks| blocks);
+        let dependencies = index.stored(id).map_or_else(of_config, |stored| &stored.all);
+        let provider = declared.provider(index.config_of(id), resource.type_name());
+        if let Some((provider, delete)) = provider.zip(nodes.delete) {
+            builder.draft.order(provider, delete);
+        }
+        for &block in dependencies.iter().filter(|block| **block != index.block_of(id)) {
+            // Terraform drops an edge between two providers if it would close a cycle.
+            let crosses_providers = provider.is_some() && index.plan.destroy_mode != Some(true);
+            nodes.delete.into_iter().for_each(|delete| builder.order_delete(id, delete, block, crosses_providers));
+            nodes.write.into_iter().for_each(|write| builder.order_write(id, write, block));
+        }
+    }
+}
+
+impl Builder<'_, '_> {
+    fn order_delete(&mut self, id: ResourceId, delete: Node, dependency: BlockId, may_yield: bool) {
+        let Flag { is_set, is_guess } = self.flags[id];
+        if let Some(hub) = self.hub(id, dependency, Hub::BeforeDeletes) {
+            self.draft.add(delete, hub, may_yield);
+        }
+        let Some(hub) = self.hub(id, dependency, if is_set { Hub::AfterWrites } else { Hub::BeforeWrites }) else { return };
+        let (earlier, later) = if is_set { (hub, delete) } else { (delete, hub) };
+        self.draft.add(earlier, later, may_yield || is_guess);
+        self.draft.assumptions.extend(is_guess.then_some(Assumption::StoredFlag));
+    }
+
+    fn order_write(&mut self, id: ResourceId, write: Node, dependency: BlockId) {
+        if let Some(hub) = self.hub(id, dependency, Hub::AfterEarlyDeletes) {
+            self.draft.order(hub, write);
+        }
+        if let Some(hub) = self.hub(id, dependency, Hub::BeforeLateDeletes) {
+            self.draft.order(write, hub);
+        }
+    }
+
+    /// Two instances of one module are not ordered against each other by these rules.
+    fn hub(&mut self, from: ResourceId, block: BlockId, kind: Hub) -> Option<Node> {
+        let (index, draft) = (self.index, &mut *self.draft);
+        let names = |id: ResourceId| index.plan.resources[id].address.module.iter().map(|step| &step.name);
+        let scope = names(from).eq(names(index.blocks[block].instances().next()?)).then(|| index.scope_of(from));
+        *self.hubs.entry((block, scope, kind)).or_insert_with(|| {
+            let mut hub = None;
+            for id in index.instances(block, scope, None) {
+                let (nodes, flag) = (draft.of_resource[id], self.flags[id]);
+                let (step, depends_on_flag) = match kind {
+                    Hub::BeforeDeletes => (nodes.delete, false),
+                    Hub::BeforeWrites | Hub::AfterWrites => (nodes.write, false),
+                    Hub::AfterEarlyDeletes => (nodes.delete.filter(|_| !flag.is_set), true),
+                    Hub::BeforeLateDeletes => (nodes.delete.filter(|_| flag.is_set), true),
+                };
+                let Some(step) = step else { continue };
+                let hub = *hub.get_or_insert_with(|| draft.helper());
+                let is_guess = depends_on_flag && flag.is_guess;
+                match kind {
+                    Hub::AfterWrites | Hub::AfterEarlyDeletes => draft.add(step, hub, is_guess),
+                    _ => draft.add(hub, step, is_guess),
+                }
+                draft.assumptions.extend(is_guess.then_some(Assumption::StoredFlag));
+            }
+            hub
+        })
+    }
+}
+
+/// For each block with an instance that has no state yet: the blocks upstream of it in the
+/// configuration that have a delete.
+fn configured_dependencies(draft: &Draft, declared: &Declared, index: &Index<'_>) -> FxHashMap<BlockId, Rc<[BlockId]>> {
+    let has_delete = |block: &crate::graph::index::Block<'_>| block.instances().any(|id| draft.of_resource[id].delete.is_some());
+    let has_delete: Vec<bool> = index.blocks.iter().map(has_delete).collect();
+    let mut found: FxHashMap<BlockId, Rc<[BlockId]>> = FxHashMap::default();
+    let is_new = |id: &ResourceId| index.stored(*id).is_none();
+    let mut new_writes: Vec<_> = (0..index.plan.resources.len()).filter(is_new).filter_map(|id| Some((id, draft.of_resource[id].write?))).collect();
+    if new_writes.is_empty() || !declared.blocks.keys().any(|block| has_delete[*block]) {
+        return found;
+    }
+    let mut predecessors = draft.predecessors();
+    declared.memberships.iter().for_each(|(member, close)| predecessors[*close as usize].push(*member));
+    // Upstream blocks go first, so that a walk can stop at one whose answer is known.
+    let rank = super::finish::ranks(&predecessors);
+    new_writes.sort_by_key(|(_, write)| rank[*write as usize]);
+    for (id, write) in new_writes {
+        let block = index.block_of(id);
+        if found.contains_key(&block) {
+            continue;
+        }
+        let (mut upstream, mut seen, mut todo) = (Vec::new(), FxHashSet::default(), vec![write]);
+        while let Some(node) = todo.pop() {
+            let owner = declared.owners.get(&node).filter(|owner| **owner != block);
+            upstream.extend(owner.filter(|owner| has_delete[**owner]));
+            match owner.and_then(|owner| found.get(owner)) {
+                Some(known) => upstream.extend(known.iter()),
+                None => todo.extend(predecessors[node as usize].iter().filter(|node| seen.insert(**node))),
+            }
+        }
+        upstream.sort_unstable();
+        upstream.dedup();
+        found.insert(block, upstream.into());
+    }
+    found
+}
