@@ -6,19 +6,27 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod analysis;
+mod assemble;
 pub mod catalog;
+pub mod causes;
+mod check;
+pub mod diff;
 mod error;
+pub mod graph;
 pub mod limits;
+pub mod mask;
 mod options;
 pub mod plan;
 pub mod policy;
-pub mod render;
-pub mod mask;
 pub mod read;
+pub mod render;
 pub mod report;
 pub mod rules;
 pub mod suggest;
 
+pub use analysis::Analysis;
+pub use check::check;
 pub use error::{Error, ErrorCode};
 pub use options::{Options, Request};
 pub use report::Report;

@@ -11,7 +11,11 @@ use crate::report::{Cause, Change, ChangeAction, Counts, Dependency};
 const MOST_FULL_DIFFS: usize = 1000;
 
 /// The plan's changes. `addresses` holds each resource's address as text.
-pub fn changes(analysis: &Analysis<'_>, changed: &[ResourceId], addresses: &[String]) -> Vec<Change> {
+pub fn changes(
+    analysis: &Analysis<'_>,
+    changed: &[ResourceId],
+    addresses: &[String],
+) -> Vec<Change> {
     let detail = if changed.len() <= MOST_FULL_DIFFS { Detail::Full } else { Detail::Brief };
     let inherited_from = inherited_flags(analysis);
     let change = |&id: &ResourceId| {
@@ -23,9 +27,11 @@ pub fn changes(analysis: &Analysis<'_>, changed: &[ResourceId], addresses: &[Str
             from: cause.from.map(|from| addresses[from].clone()),
             message: cause.message.clone(),
         };
-        let create_before_destroy = resource.is_destroyed() && analysis.order.creates_before_destroying(id);
+        let create_before_destroy =
+            resource.is_destroyed() && analysis.order.creates_before_destroying(id);
         let block = analysis.index.config_of(id);
-        let is_inherited = create_before_destroy && block.is_some_and(|block| !block.lifecycle.create_before_destroy);
+        let is_inherited = create_before_destroy
+            && block.is_some_and(|block| !block.lifecycle.create_before_destroy);
         let origin = inherited_from.get(&analysis.index.block_of(id)).filter(|_| is_inherited);
         Change {
             address: addresses[id].clone(),
@@ -33,7 +39,8 @@ pub fn changes(analysis: &Analysis<'_>, changed: &[ResourceId], addresses: &[Str
             type_name: resource.type_name().to_owned(),
             action: action(resource),
             create_before_destroy,
-            create_before_destroy_from: origin.map(|origin| analysis.plan.resources[*origin].address.block()),
+            create_before_destroy_from: origin
+                .map(|origin| analysis.plan.resources[*origin].address.block()),
             previous_address: resource.previous_address.as_ref().map(ToString::to_string),
             imported: resource.importing.is_some(),
             forced_by: why.forcing.iter().map(|part| part.path.clone()).collect(),
@@ -51,7 +58,9 @@ pub fn changes(analysis: &Analysis<'_>, changed: &[ResourceId], addresses: &[Str
 /// For each block, a resource that declares `create_before_destroy` and depends on it.
 fn inherited_flags(analysis: &Analysis<'_>) -> FxHashMap<usize, ResourceId> {
     let (index, mut origins) = (&analysis.index, FxHashMap::default());
-    let declares = |id: &ResourceId| index.config_of(*id).is_some_and(|block| block.lifecycle.create_before_destroy);
+    let declares = |id: &ResourceId| {
+        index.config_of(*id).is_some_and(|block| block.lifecycle.create_before_destroy)
+    };
     for origin in (0..analysis.plan.resources.len()).filter(declares) {
         let mut todo = vec![origin];
         while let Some(id) = todo.pop() {
@@ -103,8 +112,14 @@ pub fn dependencies(analysis: &Analysis<'_>, addresses: &[String]) -> Vec<Depend
     let (mut dependencies, mut listed) = (Vec::new(), FxHashSet::default());
     for id in (0..resources.len()).filter(|id| resources[*id].deposed.is_none()) {
         listed.clear();
-        let links = analysis.links.dependencies(id).filter(|link| resources[id].is_change() || resources[link.dependency].is_change());
-        let links = links.filter(|link| addresses[link.dependency] != addresses[id] && listed.insert(addresses[link.dependency].as_str()));
+        let links = analysis
+            .links
+            .dependencies(id)
+            .filter(|link| resources[id].is_change() || resources[link.dependency].is_change());
+        let links = links.filter(|link| {
+            addresses[link.dependency] != addresses[id]
+                && listed.insert(addresses[link.dependency].as_str())
+        });
         dependencies.extend(links.map(|link| Dependency {
             from: addresses[id].clone(),
             to: addresses[link.dependency].clone(),
@@ -120,7 +135,9 @@ fn spelling(reference: &Reference) -> Option<String> {
     match reference {
         Reference::Variable(name) => Some(format!("var.{name}")),
         Reference::Local(name) => Some(format!("local.{name}")),
-        Reference::Module { call, output: Some(output), .. } => Some(format!("module.{call}.{output}")),
+        Reference::Module { call, output: Some(output), .. } => {
+            Some(format!("module.{call}.{output}"))
+        }
         Reference::Module { call, .. } => Some(format!("module.{call}")),
         Reference::Resource { .. } | Reference::Repetition => None,
     }

@@ -2,10 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use crate::report::{CaveatCode, ChangeAction, Certainty, Finding, InputForm, PlanReport, Severity};
+use crate::report::{
+    CaveatCode, Certainty, ChangeAction, Finding, InputForm, PlanReport, Severity,
+};
 
 pub fn headline(report: &PlanReport) -> String {
-    let sentences = [Some(what_changes(report)), what_goes_wrong(report), what_is_lost(report), what_is_missing(report)];
+    let sentences = [
+        Some(what_changes(report)),
+        what_goes_wrong(report),
+        what_is_lost(report),
+        what_is_missing(report),
+    ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
@@ -22,11 +29,16 @@ fn what_changes(report: &PlanReport) -> String {
     ];
     let mut parts = parts.into_iter().filter(|(_, count)| *count > 0);
     let Some((verb, count)) = parts.next() else {
-        let is_plain = report.changes.is_empty() && report.caveats.iter().all(|caveat| !caveat.code.blocks_by_default());
+        let is_plain = report.changes.is_empty()
+            && report.caveats.iter().all(|caveat| !caveat.code.blocks_by_default());
         return match (is_plain, report.changed_outputs.is_empty()) {
             (true, true) => "No changes.",
             (true, false) => "Only outputs change.",
-            (false, _) if report.changes.iter().all(|change| change.action == ChangeAction::Read) => "No resource changes are in sight.",
+            (false, _)
+                if report.changes.iter().all(|change| change.action == ChangeAction::Read) =>
+            {
+                "No resource changes are in sight."
+            }
             (false, _) => "The plan has changes that planlens does not understand.",
         }
         .to_owned();
@@ -35,8 +47,11 @@ fn what_changes(report: &PlanReport) -> String {
     clauses.extend(parts.map(|(verb, count)| format!("{verb} {count}")));
     let last = clauses.pop().unwrap_or_default();
     let list = if clauses.is_empty() { last } else { format!("{} and {last}", clauses.join(", ")) };
-    let roots: BTreeSet<&String> = report.changes.iter().flat_map(|change| &change.root_causes).collect();
-    let is_cascade = counts.replace > 0 && roots.len() < counts.replace + counts.update && !report.changes.iter().any(|c| c.more_causes);
+    let roots: BTreeSet<&String> =
+        report.changes.iter().flat_map(|change| &change.root_causes).collect();
+    let is_cascade = counts.replace > 0
+        && roots.len() < counts.replace + counts.update
+        && !report.changes.iter().any(|c| c.more_causes);
     match roots.len() {
         1 if is_cascade => format!("1 root cause {list}."),
         roots if is_cascade => format!("From {roots} root causes, the plan {list}."),
@@ -45,18 +60,25 @@ fn what_changes(report: &PlanReport) -> String {
 }
 
 fn errors(report: &PlanReport) -> impl Iterator<Item = &Finding> {
-    report.findings.iter().filter(|finding| finding.severity == Severity::Error && finding.waived.is_none())
+    report
+        .findings
+        .iter()
+        .filter(|finding| finding.severity == Severity::Error && finding.waived.is_none())
 }
 
 fn what_goes_wrong(report: &PlanReport) -> Option<String> {
-    let failures = errors(report).filter_map(|finding| Some((finding, finding.when.as_ref().filter(|when| when.fails)?)));
+    let failures = errors(report)
+        .filter_map(|finding| Some((finding, finding.when.as_ref().filter(|when| when.fails)?)));
     let Some((finding, when)) = failures.min_by_key(|(_, when)| when.wave) else {
-        let never_settles = errors(report).any(|finding| matches!(finding.rule.as_str(), "perpetual-replace" | "dual-ownership"));
+        let never_settles = errors(report)
+            .any(|finding| matches!(finding.rule.as_str(), "perpetual-replace" | "dual-ownership"));
         return never_settles.then(|| "It will probably never settle.".to_owned());
     };
     let verb = if finding.rule == "live-detach" { "hang" } else { "fail" };
     Some(match finding.certainty {
-        Certainty::Certain if report.input == InputForm::ApplyLog => format!("The apply stopped at step {}.", when.wave),
+        Certainty::Certain if report.input == InputForm::ApplyLog => {
+            format!("The apply stopped at step {}.", when.wave)
+        }
         Certainty::Certain => format!("The apply will {verb} at step {}.", when.wave),
         Certainty::Likely => format!("The apply will probably {verb} at step {}.", when.wave),
         Certainty::Possible => format!("The apply may {verb} at step {}.", when.wave),
@@ -64,7 +86,11 @@ fn what_goes_wrong(report: &PlanReport) -> Option<String> {
 }
 
 fn what_is_lost(report: &PlanReport) -> Option<String> {
-    match errors(report).filter(|finding| finding.rule == "data-loss").map(|finding| 1 + finding.instances.len()).sum() {
+    match errors(report)
+        .filter(|finding| finding.rule == "data-loss")
+        .map(|finding| 1 + finding.instances.len())
+        .sum()
+    {
         0 => None,
         1usize => Some("Stored data is destroyed.".to_owned()),
         count => Some(format!("Stored data is destroyed in {count} resources.")),
@@ -74,7 +100,9 @@ fn what_is_lost(report: &PlanReport) -> Option<String> {
 fn what_is_missing(report: &PlanReport) -> Option<String> {
     report.caveats.iter().find_map(|caveat| match caveat.code {
         CaveatCode::Incomplete => Some("The input is cut short, so there may be more.".to_owned()),
-        CaveatCode::Errored if report.input != InputForm::ApplyLog => Some("Planning stopped with an error.".to_owned()),
+        CaveatCode::Errored if report.input != InputForm::ApplyLog => {
+            Some("Planning stopped with an error.".to_owned())
+        }
         _ => None,
     })
 }

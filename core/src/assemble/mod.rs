@@ -10,27 +10,42 @@ use crate::plan::{Action, Address, ResourceId, Tool};
 use crate::report::{Caveat, CaveatCode, Finding, OrderQuality, PlanReport, Step};
 
 /// The report before the policy has had its say, and so without a verdict or a headline.
-pub fn plan_report(analysis: &Analysis<'_>, source: &str, mut findings: Vec<Finding>) -> PlanReport {
+pub fn plan_report(
+    analysis: &Analysis<'_>,
+    source: &str,
+    mut findings: Vec<Finding>,
+) -> PlanReport {
     let plan = analysis.plan;
-    let addresses: Vec<String> = plan.resources.iter().map(|resource| resource.address.to_string()).collect();
+    let addresses: Vec<String> =
+        plan.resources.iter().map(|resource| resource.address.to_string()).collect();
     // Old versions list a data source as deleted when it leaves the state, which touches nothing.
     let is_listed = |id: &ResourceId| {
         let resource = &plan.resources[*id];
-        resource.is_change() && (resource.is_managed() || matches!(resource.action, Action::Read | Action::Unrecognised))
+        resource.is_change()
+            && (resource.is_managed()
+                || matches!(resource.action, Action::Read | Action::Unrecognised))
     };
     let changed: Vec<ResourceId> = (0..plan.resources.len()).filter(is_listed).collect();
     let changes = changes::changes(analysis, &changed, &addresses);
     for finding in findings.iter_mut().filter(|finding| finding.location.is_none()) {
-        let resource = Address::parse(&finding.address).and_then(|address| analysis.index.find(&address));
+        let resource =
+            Address::parse(&finding.address).and_then(|address| analysis.index.find(&address));
         finding.location = resource.and_then(|id| analysis.index.config_of(id)?.location.clone());
     }
     let order_assumptions: Vec<String> = analysis.order.assumptions().map(str::to_owned).collect();
     PlanReport {
-        source: plan.unit.as_ref().map_or_else(|| source.to_owned(), |unit| format!("{source}#{unit}")),
+        source: plan
+            .unit
+            .as_ref()
+            .map_or_else(|| source.to_owned(), |unit| format!("{source}#{unit}")),
         input: plan.input,
         tool: tool_name(plan.tool),
         counts: changes::counts(&changes),
-        order: if order_assumptions.is_empty() { OrderQuality::Exact } else { OrderQuality::Inferred },
+        order: if order_assumptions.is_empty() {
+            OrderQuality::Exact
+        } else {
+            OrderQuality::Inferred
+        },
         order_assumptions,
         caveats: caveats(analysis, &addresses),
         findings,
@@ -48,7 +63,10 @@ fn tool_name(tool: Tool) -> Option<String> {
         Some(false) => "Terraform",
         None => tool.version.map(|_| "Terraform or OpenTofu")?,
     };
-    Some(tool.version.map_or_else(|| name.to_owned(), |(major, minor)| format!("{name} {major}.{minor}")))
+    Some(
+        tool.version
+            .map_or_else(|| name.to_owned(), |(major, minor)| format!("{name} {major}.{minor}")),
+    )
 }
 
 fn steps(analysis: &Analysis<'_>, changed: &[ResourceId]) -> Vec<Step> {
@@ -72,12 +90,17 @@ fn caveats(analysis: &Analysis<'_>, addresses: &[String]) -> Vec<Caveat> {
         })
     };
     let mut caveats = analysis.plan.caveats.clone();
-    if let Some(which) = some_of(&|id| analysis.plan.resources[*id].action == Action::Unrecognised) {
-        let message = format!("planlens does not know the action planned for {which}, so it has not been checked.");
+    if let Some(which) = some_of(&|id| analysis.plan.resources[*id].action == Action::Unrecognised)
+    {
+        let message = format!(
+            "planlens does not know the action planned for {which}, so it has not been checked."
+        );
         caveats.push(Caveat::new(CaveatCode::UnknownAction, message));
     }
     if let Some(which) = some_of(&|id| analysis.causes.of(*id).is_unmarked) {
-        let message = format!("The input does not mark what forces the replacement of {which}, so that is worked out from the diff.");
+        let message = format!(
+            "The input does not mark what forces the replacement of {which}, so that is worked out from the diff."
+        );
         caveats.push(Caveat::new(CaveatCode::UnmarkedCauses, message));
     }
     caveats

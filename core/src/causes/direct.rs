@@ -21,34 +21,60 @@ impl<'a> Explainer<'_, 'a> {
     /// The causes that Terraform states, which involve no attribute.
     pub fn stated(&self) -> Vec<Cause> {
         let resource = self.resource(self.id);
-        let own = |kind, message: &str| vec![Cause { kind, attribute: None, from: None, message: message.to_owned() }];
+        let own = |kind, message: &str| {
+            vec![Cause { kind, attribute: None, from: None, message: message.to_owned() }]
+        };
         match (resource.action, resource.reason) {
             (Action::Read, _) => self.of_read(),
             (_, Some(Reason::Tainted)) => own(CauseKind::Tainted, "it is tainted"),
             (_, Some(Reason::Requested)) => own(CauseKind::Requested, "-replace asks for it"),
             (_, Some(Reason::Triggered)) => self.of_trigger(),
-            (Action::Delete | Action::Forget, _) => own(CauseKind::Removed, wording::removal(self.index, self.id)),
-            (Action::Create, _) if resource.drifted_from.is_some() => own(CauseKind::Drift, "it was deleted outside Terraform"),
+            (Action::Delete | Action::Forget, _) => {
+                own(CauseKind::Removed, wording::removal(self.index, self.id))
+            }
+            (Action::Create, _) if resource.drifted_from.is_some() => {
+                own(CauseKind::Drift, "it was deleted outside Terraform")
+            }
             _ => Vec::new(),
         }
     }
 
     /// Why this part of the resource changes.
     pub fn of_difference(&self, part: &Difference<'_>) -> Vec<Cause> {
-        let cause = |kind, from, message| Cause { kind, attribute: Some(part.path.clone()), from, message };
+        let cause =
+            |kind, from, message| Cause { kind, attribute: Some(part.path.clone()), from, message };
         let sources = self.sources(part);
         if !sources.is_empty() {
             let upstream = |link: &&Link<'_>| {
-                cause(CauseKind::Upstream, Some(link.dependency), wording::upstream(part, link, self.resource(link.dependency)))
+                cause(
+                    CauseKind::Upstream,
+                    Some(link.dependency),
+                    wording::upstream(part, link, self.resource(link.dependency)),
+                )
             };
             return sources.iter().map(upstream).collect();
         }
         let change = wording::change(part);
         vec![if part.after.has_unknown() && !matches!(part.after, Value::Object(_)) {
-            cause(CauseKind::Unknown, None, format!("{} is not known until apply, and no change in sight explains that", part.path))
+            cause(
+                CauseKind::Unknown,
+                None,
+                format!(
+                    "{} is not known until apply, and no change in sight explains that",
+                    part.path
+                ),
+            )
         } else if self.is_drift(part) {
-            cause(CauseKind::Drift, None, format!("{change}, undoing a change made outside Terraform"))
-        } else if let Some(lookup) = self.feeding(part).map(|link| self.resource(link.dependency)).find(|source| !source.is_managed()) {
+            cause(
+                CauseKind::Drift,
+                None,
+                format!("{change}, undoing a change made outside Terraform"),
+            )
+        } else if let Some(lookup) = self
+            .feeding(part)
+            .map(|link| self.resource(link.dependency))
+            .find(|source| !source.is_managed())
+        {
             cause(CauseKind::Edit, None, format!("{change}, as read from {}", lookup.address))
         } else {
             cause(CauseKind::Edit, None, change)
@@ -61,15 +87,20 @@ impl<'a> Explainer<'_, 'a> {
 
     fn sources(&self, part: &Difference<'_>) -> Vec<&Link<'a>> {
         if !part.after.has_unknown() {
-            return self.feeding(part).filter(|link| self.passes_on_new_value(link, part)).collect();
+            return self
+                .feeding(part)
+                .filter(|link| self.passes_on_new_value(link, part))
+                .collect();
         }
-        let mut sources: Vec<_> = self.feeding(part).filter(|link| self.yields_unknown(link)).collect();
+        let mut sources: Vec<_> =
+            self.feeding(part).filter(|link| self.yields_unknown(link)).collect();
         // A plain id comes from one place, whatever else the expression mentions.
         if part.before.as_str().is_some() && sources.iter().any(|link| link.holds_id) {
             sources.retain(|link| link.holds_id);
         }
         if sources.is_empty() && self.may_hide_source(part) {
-            let unexplained = self.links.dependencies(self.id).filter(|link| link.reason == LinkReason::Stored);
+            let unexplained =
+                self.links.dependencies(self.id).filter(|link| link.reason == LinkReason::Stored);
             sources.extend(unexplained.filter(|link| self.yields_unknown(link)));
         }
         sources.dedup_by_key(|link| link.dependency);
@@ -78,9 +109,12 @@ impl<'a> Explainer<'_, 'a> {
 
     /// An expression with no references at all, such as `timestamp()`, has no source to hide.
     fn may_hide_source(&self, part: &Difference<'_>) -> bool {
-        let arguments = self.index.config_of(self.id).into_iter().flat_map(|block| &block.arguments);
-        let mut written = arguments.filter(|argument| argument.is_within(part.attribute())).peekable();
-        written.peek().is_none() || written.any(|argument| !argument.expression.references.is_empty())
+        let arguments =
+            self.index.config_of(self.id).into_iter().flat_map(|block| &block.arguments);
+        let mut written =
+            arguments.filter(|argument| argument.is_within(part.attribute())).peekable();
+        written.peek().is_none()
+            || written.any(|argument| !argument.expression.references.is_empty())
     }
 
     fn yields_unknown(&self, link: &Link<'_>) -> bool {
@@ -96,27 +130,43 @@ impl<'a> Explainer<'_, 'a> {
     /// Whether the source's old value was part of this one's, and its new value is part of the new.
     fn passes_on_new_value(&self, link: &Link<'_>, part: &Difference<'_>) -> bool {
         let source = self.resource(link.dependency);
-        let read = source.after.members().filter(|(name, _)| link.target_attribute.is_none_or(|read| read == *name));
-        let mut changed = read.map(|(name, new)| (source.before.get(name), new)).filter(|(old, new)| old.same_as(new) == Some(false));
+        let read = source
+            .after
+            .members()
+            .filter(|(name, _)| link.target_attribute.is_none_or(|read| read == *name));
+        let mut changed = read
+            .map(|(name, new)| (source.before.get(name), new))
+            .filter(|(old, new)| old.same_as(new) == Some(false));
         changed.any(|(old, new)| {
             let is_exact = link.target_attribute.is_some() && !old.is_blank();
-            (is_exact && link.reason == LinkReason::Reference) || (contains(part.before, old) && contains(part.after, new))
+            (is_exact && link.reason == LinkReason::Reference)
+                || (contains(part.before, old) && contains(part.after, new))
         })
     }
 
     /// Whether the plan puts back what the state had before the refresh.
     fn is_drift(&self, part: &Difference<'_>) -> bool {
         let resource = self.resource(self.id);
-        let [now, planned] = [&resource.before, &resource.after].map(|side| side.get(part.attribute()));
+        let [now, planned] =
+            [&resource.before, &resource.after].map(|side| side.get(part.attribute()));
         let saved = resource.drifted_from.as_ref().map(|saved| saved.get(part.attribute()));
-        saved.is_some_and(|saved| saved.same_as(now) == Some(false) && saved.same_as(planned) != Some(false))
+        saved.is_some_and(|saved| {
+            saved.same_as(now) == Some(false) && saved.same_as(planned) != Some(false)
+        })
     }
 
     fn of_read(&self) -> Vec<Cause> {
         let reason = self.resource(self.id).reason;
         let is_pending = |link: &&Link<'_>| self.resource(link.dependency).action != Action::NoOp;
-        let pending = self.links.dependencies(self.id).filter(|_| reason != Some(Reason::CheckNested)).filter(is_pending);
-        let mut sources: Vec<_> = pending.clone().filter(|link| link.path.is_some() && self.yields_unknown(link)).collect();
+        let pending = self
+            .links
+            .dependencies(self.id)
+            .filter(|_| reason != Some(Reason::CheckNested))
+            .filter(is_pending);
+        let mut sources: Vec<_> = pending
+            .clone()
+            .filter(|link| link.path.is_some() && self.yields_unknown(link))
+            .collect();
         if sources.is_empty() || reason == Some(Reason::DependencyPending) {
             sources = pending.collect();
         }
@@ -124,14 +174,24 @@ impl<'a> Explainer<'_, 'a> {
     }
 
     fn of_trigger(&self) -> Vec<Cause> {
-        let changing = self.links.dependencies(self.id).filter(|link| self.resource(link.dependency).action != Action::NoOp);
-        let declared = self.index.config_of(self.id).map_or(&[][..], |block| &block.lifecycle.replace_triggered_by);
+        let changing = self
+            .links
+            .dependencies(self.id)
+            .filter(|link| self.resource(link.dependency).action != Action::NoOp);
+        let declared = self
+            .index
+            .config_of(self.id)
+            .map_or(&[][..], |block| &block.lifecycle.replace_triggered_by);
         let is_trigger = |link: &&Link<'_>| {
             let address = &self.resource(link.dependency).address;
             let name = crate::plan::block_name(address.mode, &address.type_name, &address.name);
             let names_it = |reference: &Reference| matches!(reference, Reference::Resource { block, .. } if *block == name);
             // Plan JSON hides the list, which leaves the dependencies that nothing else explains.
-            if declared.is_empty() { link.reason == LinkReason::Stored } else { declared.iter().any(names_it) }
+            if declared.is_empty() {
+                link.reason == LinkReason::Stored
+            } else {
+                declared.iter().any(names_it)
+            }
         };
         let mut sources: Vec<_> = changing.clone().filter(is_trigger).collect();
         if sources.is_empty() {
@@ -149,7 +209,12 @@ impl<'a> Explainer<'_, 'a> {
         let cause = |link: &Link<'_>| {
             let source = self.resource(link.dependency);
             let message = format!("{effect}, because {} {}", source.address, wording::fate(source));
-            Cause { kind, attribute: link.path.map(str::to_owned), from: Some(link.dependency), message }
+            Cause {
+                kind,
+                attribute: link.path.map(str::to_owned),
+                from: Some(link.dependency),
+                message,
+            }
         };
         sources.into_iter().map(cause).collect()
     }
@@ -158,7 +223,11 @@ impl<'a> Explainer<'_, 'a> {
 fn contains(whole: &Value, piece: &Value) -> bool {
     let mut found = false;
     whole.for_each_leaf(&mut |leaf| {
-        let is_inside = || leaf.as_str().zip(piece.as_str()).is_some_and(|(text, piece)| piece.len() > 2 && text.contains(piece));
+        let is_inside = || {
+            leaf.as_str()
+                .zip(piece.as_str())
+                .is_some_and(|(text, piece)| piece.len() > 2 && text.contains(piece))
+        };
         found |= !piece.is_blank() && (leaf.same_as(piece) == Some(true) || is_inside());
     });
     found

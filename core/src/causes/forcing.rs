@@ -29,7 +29,8 @@ impl<'a> Finder<'_, 'a> {
     pub fn by_catalog(&self, id: ResourceId) -> Vec<Difference<'a>> {
         let resource = self.resource(id);
         let fixed = self.catalog.forces_replacement(resource.type_name());
-        let overlaps = |path: &str, dotted: &str| path.split('.').zip(dotted.split('.')).all(|(a, b)| a == b);
+        let overlaps =
+            |path: &str, dotted: &str| path.split('.').zip(dotted.split('.')).all(|(a, b)| a == b);
         let mut parts = self.changed(id);
         parts.retain(|part| fixed.iter().any(|path| overlaps(path, &part.dotted)));
         parts
@@ -38,11 +39,19 @@ impl<'a> Finder<'_, 'a> {
     /// Every part of the resource that the plan really changes.
     pub fn changed(&self, id: ResourceId) -> Vec<Difference<'a>> {
         let resource = self.resource(id);
-        let differing = resource.after.members().filter(|(name, after)| may_differ(resource.before.get(name), after));
+        let differing = resource
+            .after
+            .members()
+            .filter(|(name, after)| may_differ(resource.before.get(name), after));
         let whole = differing.map(|(name, _)| Difference::at(resource, &Path::attribute(name)));
         // A replacement is planned from scratch, so blocks that the provider filled in look removed.
-        let is_dropped_default = |part: &Difference<'_>| resource.is_created() && part.after.is_blank() && !self.is_set(id, part);
-        whole.filter(|whole| !is_dropped_default(whole)).flat_map(|whole| self.changed_parts(id, whole)).collect()
+        let is_dropped_default = |part: &Difference<'_>| {
+            resource.is_created() && part.after.is_blank() && !self.is_set(id, part)
+        };
+        whole
+            .filter(|whole| !is_dropped_default(whole))
+            .flat_map(|whole| self.changed_parts(id, whole))
+            .collect()
     }
 
     /// An unknown value counts only where the configuration feeds it. Elsewhere the provider is
@@ -54,21 +63,29 @@ impl<'a> Finder<'_, 'a> {
     }
 
     fn is_set(&self, id: ResourceId, part: &Difference<'_>) -> bool {
-        self.index.config_of(id).is_some_and(|block| block.arguments.iter().any(|a| a.is_within(&part.dotted)))
+        self.index
+            .config_of(id)
+            .is_some_and(|block| block.arguments.iter().any(|a| a.is_within(&part.dotted)))
     }
 
     fn is_fed(&self, id: ResourceId, part: &Difference<'_>) -> bool {
         let arguments = self.index.config_of(id).into_iter().flat_map(|block| &block.arguments);
         let mut computed = arguments.filter(|argument| argument.expression.constant.is_none());
-        let is_map_entry = |path: &str| !part.path.contains("].") && part.dotted.strip_prefix(path).is_some_and(|rest| rest.starts_with('.'));
+        let is_map_entry = |path: &str| {
+            !part.path.contains("].")
+                && part.dotted.strip_prefix(path).is_some_and(|rest| rest.starts_with('.'))
+        };
         let holds_changing_id = || {
             let mut links = self.links.dependencies(id).filter(|link| link.feeds(&part.dotted));
             links.any(|link| {
                 let source = self.resource(link.dependency);
-                source.is_created() && (link.path == Some(&part.dotted) || source.before.get("id").same_as(part.before) == Some(true))
+                source.is_created()
+                    && (link.path == Some(&part.dotted)
+                        || source.before.get("id").same_as(part.before) == Some(true))
             })
         };
-        computed.any(|argument| argument.is_within(&part.dotted) || is_map_entry(&argument.path)) || holds_changing_id()
+        computed.any(|argument| argument.is_within(&part.dotted) || is_map_entry(&argument.path))
+            || holds_changing_id()
     }
 
     fn resource(&self, id: ResourceId) -> &'a Resource {

@@ -53,7 +53,8 @@ impl<'a> Causes<'a> {
     /// Explains every change in the plan.
     pub fn new(index: &Index<'a>, links: &Links<'a>, catalog: &Catalog) -> Self {
         let finder = forcing::Finder { index, links, catalog };
-        let mut causes = Self((0..index.plan.resources.len()).map(|id| explain(&finder, id)).collect());
+        let mut causes =
+            Self((0..index.plan.resources.len()).map(|id| explain(&finder, id)).collect());
         causes.trace_roots(index);
         causes
     }
@@ -67,7 +68,9 @@ impl<'a> Causes<'a> {
         let mut graph = DiGraph::<(), ()>::new();
         let nodes: Vec<NodeIndex> = self.0.iter().map(|_| graph.add_node(())).collect();
         for (id, why) in self.0.iter().enumerate() {
-            graph.extend_with_edges(why.direct.iter().filter_map(|cause| Some((nodes[id], nodes[cause.from?]))));
+            graph.extend_with_edges(
+                why.direct.iter().filter_map(|cause| Some((nodes[id], nodes[cause.from?]))),
+            );
         }
         let mut walk = DfsPostOrder::empty(&graph);
         for start in (0..nodes.len()).filter(|id| index.plan.resources[*id].is_change()) {
@@ -105,7 +108,8 @@ fn explain<'a>(finder: &forcing::Finder<'_, 'a>, id: ResourceId) -> Why<'a> {
     let mut why = Why { direct: explainer.stated(), ..Why::default() };
     match resource.action {
         Action::Replace | Action::CreateAndForget => {
-            why.is_unmarked = resource.replace_paths.is_empty() && matches!(resource.reason, None | Some(Reason::CannotUpdate));
+            why.is_unmarked = resource.replace_paths.is_empty()
+                && matches!(resource.reason, None | Some(Reason::CannotUpdate));
             why.forcing = if why.is_unmarked { finder.by_catalog(id) } else { finder.marked(id) };
             why.direct.extend(of_parts(&why.forcing));
             if why.direct.is_empty() {
@@ -136,6 +140,11 @@ fn suspects(mut changes: Vec<Cause>) -> Vec<Cause> {
         }
     }
     let message = "the input does not show what forces the replacement".to_owned();
-    changes.extend(changes.is_empty().then_some(Cause { kind: CauseKind::Unseen, attribute: None, from: None, message }));
+    changes.extend(changes.is_empty().then_some(Cause {
+        kind: CauseKind::Unseen,
+        attribute: None,
+        from: None,
+        message,
+    }));
     changes
 }

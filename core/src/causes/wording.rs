@@ -12,11 +12,18 @@ pub fn change(part: &Difference<'_>) -> String {
     match (part.before, part.after) {
         (Value::Null, Value::Object(_)) => format!("{path} is added"),
         (Value::Object(_), Value::Null) => format!("{path} is removed"),
-        (Value::Sensitive(_), _) | (_, Value::Sensitive(_)) => format!("{path} changes (sensitive value)"),
+        (Value::Sensitive(_), _) | (_, Value::Sensitive(_)) => {
+            format!("{path} changes (sensitive value)")
+        }
         (before, after) => {
             let (old, new) = (before.to_string(), after.to_string());
-            let is_telling = old != new && *before != Value::Hidden && old.len().max(new.len()) <= LONGEST_VALUE;
-            if is_telling { format!("{path} changes ({old} → {new})") } else { format!("{path} changes") }
+            let is_telling =
+                old != new && *before != Value::Hidden && old.len().max(new.len()) <= LONGEST_VALUE;
+            if is_telling {
+                format!("{path} changes ({old} → {new})")
+            } else {
+                format!("{path} changes")
+            }
         }
     }
 }

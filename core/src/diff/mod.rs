@@ -42,23 +42,29 @@ impl<'a> Difference<'a> {
     }
 
     fn split(self, catalog: &Catalog, type_name: &str, parts: &mut Vec<Self>) {
-        let has_blocks = |value: &Value| value.items().iter().any(|item| matches!(item, Value::Object(_)));
+        let has_blocks =
+            |value: &Value| value.items().iter().any(|item| matches!(item, Value::Object(_)));
         match (self.before, self.after) {
             (Value::Object(_), Value::Object(_)) => {
                 for name in member_names(self.before, self.after) {
                     let (before, after) = (self.before.get(name), self.after.get(name));
                     if may_differ(before, after) {
-                        let (path, dotted) = (member_path(&self.path, name), format!("{}.{name}", self.dotted));
+                        let (path, dotted) =
+                            (member_path(&self.path, name), format!("{}.{name}", self.dotted));
                         Self { path, dotted, before, after }.split(catalog, type_name, parts);
                     }
                 }
             }
-            (Value::List(_) | Value::Null, Value::List(_) | Value::Null) if has_blocks(self.before) || has_blocks(self.after) => {
+            (Value::List(_) | Value::Null, Value::List(_) | Value::Null)
+                if has_blocks(self.before) || has_blocks(self.after) =>
+            {
                 let key = catalog.element_key(type_name, &self.dotted);
                 for pair in pair_elements(self.before.items(), self.after.items(), key) {
-                    let [before, after] = [pair.before, pair.after].map(|side| side.unwrap_or(&Value::Null));
+                    let [before, after] =
+                        [pair.before, pair.after].map(|side| side.unwrap_or(&Value::Null));
                     if may_differ(before, after) {
-                        let (path, dotted) = (format!("{}{}", self.path, pair.label), self.dotted.clone());
+                        let (path, dotted) =
+                            (format!("{}{}", self.path, pair.label), self.dotted.clone());
                         Self { path, dotted, before, after }.split(catalog, type_name, parts);
                     }
                 }
@@ -72,11 +78,16 @@ impl<'a> Difference<'a> {
 /// Whether two values differ in a way that matters, or the new one is unknown. Providers store
 /// `false` and `0` for what was never set, so those equal null.
 pub fn may_differ(before: &Value, after: &Value) -> bool {
-    let is_unset = |value: &Value| value.is_blank() || value.as_bool() == Some(false) || value.as_str() == Some("0");
+    let is_unset = |value: &Value| {
+        value.is_blank() || value.as_bool() == Some(false) || value.as_str() == Some("0")
+    };
     match before.same_as(after) {
         Some(true) => false,
         Some(false) => !(is_unset(before) && is_unset(after)),
-        None => after.has_unknown() || (*before != Value::Hidden && *after != Value::Hidden && before != after),
+        None => {
+            after.has_unknown()
+                || (*before != Value::Hidden && *after != Value::Hidden && before != after)
+        }
     }
 }
 

@@ -25,32 +25,47 @@ pub struct Pair<'a> {
 /// Pairs elements by the fields in `key`, or else by equality and then by likeness.
 pub fn pair_elements<'a>(before: &'a [Value], after: &'a [Value], key: &[String]) -> Vec<Pair<'a>> {
     let is_block = |value: &Value| matches!(value, Value::Object(_));
-    let are_single_blocks = before.len() <= 1 && after.len() <= 1 && before.iter().chain(after).all(is_block);
+    let are_single_blocks =
+        before.len() <= 1 && after.len() <= 1 && before.iter().chain(after).all(is_block);
     let elements = || before.iter().chain(after).filter(|element| **element != Value::Hidden);
-    let usual = USUAL_KEYS.into_iter().find(|name| !are_single_blocks && elements().all(|e| e.get(name).as_str().is_some()));
-    let key: Vec<&str> = if key.is_empty() { Vec::from_iter(usual) } else { key.iter().map(String::as_str).collect() };
+    let usual = USUAL_KEYS
+        .into_iter()
+        .find(|name| !are_single_blocks && elements().all(|e| e.get(name).as_str().is_some()));
+    let key: Vec<&str> = if key.is_empty() {
+        Vec::from_iter(usual)
+    } else {
+        key.iter().map(String::as_str).collect()
+    };
     let key_of = |element: &Value| {
         let parts: Option<Vec<&str>> = key.iter().map(|name| element.get(name).as_str()).collect();
         parts.filter(|parts| !parts.is_empty()).map(|parts| parts.join(", "))
     };
-    let mut partners = Partners { of_after: vec![None; after.len()], taken: vec![false; before.len()] };
+    let mut partners =
+        Partners { of_after: vec![None; after.len()], taken: vec![false; before.len()] };
     if !are_single_blocks {
         partners.match_by(before, after, Some);
     }
     if !key.is_empty() {
         partners.match_by(before, after, key_of);
     }
-    partners.match_alike(before, after, |old, new| is_block(old) && is_block(new) && (key_of(old).is_none() || key_of(new).is_none()));
+    partners.match_alike(before, after, |old, new| {
+        is_block(old) && is_block(new) && (key_of(old).is_none() || key_of(new).is_none())
+    });
     let label = |position: usize, element: &Value, other: Option<&Value>| {
         let key = key_of(element).or_else(|| other.and_then(key_of));
         key.map_or_else(|| format!("[{position}]"), |key| format!("[{}]", quote(&key)))
     };
     let removed = before.iter().enumerate().filter(|(position, _)| !partners.taken[*position]);
-    let removed = removed.map(|(position, old)| Pair { label: label(position, old, None), before: Some(old), after: None });
-    let others = after.iter().zip(&partners.of_after).enumerate().map(|(position, (new, partner))| {
-        let old = partner.map(|partner| &before[partner]);
-        Pair { label: label(position, new, old), before: old, after: Some(new) }
+    let removed = removed.map(|(position, old)| Pair {
+        label: label(position, old, None),
+        before: Some(old),
+        after: None,
     });
+    let others =
+        after.iter().zip(&partners.of_after).enumerate().map(|(position, (new, partner))| {
+            let old = partner.map(|partner| &before[partner]);
+            Pair { label: label(position, new, old), before: old, after: Some(new) }
+        });
     removed.chain(others).collect()
 }
 
@@ -60,28 +75,48 @@ struct Partners {
 }
 
 impl Partners {
-    fn match_by<'a, K: std::hash::Hash + Eq>(&mut self, before: &'a [Value], after: &'a [Value], key: impl Fn(&'a Value) -> Option<K>) {
+    fn match_by<'a, K: std::hash::Hash + Eq>(
+        &mut self,
+        before: &'a [Value],
+        after: &'a [Value],
+        key: impl Fn(&'a Value) -> Option<K>,
+    ) {
         let mut waiting: FxHashMap<K, VecDeque<usize>> = FxHashMap::default();
-        for (position, old) in before.iter().enumerate().filter(|(position, _)| !self.taken[*position]) {
-            key(old).into_iter().for_each(|key| waiting.entry(key).or_default().push_back(position));
+        for (position, old) in
+            before.iter().enumerate().filter(|(position, _)| !self.taken[*position])
+        {
+            key(old)
+                .into_iter()
+                .for_each(|key| waiting.entry(key).or_default().push_back(position));
         }
-        for (new, partner) in after.iter().zip(&mut self.of_after).filter(|(_, partner)| partner.is_none()) {
+        for (new, partner) in
+            after.iter().zip(&mut self.of_after).filter(|(_, partner)| partner.is_none())
+        {
             *partner = key(new).and_then(|key| waiting.get_mut(&key)?.pop_front());
             partner.iter().for_each(|partner| self.taken[*partner] = true);
         }
     }
 
     /// Pairs what is left where most of the fields agree, or where only one is left on each side.
-    fn match_alike(&mut self, before: &[Value], after: &[Value], may_pair: impl Fn(&Value, &Value) -> bool) {
+    fn match_alike(
+        &mut self,
+        before: &[Value],
+        after: &[Value],
+        may_pair: impl Fn(&Value, &Value) -> bool,
+    ) {
         let old: Vec<usize> = (0..before.len()).filter(|old| !self.taken[*old]).collect();
-        let new: Vec<usize> = (0..after.len()).filter(|new| self.of_after[*new].is_none()).collect();
+        let new: Vec<usize> =
+            (0..after.len()).filter(|new| self.of_after[*new].is_none()).collect();
         if old.len().saturating_mul(new.len()) > MOST_COMPARISONS {
             return;
         }
         let is_last = old.len() == 1 && new.len() == 1;
         let candidates = old.iter().flat_map(|old| new.iter().map(move |new| (*old, *new)));
-        let candidates = candidates.filter(|(old, new)| may_pair(&before[*old], &after[*new]) || (is_last && after[*new] == Value::Unknown));
-        let mut scored: Vec<_> = candidates.map(|(old, new)| (-likeness(&before[old], &after[new]), old, new)).collect();
+        let candidates = candidates.filter(|(old, new)| {
+            may_pair(&before[*old], &after[*new]) || (is_last && after[*new] == Value::Unknown)
+        });
+        let mut scored: Vec<_> =
+            candidates.map(|(old, new)| (-likeness(&before[old], &after[new]), old, new)).collect();
         scored.sort_unstable();
         for (unlikeness, old, new) in scored {
             if (is_last || unlikeness < 0) && !self.taken[old] && self.of_after[new].is_none() {
@@ -94,5 +129,7 @@ impl Partners {
 /// How many more of the set fields agree than differ.
 fn likeness(old: &Value, new: &Value) -> i64 {
     let set = new.members().filter(|(name, value)| !value.is_blank() || !old.get(name).is_blank());
-    set.filter_map(|(name, value)| value.same_as(old.get(name))).map(|same| if same { 1 } else { -1 }).sum()
+    set.filter_map(|(name, value)| value.same_as(old.get(name)))
+        .map(|same| if same { 1 } else { -1 })
+        .sum()
 }

@@ -17,19 +17,33 @@ pub enum Detail {
 }
 
 /// A resource's diff, forcing attributes first, and how many attributes it leaves out.
-pub fn rows(resource: &Resource, forcing: &[Difference<'_>], catalog: &Catalog, detail: Detail) -> (Vec<DiffRow>, usize) {
+pub fn rows(
+    resource: &Resource,
+    forcing: &[Difference<'_>],
+    catalog: &Catalog,
+    detail: Detail,
+) -> (Vec<DiffRow>, usize) {
     let before = &resource.before;
     let after = if resource.action == Action::Forget { before } else { resource.planned() };
-    let builder = Builder { resource, catalog, forcing: forcing.iter().map(|part| part.path.as_str()).collect() };
+    let builder = Builder {
+        resource,
+        catalog,
+        forcing: forcing.iter().map(|part| part.path.as_str()).collect(),
+    };
     let is_listed = |name: &&str| {
         detail == Detail::Full
             || forcing.iter().any(|part| part.attribute() == *name)
             || (resource.action == Action::Update && may_differ(before.get(name), after.get(name)))
     };
     let mut names = member_names(before, after);
-    names.retain(|name| !(before.get(name).is_blank() && after.get(name).is_blank()) || builder.forcing.contains(name));
+    names.retain(|name| {
+        !(before.get(name).is_blank() && after.get(name).is_blank())
+            || builder.forcing.contains(name)
+    });
     let total = names.len();
-    let row = |name: &str| builder.row(name, &member_path("", name), name, before.get(name), after.get(name));
+    let row = |name: &str| {
+        builder.row(name, &member_path("", name), name, before.get(name), after.get(name))
+    };
     let mut rows: Vec<DiffRow> = names.into_iter().filter(is_listed).map(row).collect();
     rows.sort_by_key(|row| !row.forces);
     let omitted = total - rows.len();
@@ -44,8 +58,13 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn row(&self, name: &str, path: &str, dotted: &str, before: &Value, after: &Value) -> DiffRow {
-        let mut row = DiffRow { name: name.to_owned(), forces: self.forcing.contains(path), ..DiffRow::default() };
-        let documents = (!self.is_inside_json(dotted)).then(|| json_documents(before, after)).flatten();
+        let mut row = DiffRow {
+            name: name.to_owned(),
+            forces: self.forcing.contains(path),
+            ..DiffRow::default()
+        };
+        let documents =
+            (!self.is_inside_json(dotted)).then(|| json_documents(before, after)).flatten();
         row.json = documents.is_some();
         row.children = match &documents {
             Some((before, after)) => self.children(path, "", before, after),
@@ -55,7 +74,8 @@ impl Builder<'_> {
         row.kind = kind(before, after, &row);
         if row.children.is_empty() {
             row.json = false;
-            row.before = shown(before).filter(|_| row.kind != DiffKind::Unchanged && row.kind != DiffKind::Added);
+            row.before = shown(before)
+                .filter(|_| row.kind != DiffKind::Unchanged && row.kind != DiffKind::Added);
             row.after = shown(after).filter(|_| row.kind != DiffKind::Removed);
         }
         row
@@ -69,19 +89,35 @@ impl Builder<'_> {
     fn children(&self, path: &str, dotted: &str, before: &Value, after: &Value) -> Vec<DiffRow> {
         match (before, after) {
             (Value::Object(_) | Value::Null, Value::Object(_) | Value::Null) => {
-                let is_set = |name: &&str| !(before.get(name).is_blank() && after.get(name).is_blank());
+                let is_set =
+                    |name: &&str| !(before.get(name).is_blank() && after.get(name).is_blank());
                 let row = |name: &str| {
-                    let dotted = if dotted.is_empty() { String::new() } else { format!("{dotted}.{name}") };
-                    self.row(name, &member_path(path, name), &dotted, before.get(name), after.get(name))
+                    let dotted =
+                        if dotted.is_empty() { String::new() } else { format!("{dotted}.{name}") };
+                    self.row(
+                        name,
+                        &member_path(path, name),
+                        &dotted,
+                        before.get(name),
+                        after.get(name),
+                    )
                 };
                 member_names(before, after).into_iter().filter(is_set).map(row).collect()
             }
             (Value::List(_) | Value::Null, Value::List(_) | Value::Null) => {
                 let key = self.catalog.element_key(self.resource.type_name(), dotted);
-                let rows = pair_elements(before.items(), after.items(), key).into_iter().map(|pair| {
-                    let [before, after] = [pair.before, pair.after].map(|side| side.unwrap_or(&Value::Null));
-                    self.row(&pair.label, &format!("{path}{}", pair.label), dotted, before, after)
-                });
+                let rows =
+                    pair_elements(before.items(), after.items(), key).into_iter().map(|pair| {
+                        let [before, after] =
+                            [pair.before, pair.after].map(|side| side.unwrap_or(&Value::Null));
+                        self.row(
+                            &pair.label,
+                            &format!("{path}{}", pair.label),
+                            dotted,
+                            before,
+                            after,
+                        )
+                    });
                 rows.collect()
             }
             _ => Vec::new(),
@@ -92,7 +128,9 @@ impl Builder<'_> {
 /// Both sides parsed, when each is a JSON object or array in a string, or is not set.
 fn json_documents(before: &Value, after: &Value) -> Option<(Value, Value)> {
     let parse = |side: &Value| match side {
-        Value::String(text) if text.trim_start().starts_with(['{', '[']) => serde_json::from_str(text).ok().filter(is_shallow),
+        Value::String(text) if text.trim_start().starts_with(['{', '[']) => {
+            serde_json::from_str(text).ok().filter(is_shallow)
+        }
         _ => side.is_blank().then_some(Value::Null),
     };
     let documents = (parse(before)?, parse(after)?);
@@ -114,7 +152,9 @@ fn kind(before: &Value, after: &Value, row: &DiffRow) -> DiffKind {
     match after {
         Value::Unknown if !row.forces => DiffKind::Computed,
         _ if before.is_blank() && !after.is_blank() => DiffKind::Added,
-        Value::Null if !row.forces && !may_differ(before, after) && !before.is_blank() => DiffKind::Computed,
+        Value::Null if !row.forces && !may_differ(before, after) && !before.is_blank() => {
+            DiffKind::Computed
+        }
         _ if after.is_blank() && !before.is_blank() => DiffKind::Removed,
         _ if has_edits || row.forces => DiffKind::Changed,
         _ if has(DiffKind::Computed) => DiffKind::Computed,

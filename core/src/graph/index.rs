@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::plan::{Address, Key, Module, ModuleCall, Plan, ResourceBlock, ResourceId, Text, block_name};
+use crate::plan::{
+    Address, Key, Module, ModuleCall, Plan, ResourceBlock, ResourceId, Text, block_name,
+};
 
 /// A position in [`Index::blocks`].
 pub type BlockId = usize;
@@ -29,7 +31,6 @@ pub struct Index<'a> {
 
 /// All instances of one `resource` or `data` block, in every instance of its module.
 pub struct Block<'a> {
-    pub address: Text,
     pub config: Option<&'a ResourceBlock>,
     /// Its instances, one run for each module instance.
     pub runs: Vec<(ScopeId, Range<ResourceId>)>,
@@ -59,7 +60,8 @@ pub struct Stored {
 impl<'a> Index<'a> {
     /// Indexes a plan.
     pub fn new(plan: &'a Plan) -> Self {
-        let root = Scope { module: plan.config.as_ref().map(|config| &config.root), ..Scope::default() };
+        let root =
+            Scope { module: plan.config.as_ref().map(|config| &config.root), ..Scope::default() };
         let mut index = Self {
             plan,
             blocks: Vec::new(),
@@ -82,11 +84,17 @@ impl<'a> Index<'a> {
 
     fn add_run(&mut self, address: &'a Address, length: usize) {
         let range = self.placed.len()..self.placed.len() + length;
-        let scope = address.module.iter().fold(ROOT, |parent, step| self.child(parent, &step.name, step.key.as_ref()));
+        let scope = address
+            .module
+            .iter()
+            .fold(ROOT, |parent, step| self.child(parent, &step.name, step.key.as_ref()));
         let name = block_name(address.mode, &address.type_name, &address.name);
-        let config = self.scopes[scope].module.and_then(|module| module.resources.get(&name)).map(Arc::as_ref);
-        let block = *self.block_ids.entry(address.block().into()).or_insert_with_key(|address| {
-            self.blocks.push(Block { address: address.clone(), config, runs: Vec::with_capacity(1) });
+        let config = self.scopes[scope]
+            .module
+            .and_then(|module| module.resources.get(&name))
+            .map(Arc::as_ref);
+        let block = *self.block_ids.entry(address.block().into()).or_insert_with(|| {
+            self.blocks.push(Block { config, runs: Vec::with_capacity(1) });
             self.blocks.len() - 1
         });
         self.blocks[block].runs.push((scope, range.clone()));
@@ -101,7 +109,13 @@ impl<'a> Index<'a> {
         }
         let call = self.scopes[parent].module.and_then(|module| module.calls.get(name));
         let scope = self.scopes.len();
-        self.scopes.push(Scope { parent: Some(parent), key, call, module: call.map(|c| &c.module), ..Scope::default() });
+        self.scopes.push(Scope {
+            parent: Some(parent),
+            key,
+            call,
+            module: call.map(|c| &c.module),
+            ..Scope::default()
+        });
         self.scopes[parent].children.entry(name).or_default().push(scope);
         scope
     }
@@ -124,7 +138,8 @@ impl<'a> Index<'a> {
         for resource in &self.plan.resources {
             let list = resource.stored_dependencies.as_deref().map(|names| {
                 *known.entry(names).or_insert_with(|| {
-                    let mut all: Vec<BlockId> = names.iter().filter_map(|n| self.block_ids.get(n).copied()).collect();
+                    let mut all: Vec<BlockId> =
+                        names.iter().filter_map(|n| self.block_ids.get(n).copied()).collect();
                     all.sort_unstable();
                     all.dedup();
                     self.stored.push(Stored { all, direct: Vec::new() });
@@ -136,7 +151,8 @@ impl<'a> Index<'a> {
         let of_block = |block: &Block<'_>| block.instances().find_map(|id| self.stored_of[id]);
         let lists: Vec<Option<usize>> = self.blocks.iter().map(of_block).collect();
         for list in 0..self.stored.len() {
-            let upstream = |block: BlockId| lists[block].map_or(&[][..], |list| &self.stored[list].all);
+            let upstream =
+                |block: BlockId| lists[block].map_or(&[][..], |list| &self.stored[list].all);
             // The lists are transitive, so the longest one covers the most and is taken first.
             let mut direct = self.stored[list].all.clone();
             direct.sort_by_key(|block| std::cmp::Reverse(upstream(*block).len()));
@@ -179,7 +195,12 @@ impl<'a> Index<'a> {
     }
 
     /// A block's instances: all, or those in one module instance, or those with one key.
-    pub(crate) fn instances(&self, block: BlockId, scope: Option<ScopeId>, key: Option<&Key>) -> impl Iterator<Item = ResourceId> {
+    pub(crate) fn instances(
+        &self,
+        block: BlockId,
+        scope: Option<ScopeId>,
+        key: Option<&Key>,
+    ) -> impl Iterator<Item = ResourceId> {
         let runs = self.blocks[block].runs.as_slice();
         // Scopes are numbered in the order of their addresses, as the runs are.
         let runs = match scope.map(|scope| runs.binary_search_by_key(&scope, |run| run.0)) {
@@ -193,13 +214,17 @@ impl<'a> Index<'a> {
     pub(crate) fn with_key(&self, run: Range<ResourceId>, key: Option<&Key>) -> Range<ResourceId> {
         let instances = &self.plan.resources[run.clone()];
         let start = instances.partition_point(|resource| resource.address.key.as_ref() < key);
-        let end = instances.partition_point(|resource| key.is_none() || resource.address.key.as_ref() <= key);
+        let end = instances
+            .partition_point(|resource| key.is_none() || resource.address.key.as_ref() <= key);
         run.start + start..run.start + end
     }
 
     /// A deposed object is ordered by the dependencies of the current one.
     pub(crate) fn stored(&self, resource: ResourceId) -> Option<&Stored> {
-        let current = self.plan.resources[resource].deposed.as_ref().and(Some(&self.plan.resources[resource].address));
+        let current = self.plan.resources[resource]
+            .deposed
+            .as_ref()
+            .and(Some(&self.plan.resources[resource].address));
         let owner = current.and_then(|address| self.find(address)).unwrap_or(resource);
         self.stored_of[owner].map(|list| &self.stored[list])
     }

@@ -27,7 +27,16 @@ impl<'i, 'a> Collector<'i, 'a> {
     pub fn new(index: &'i Index<'a>, catalog: &'a Catalog) -> Self {
         let candidates = index.plan.config.is_none().then(|| Candidates::new(index));
         let (resolver, ids) = (Resolver::new(index), Ids::new(index.plan));
-        Self { index, catalog, resolver, ids, candidates, id: 0, held: Vec::new(), links: Vec::new() }
+        Self {
+            index,
+            catalog,
+            resolver,
+            ids,
+            candidates,
+            id: 0,
+            held: Vec::new(),
+            links: Vec::new(),
+        }
     }
 
     pub fn links_of(&mut self, id: ResourceId) -> Vec<Link<'a>> {
@@ -43,12 +52,23 @@ impl<'i, 'a> Collector<'i, 'a> {
         self.add_stored(&hidden);
         let mut seen = FxHashSet::default();
         let mut links = std::mem::take(&mut self.links);
-        links.retain(|link| link.dependency != id && seen.insert((link.dependency, link.path, link.target_attribute)));
+        links.retain(|link| {
+            link.dependency != id
+                && seen.insert((link.dependency, link.path, link.target_attribute))
+        });
         links
     }
 
     fn link(&self, dependency: ResourceId, reason: LinkReason, path: Option<&'a str>) -> Link<'a> {
-        Link { dependent: self.id, dependency, reason, path, target_attribute: None, via: None, holds_id: false }
+        Link {
+            dependent: self.id,
+            dependency,
+            reason,
+            path,
+            target_attribute: None,
+            via: None,
+            holds_id: false,
+        }
     }
 
     /// Returns the paths whose references lead somewhere hidden.
@@ -59,15 +79,27 @@ impl<'i, 'a> Collector<'i, 'a> {
         for argument in &block.arguments {
             let written = &argument.expression.references;
             let is_indexed = written.contains(&Reference::Repetition);
-            let each = block.repetition.iter().filter(|_| is_indexed && has_for_each).flat_map(|each| &each.references);
+            let each = block
+                .repetition
+                .iter()
+                .filter(|_| is_indexed && has_for_each)
+                .flat_map(|each| &each.references);
             for reference in written.iter().chain(each) {
                 let targets = self.resolver.reference(scope, reference);
                 hidden.extend(targets.is_partly_hidden.then_some(argument.path.as_str()));
-                let via = Some(reference).filter(|reference| !matches!(reference, Reference::Resource { .. }));
-                self.add_narrowed(&targets, LinkReason::Reference, Some(&argument.path), via, is_indexed || via.is_some());
+                let via = Some(reference)
+                    .filter(|reference| !matches!(reference, Reference::Resource { .. }));
+                self.add_narrowed(
+                    &targets,
+                    LinkReason::Reference,
+                    Some(&argument.path),
+                    via,
+                    is_indexed || via.is_some(),
+                );
             }
         }
-        for reference in block.lifecycle.replace_triggered_by.iter().chain(&block.other_references) {
+        for reference in block.lifecycle.replace_triggered_by.iter().chain(&block.other_references)
+        {
             let targets = self.resolver.reference(scope, reference);
             self.add_narrowed(&targets, LinkReason::Reference, None, None, true);
         }
@@ -88,12 +120,21 @@ impl<'i, 'a> Collector<'i, 'a> {
         let scope = self.index.scope_of(self.id);
         let (targets, via) = (self.resolver.dependency(scope, reference), None);
         // Text does not show a module's outputs, so an id has to say which resource inside is meant.
-        let holds_one = self.held.iter().any(|held| held.attribute == attribute && !targets.on(held.owner).is_empty());
-        let changing = targets.sample(self.index).iter().filter(|t| self.index.plan.resources[t.0].is_created());
+        let holds_one = self
+            .held
+            .iter()
+            .any(|held| held.attribute == attribute && !targets.on(held.owner).is_empty());
+        let changing = targets
+            .sample(self.index)
+            .iter()
+            .filter(|t| self.index.plan.resources[t.0].is_created());
         if holds_one || matches!(reference, Reference::Resource { .. }) {
             self.add_narrowed(&targets, LinkReason::Reference, Some(attribute), via, true);
         } else if let [&(only, _)] = changing.collect::<Vec<_>>()[..] {
-            self.links.push(Link { via: Some(reference), ..self.link(only, LinkReason::Reference, Some(attribute)) });
+            self.links.push(Link {
+                via: Some(reference),
+                ..self.link(only, LinkReason::Reference, Some(attribute))
+            });
         }
     }
 
@@ -109,12 +150,18 @@ impl<'i, 'a> Collector<'i, 'a> {
     ) {
         let index = self.index;
         let attribute = path.and_then(|path| path.split('.').next());
-        let holds = |held: &&Held<'a>| reason != LinkReason::DependsOn && attribute.is_none_or(|a| a == held.attribute);
-        let by_id: Vec<Target<'a>> = self.held.iter().filter(holds).flat_map(|h| targets.on(h.owner)).copied().collect();
-        let by_key = nearest_key(index, self.id).filter(|_| may_share_key).map_or(&[][..], |key| targets.with_key(key, index));
+        let holds = |held: &&Held<'a>| {
+            reason != LinkReason::DependsOn && attribute.is_none_or(|a| a == held.attribute)
+        };
+        let by_id: Vec<Target<'a>> =
+            self.held.iter().filter(holds).flat_map(|h| targets.on(h.owner)).copied().collect();
+        let by_key = nearest_key(index, self.id)
+            .filter(|_| may_share_key)
+            .map_or(&[][..], |key| targets.with_key(key, index));
         // A value that turns unknown while all it held stays put must be taking in something new.
         let is_explained = by_id.iter().any(|target| index.plan.resources[target.0].is_created())
-            || !attribute.is_some_and(|name| index.plan.resources[self.id].after.get(name).has_unknown());
+            || !attribute
+                .is_some_and(|name| index.plan.resources[self.id].after.get(name).has_unknown());
         let others = match (by_id.is_empty(), by_key.is_empty()) {
             (false, _) if is_explained => &[],
             (_, false) => by_key,
@@ -122,7 +169,12 @@ impl<'i, 'a> Collector<'i, 'a> {
         };
         for (chosen, holds_id) in [(by_id.as_slice(), true), (others, false)] {
             for &(dependency, target_attribute) in chosen {
-                self.links.push(Link { target_attribute, via, holds_id, ..self.link(dependency, reason, path) });
+                self.links.push(Link {
+                    target_attribute,
+                    via,
+                    holds_id,
+                    ..self.link(dependency, reason, path)
+                });
             }
         }
     }
@@ -131,12 +183,21 @@ impl<'i, 'a> Collector<'i, 'a> {
     /// dependencies, an id counts only if the state agrees or the configuration sets the attribute.
     fn add_matching_ids(&mut self, block: Option<&ResourceBlock>) {
         let stored = self.index.stored(self.id);
-        let linked: FxHashSet<_> = self.links.iter().map(|link| (link.dependency, link.attribute())).collect();
+        let linked: FxHashSet<_> =
+            self.links.iter().map(|link| (link.dependency, link.attribute())).collect();
         for held in &self.held {
-            let is_set = || block.is_some_and(|block| block.arguments.iter().any(|a| a.is_within(held.attribute)));
+            let is_set = || {
+                block.is_some_and(|block| {
+                    block.arguments.iter().any(|a| a.is_within(held.attribute))
+                })
+            };
             let counts = match stored {
-                Some(stored) if stored.all.binary_search(&self.index.block_of(held.owner)).is_ok() => {
-                    held.is_telling || !is_set() || !self.links.iter().any(|link| link.feeds(held.attribute))
+                Some(stored)
+                    if stored.all.binary_search(&self.index.block_of(held.owner)).is_ok() =>
+                {
+                    held.is_telling
+                        || !is_set()
+                        || !self.links.iter().any(|link| link.feeds(held.attribute))
                 }
                 Some(_) => held.is_telling && is_set(),
                 None => held.is_telling,
@@ -150,12 +211,17 @@ impl<'i, 'a> Collector<'i, 'a> {
 
     fn add_catalog_pairs(&mut self) {
         let Some(candidates) = &self.candidates else { return };
-        for (path, target_type) in self.catalog.link_pairs(self.index.plan.resources[self.id].type_name()) {
+        for (path, target_type) in
+            self.catalog.link_pairs(self.index.plan.resources[self.id].type_name())
+        {
             if self.links.iter().any(|link| link.feeds(path)) {
                 continue;
             }
             for (target, reason) in candidates.targets(self.index, self.id, path, target_type) {
-                self.links.push(Link { holds_id: reason == LinkReason::MatchingId, ..self.link(target, reason, Some(path)) });
+                self.links.push(Link {
+                    holds_id: reason == LinkReason::MatchingId,
+                    ..self.link(target, reason, Some(path))
+                });
             }
         }
     }
@@ -165,20 +231,23 @@ impl<'i, 'a> Collector<'i, 'a> {
     fn add_stored(&mut self, hidden: &[&'a str]) {
         let (index, resources) = (self.index, &self.index.plan.resources);
         let Some(stored) = index.stored(self.id) else { return };
-        let linked: FxHashSet<_> = self.links.iter().map(|link| index.block_of(link.dependency)).collect();
+        let linked: FxHashSet<_> =
+            self.links.iter().map(|link| index.block_of(link.dependency)).collect();
         let first = self.links.len();
         for &block in stored.direct.iter().filter(|block| !linked.contains(block)) {
             let targets = self.resolver.block(self.id, block);
             self.add_narrowed(&targets, LinkReason::Stored, None, None, true);
         }
         let is_source = |link: &Link<'_>| {
-            resources[link.dependency].is_created() || resources[link.dependency].action == Action::Read
+            resources[link.dependency].is_created()
+                || resources[link.dependency].action == Action::Read
         };
         if self.links[first..].iter().any(is_source) {
             return;
         }
         for &path in hidden {
-            let is_unknown = resources[self.id].after.select(path).iter().any(|value| value.has_unknown());
+            let is_unknown =
+                resources[self.id].after.select(path).iter().any(|value| value.has_unknown());
             if !is_unknown || self.links.iter().any(|link| link.feeds(path) && is_source(link)) {
                 continue;
             }

@@ -33,7 +33,9 @@ impl<'a> Ids<'a> {
                 add(&mut ids.owners, resource.before.get(name), id);
             }
             if plan.config.is_none() && resource.action == Action::Replace {
-                let is_effect = |name: &str| !is_forcing(resource, name) && *resource.after.get(name) == Value::Unknown;
+                let is_effect = |name: &str| {
+                    !is_forcing(resource, name) && *resource.after.get(name) == Value::Unknown
+                };
                 for (_, value) in resource.before.members().filter(|(name, _)| is_effect(name)) {
                     add(&mut ids.recomputed, value, id);
                 }
@@ -46,24 +48,37 @@ impl<'a> Ids<'a> {
     pub fn held_by(&self, id: ResourceId) -> Vec<Held<'a>> {
         let resource = &self.plan.resources[id];
         let mut held = Vec::new();
-        for (attribute, value) in resource.before.members().filter(|(name, _)| !IDENTIFIERS.contains(name)) {
+        for (attribute, value) in
+            resource.before.members().filter(|(name, _)| !IDENTIFIERS.contains(name))
+        {
             let earlier = held.len();
             value.for_each_leaf(&mut |leaf| {
                 let owners = lookup(&self.owners, leaf);
                 // Sub-resources often take their parent's id, and have a longer type name than it.
                 let rank = |owner: &ResourceId| {
-                    (!self.plan.resources[*owner].is_managed(), self.plan.resources[*owner].type_name().len())
+                    (
+                        !self.plan.resources[*owner].is_managed(),
+                        self.plan.resources[*owner].type_name().len(),
+                    )
                 };
                 let best = owners.iter().map(rank).min();
-                let is_unique = owners.iter().filter(|owner| Some(rank(owner)) == best).count() == 1;
+                let is_unique =
+                    owners.iter().filter(|owner| Some(rank(owner)) == best).count() == 1;
                 held.extend(owners.iter().filter(|owner| **owner != id).map(|owner| Held {
                     attribute,
                     owner: *owner,
                     is_telling: is_unique && Some(rank(owner)) == best && looks_generated(leaf),
                 }));
             });
-            if held.len() == earlier && is_forcing(resource, attribute) && resource.after.get(attribute).has_unknown() {
-                held.extend(self.recomputed_source(resource, value).map(|owner| Held { attribute, owner, is_telling: true }));
+            if held.len() == earlier
+                && is_forcing(resource, attribute)
+                && resource.after.get(attribute).has_unknown()
+            {
+                held.extend(self.recomputed_source(resource, value).map(|owner| Held {
+                    attribute,
+                    owner,
+                    is_telling: true,
+                }));
             }
         }
         held
@@ -72,7 +87,9 @@ impl<'a> Ids<'a> {
     /// The one replaced resource, preferably in the same module, that had this value and loses it.
     fn recomputed_source(&self, resource: &Resource, value: &Value) -> Option<ResourceId> {
         let sources = lookup(&self.recomputed, value);
-        let mut near = sources.iter().filter(|id| self.plan.resources[**id].address.module == resource.address.module);
+        let mut near = sources
+            .iter()
+            .filter(|id| self.plan.resources[**id].address.module == resource.address.module);
         match (sources, near.next(), near.next()) {
             ([only], ..) | (_, Some(only), None) => Some(*only),
             _ => None,
@@ -100,7 +117,10 @@ fn add(table: &mut FxHashMap<Fingerprint, Vec<ResourceId>>, value: &Value, id: R
     }
 }
 
-fn lookup<'t>(table: &'t FxHashMap<Fingerprint, Vec<ResourceId>>, value: &Value) -> &'t [ResourceId] {
+fn lookup<'t>(
+    table: &'t FxHashMap<Fingerprint, Vec<ResourceId>>,
+    value: &Value,
+) -> &'t [ResourceId] {
     let owners = identity(value).and_then(|fingerprint| table.get(&fingerprint));
     owners.filter(|owners| owners.len() <= MOST_OWNERS).map_or(&[], Vec::as_slice)
 }
@@ -108,6 +128,10 @@ fn lookup<'t>(table: &'t FxHashMap<Fingerprint, Vec<ResourceId>>, value: &Value)
 /// Plain names such as `app` are equal by chance. `i-0abc`, ARNs and paths are not.
 fn looks_generated(value: &Value) -> bool {
     let Some(text) = value.as_str() else { return false };
-    let has_short_prefix = text.split_once('-').is_some_and(|(prefix, _)| matches!(prefix, "i" | "sg" | "vol" | "vpc" | "subnet" | "eni"));
-    has_short_prefix || (text.len() >= 8 && text.contains(|c: char| c.is_ascii_digit() || matches!(c, ':' | '/')))
+    let has_short_prefix = text
+        .split_once('-')
+        .is_some_and(|(prefix, _)| matches!(prefix, "i" | "sg" | "vol" | "vpc" | "subnet" | "eni"));
+    has_short_prefix
+        || (text.len() >= 8
+            && text.contains(|c: char| c.is_ascii_digit() || matches!(c, ':' | '/')))
 }

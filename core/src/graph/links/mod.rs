@@ -61,7 +61,11 @@ impl<'a> Links<'a> {
         for resource in 0..count {
             // petgraph lists a node's edges newest first.
             for link in collector.links_of(resource).into_iter().rev() {
-                graph.add_edge(NodeIndex::new(link.dependent), NodeIndex::new(link.dependency), link);
+                graph.add_edge(
+                    NodeIndex::new(link.dependent),
+                    NodeIndex::new(link.dependency),
+                    link,
+                );
             }
         }
         Self { graph }
@@ -69,11 +73,15 @@ impl<'a> Links<'a> {
 
     /// The links from a resource to what it depends on, strongest evidence first.
     pub fn dependencies(&self, resource: ResourceId) -> impl Iterator<Item = &Link<'a>> + Clone {
-        self.graph.edges_directed(NodeIndex::new(resource), Direction::Outgoing).map(|edge| edge.weight())
+        self.graph
+            .edges_directed(NodeIndex::new(resource), Direction::Outgoing)
+            .map(|edge| edge.weight())
     }
 
     /// The links to a resource from what depends on it.
     pub fn dependents(&self, resource: ResourceId) -> impl Iterator<Item = &Link<'a>> + Clone {
-        self.graph.edges_directed(NodeIndex::new(resource), Direction::Incoming).map(|edge| edge.weight())
+        self.graph
+            .edges_directed(NodeIndex::new(resource), Direction::Incoming)
+            .map(|edge| edge.weight())
     }
 }

@@ -21,11 +21,17 @@ pub struct Candidates<'a> {
 impl<'a> Candidates<'a> {
     pub fn new(index: &Index<'a>) -> Self {
         let mut by_clue: FxHashMap<_, Vec<ResourceId>> = FxHashMap::default();
-        for (id, resource) in index.plan.resources.iter().enumerate().filter(|(_, r)| r.is_managed()) {
+        for (id, resource) in
+            index.plan.resources.iter().enumerate().filter(|(_, r)| r.is_managed())
+        {
             let names = ["id", "arn", "name"].map(|name| resource.before.get(name)).into_iter();
-            let names = names.filter(|name| !name.is_blank()).filter_map(Value::fingerprint).map(Clue::Named);
+            let names = names
+                .filter(|name| !name.is_blank())
+                .filter_map(Value::fingerprint)
+                .map(Clue::Named);
             let scope = index.scope_of(id);
-            let changing = [Some(scope), None].into_iter().filter(|_| resource.action != Action::NoOp);
+            let changing =
+                [Some(scope), None].into_iter().filter(|_| resource.action != Action::NoOp);
             for clue in names.chain([Clue::In(scope)]).chain(changing.map(Clue::Changing)) {
                 let found = by_clue.entry((resource.type_name(), clue)).or_default();
                 if found.last() != Some(&id) {
@@ -38,18 +44,27 @@ impl<'a> Candidates<'a> {
 
     /// The resources of `target_type` that the attribute at `path` names. Where the input hides the
     /// value, the only candidate is taken.
-    pub fn targets(&self, index: &Index<'a>, id: ResourceId, path: &str, target_type: &'a str) -> Vec<(ResourceId, LinkReason)> {
+    pub fn targets(
+        &self,
+        index: &Index<'a>,
+        id: ResourceId,
+        path: &str,
+        target_type: &'a str,
+    ) -> Vec<(ResourceId, LinkReason)> {
         let resource = &index.plan.resources[id];
         let only = |clue| match self.by_clue.get(&(target_type, clue))?.as_slice() {
             [only] if *only != id => Some(*only),
             _ => None,
         };
         let (old, new) = (resource.before.select(path), resource.after.select(path));
-        let named = old.iter().chain(&new).filter_map(|value| only(Clue::Named(value.fingerprint()?)));
+        let named =
+            old.iter().chain(&new).filter_map(|value| only(Clue::Named(value.fingerprint()?)));
         let mut found: Vec<_> = named.map(|target| (target, LinkReason::MatchingId)).collect();
         if found.is_empty() && resource.action != Action::NoOp {
             let scope = index.scope_of(id);
-            let guess = if new.contains(&&Value::Unknown) && (resource.action == Action::Create || is_forced(resource, path)) {
+            let guess = if new.contains(&&Value::Unknown)
+                && (resource.action == Action::Create || is_forced(resource, path))
+            {
                 only(Clue::Changing(Some(scope))).or_else(|| only(Clue::Changing(None)))
             } else if old.contains(&&Value::Hidden) && resource.action == Action::Delete {
                 only(Clue::In(scope))

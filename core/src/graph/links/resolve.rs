@@ -101,7 +101,14 @@ pub struct Resolver<'i, 'a> {
 impl<'i, 'a> Resolver<'i, 'a> {
     pub fn new(index: &'i Index<'a>) -> Self {
         let (references, blocks, contents) = Default::default();
-        Self { index, references, blocks, contents, hidden: Targets::new(Vec::new(), true), depth: 0 }
+        Self {
+            index,
+            references,
+            blocks,
+            contents,
+            hidden: Targets::new(Vec::new(), true),
+            depth: 0,
+        }
     }
 
     /// The instances whose values a reference in this module instance can read.
@@ -130,24 +137,39 @@ impl<'i, 'a> Resolver<'i, 'a> {
                 self.instances(index.with_key(run, key.as_ref()), attribute.as_deref())
             }
             Reference::Variable(name) => {
-                let (Some(parent), Some(call)) = (here.parent, here.call) else { return Rc::default() };
+                let (Some(parent), Some(call)) = (here.parent, here.call) else {
+                    return Rc::default();
+                };
                 let Some(argument) = call.arguments.get(name) else { return Rc::default() };
                 let mut parts = vec![self.expression(parent, argument)];
-                if argument.references.contains(&Reference::Repetition) && matches!(here.key, Some(Key::Name(_))) {
-                    parts.extend(call.repetition.as_ref().map(|for_each| self.expression(parent, for_each)));
+                if argument.references.contains(&Reference::Repetition)
+                    && matches!(here.key, Some(Key::Name(_)))
+                {
+                    parts.extend(
+                        call.repetition.as_ref().map(|for_each| self.expression(parent, for_each)),
+                    );
                 }
                 Targets::union(parts)
             }
-            Reference::Local(name) => match here.module.and_then(|module| module.locals.get(name)) {
-                Some(local) => self.expression(scope, local),
-                None => self.hidden.clone(),
-            },
+            Reference::Local(name) => {
+                match here.module.and_then(|module| module.locals.get(name)) {
+                    Some(local) => self.expression(scope, local),
+                    None => self.hidden.clone(),
+                }
+            }
             Reference::Module { call, key, output } => {
                 let mut parts = Vec::new();
                 for &child in self.calls(scope, call, key.as_ref()) {
-                    let Some(module) = index.scopes[child].module else { return self.hidden.clone() };
-                    let outputs = module.outputs.iter().filter(|(name, _)| output.as_ref().is_none_or(|o| o == *name));
-                    parts.extend(outputs.map(|(_, output)| self.expression(child, &output.expression)));
+                    let Some(module) = index.scopes[child].module else {
+                        return self.hidden.clone();
+                    };
+                    let outputs = module
+                        .outputs
+                        .iter()
+                        .filter(|(name, _)| output.as_ref().is_none_or(|o| o == *name));
+                    parts.extend(
+                        outputs.map(|(_, output)| self.expression(child, &output.expression)),
+                    );
                 }
                 Targets::union(parts)
             }
@@ -156,7 +178,13 @@ impl<'i, 'a> Resolver<'i, 'a> {
     }
 
     fn expression(&mut self, scope: ScopeId, expression: &'a Expression) -> Rc<Targets<'a>> {
-        Targets::union(expression.references.iter().map(|reference| self.reference(scope, reference)).collect())
+        Targets::union(
+            expression
+                .references
+                .iter()
+                .map(|reference| self.reference(scope, reference))
+                .collect(),
+        )
     }
 
     fn calls(&self, scope: ScopeId, call: &str, key: Option<&Key>) -> &'i [ScopeId] {
@@ -169,15 +197,23 @@ impl<'i, 'a> Resolver<'i, 'a> {
     }
 
     /// The configuration cannot refer to an object that is going away.
-    fn instances(&self, ids: impl Iterator<Item = ResourceId>, attribute: Option<&'a str>) -> Rc<Targets<'a>> {
+    fn instances(
+        &self,
+        ids: impl Iterator<Item = ResourceId>,
+        attribute: Option<&'a str>,
+    ) -> Rc<Targets<'a>> {
         let plan = self.index.plan;
-        let stays = |id: &ResourceId| plan.resources[*id].action != Action::Delete || plan.destroy_mode == Some(true);
+        let stays = |id: &ResourceId| {
+            plan.resources[*id].action != Action::Delete || plan.destroy_mode == Some(true)
+        };
         Targets::new(ids.filter(stays).map(|id| (id, attribute)).collect(), false)
     }
 
     /// What a `depends_on` entry waits for: for a module, everything inside it.
     pub fn dependency(&mut self, scope: ScopeId, reference: &'a Reference) -> Rc<Targets<'a>> {
-        let Reference::Module { call, .. } = reference else { return self.reference(scope, reference) };
+        let Reference::Module { call, .. } = reference else {
+            return self.reference(scope, reference);
+        };
         if let Some(known) = self.contents.get(&(scope, call.as_str())) {
             return known.clone();
         }
@@ -196,14 +232,22 @@ impl<'i, 'a> Resolver<'i, 'a> {
         let index = self.index;
         let runs = &index.blocks[block].runs;
         let first = runs.first().map_or(from, |(_, run)| run.start);
-        let (ours, theirs) = (&index.plan.resources[from].address.module, &index.plan.resources[first].address.module);
+        let (ours, theirs) = (
+            &index.plan.resources[from].address.module,
+            &index.plan.resources[first].address.module,
+        );
         let shared = ours.iter().zip(theirs).take_while(|(a, b)| a.name == b.name).count();
         let scope = index.ancestry(index.scope_of(from)).nth(ours.len() - shared).unwrap_or(ROOT);
         let targets = self.blocks.entry((scope, block)).or_insert_with(|| {
-            let prefix = |run: &std::ops::Range<ResourceId>| &index.plan.resources[run.start].address.module[..shared];
+            let prefix = |run: &std::ops::Range<ResourceId>| {
+                &index.plan.resources[run.start].address.module[..shared]
+            };
             let start = runs.partition_point(|(_, run)| prefix(run) < &ours[..shared]);
             let near = runs[start..].iter().take_while(|(_, run)| prefix(run) == &ours[..shared]);
-            Targets::new(near.flat_map(|(_, run)| run.clone()).map(|id| (id, None)).collect(), false)
+            Targets::new(
+                near.flat_map(|(_, run)| run.clone()).map(|id| (id, None)).collect(),
+                false,
+            )
         });
         targets.clone()
     }

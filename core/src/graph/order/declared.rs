@@ -79,9 +79,17 @@ struct Builder<'d, 'a> {
 impl Declared {
     pub fn new<'a>(draft: &mut Draft, index: &Index<'a>, config: &'a Config) -> Self {
         let dialect = Dialect::of(index.plan.tool);
-        let root = Unit { module: &config.root, prefix: String::new(), children: FxHashMap::default() };
+        let root =
+            Unit { module: &config.root, prefix: String::new(), children: FxHashMap::default() };
         let declared = Self { prunes: dialect.prunes, ..Self::default() };
-        let mut builder = Builder { draft, index, dialect, units: vec![root], nodes: FxHashMap::default(), declared };
+        let mut builder = Builder {
+            draft,
+            index,
+            dialect,
+            units: vec![root],
+            nodes: FxHashMap::default(),
+            declared,
+        };
         builder.list_units();
         builder.add_providers(config);
         (0..builder.units.len()).for_each(|unit| builder.add_unit(unit));
@@ -101,11 +109,19 @@ impl Declared {
     }
 
     /// A node that follows the writes of a block: all, those in one module instance, or those with one key.
-    pub fn after_writes(&mut self, draft: &mut Draft, index: &Index<'_>, block: BlockId, scope: Option<ScopeId>, key: Option<&Key>) -> Option<Node> {
+    pub fn after_writes(
+        &mut self,
+        draft: &mut Draft,
+        index: &Index<'_>,
+        block: BlockId,
+        scope: Option<ScopeId>,
+        key: Option<&Key>,
+    ) -> Option<Node> {
         let entry = self.written.entry((block, scope, key.cloned()));
         *entry.or_insert_with(|| {
             let instances = index.instances(block, scope, key);
-            let writes: Vec<Node> = instances.filter_map(|id| draft.of_resource[id].write).collect();
+            let writes: Vec<Node> =
+                instances.filter_map(|id| draft.of_resource[id].write).collect();
             let node = (!writes.is_empty()).then(|| draft.helper())?;
             writes.into_iter().for_each(|write| draft.order(write, node));
             self.owners.insert(node, block);
@@ -118,7 +134,8 @@ impl Declared {
         let mut needed = vec![!self.prunes; draft.steps.len()];
         if self.prunes {
             let predecessors = draft.predecessors();
-            let steps = (0..).zip(&draft.steps).filter(|(_, step)| step.is_some()).map(|(node, _)| node);
+            let steps =
+                (0..).zip(&draft.steps).filter(|(_, step)| step.is_some()).map(|(node, _)| node);
             let mut todo: Vec<Node> = steps.chain(self.anchors).collect();
             while let Some(node) = todo.pop() {
                 if !std::mem::replace(&mut needed[node as usize], true) {
@@ -126,7 +143,9 @@ impl Declared {
                 }
             }
         }
-        for (member, close) in self.memberships.into_iter().filter(|(member, _)| needed[*member as usize]) {
+        for (member, close) in
+            self.memberships.into_iter().filter(|(member, _)| needed[*member as usize])
+        {
             draft.order(member, close);
         }
     }
@@ -137,9 +156,14 @@ impl<'a> Builder<'_, 'a> {
         let mut unit = 0;
         while let Some(module) = self.units.get(unit).map(|unit| unit.module) {
             for (name, call) in &module.calls {
-                let (child, prefix) = (self.units.len(), format!("{}module.{name}.", self.units[unit].prefix));
+                let (child, prefix) =
+                    (self.units.len(), format!("{}module.{name}.", self.units[unit].prefix));
                 self.units[unit].children.insert(name, child);
-                self.units.push(Unit { module: &call.module, prefix, children: FxHashMap::default() });
+                self.units.push(Unit {
+                    module: &call.module,
+                    prefix,
+                    children: FxHashMap::default(),
+                });
             }
             unit += 1;
         }
@@ -180,8 +204,12 @@ impl<'a> Builder<'_, 'a> {
 
     fn add_providers(&mut self, config: &'a Config) {
         for (key, provider) in &config.providers {
-            let unit = provider.module.iter().try_fold(0, |unit, name| self.units[unit].children.get(name.as_str()).copied());
-            let mut references = provider.arguments.iter().flat_map(|a| &a.expression.references).peekable();
+            let unit = provider
+                .module
+                .iter()
+                .try_fold(0, |unit, name| self.units[unit].children.get(name.as_str()).copied());
+            let mut references =
+                provider.arguments.iter().flat_map(|a| &a.expression.references).peekable();
             if let (Some(unit), Some(_)) = (unit, references.peek()) {
                 let node = self.draft.helper();
                 self.follow(unit, references, node, None);
@@ -193,21 +221,29 @@ impl<'a> Builder<'_, 'a> {
 
     fn add_unit(&mut self, unit: usize) {
         let module = self.units[unit].module;
-        let references = |expression: &'a Option<Expression>| expression.iter().flat_map(|e| &e.references);
+        let references =
+            |expression: &'a Option<Expression>| expression.iter().flat_map(|e| &e.references);
         for (name, local) in &module.locals {
             let node = self.node(unit, Declaration::Local(name));
             self.follow(unit, &local.references, node, None);
         }
         for (name, output) in &module.outputs {
             let node = self.node(unit, Declaration::Output(name));
-            self.follow(unit, output.expression.references.iter().chain(&output.depends_on), node, None);
+            self.follow(
+                unit,
+                output.expression.references.iter().chain(&output.depends_on),
+                node,
+                None,
+            );
         }
         for (name, call) in &module.calls {
             let Some(&child) = self.units[unit].children.get(name.as_str()) else { continue };
-            let (open, close) = (self.node(child, Declaration::Open), self.node(child, Declaration::Close));
+            let (open, close) =
+                (self.node(child, Declaration::Open), self.node(child, Declaration::Close));
             self.follow(unit, references(&call.repetition).chain(&call.depends_on), open, None);
             if unit != 0 {
-                let (outer_open, outer_close) = (self.node(unit, Declaration::Open), self.node(unit, Declaration::Close));
+                let (outer_open, outer_close) =
+                    (self.node(unit, Declaration::Open), self.node(unit, Declaration::Close));
                 self.draft.order(outer_open, open);
                 self.declared.memberships.push((close, outer_close));
             }
@@ -241,7 +277,8 @@ impl<'a> Builder<'_, 'a> {
         self.declared.blocks.insert(block, (own, inputs));
         self.declared.owners.insert(own, block);
         for (scope, run) in &index.blocks[block].runs {
-            let writes: Vec<Node> = run.clone().filter_map(|id| self.draft.of_resource[id].write).collect();
+            let writes: Vec<Node> =
+                run.clone().filter_map(|id| self.draft.of_resource[id].write).collect();
             if writes.is_empty() {
                 continue;
             }
@@ -250,7 +287,10 @@ impl<'a> Builder<'_, 'a> {
             let start = self.draft.helper();
             self.draft.order(inputs, start);
             self.enclose(unit, start, true);
-            [is_tied.then_some(own), provider].into_iter().flatten().for_each(|node| self.draft.order(node, start));
+            [is_tied.then_some(own), provider]
+                .into_iter()
+                .flatten()
+                .for_each(|node| self.draft.order(node, start));
             if !is_tied || !self.dialect.blocks_pass_order {
                 self.follow(unit, all.clone(), start, Some(*scope));
             }
@@ -267,26 +307,41 @@ impl<'a> Builder<'_, 'a> {
 
     /// Makes `node` wait for what the references mean. With a `scope`, instances in other
     /// instances of the same module are left out.
-    fn follow(&mut self, unit: usize, references: impl IntoIterator<Item = &'a Reference>, node: Node, scope: Option<ScopeId>) {
+    fn follow(
+        &mut self,
+        unit: usize,
+        references: impl IntoIterator<Item = &'a Reference>,
+        node: Node,
+        scope: Option<ScopeId>,
+    ) {
         let mut earlier = Vec::new();
         for reference in references {
             match reference {
                 Reference::Repetition => {}
-                Reference::Variable(name) => earlier.push(self.node(unit, Declaration::Variable(name))),
+                Reference::Variable(name) => {
+                    earlier.push(self.node(unit, Declaration::Variable(name)))
+                }
                 Reference::Local(name) => earlier.push(self.node(unit, Declaration::Local(name))),
                 Reference::Module { call, output, .. } => {
-                    let Some(&child) = self.units[unit].children.get(call.as_str()) else { continue };
+                    let Some(&child) = self.units[unit].children.get(call.as_str()) else {
+                        continue;
+                    };
                     let outputs = &self.units[child].module.outputs;
-                    if let Some(name) = output.as_deref().filter(|name| outputs.contains_key(*name)) {
+                    if let Some(name) = output.as_deref().filter(|name| outputs.contains_key(*name))
+                    {
                         earlier.push(self.node(child, Declaration::Output(name)));
                     } else {
-                        earlier.extend(outputs.keys().map(|name| self.node(child, Declaration::Output(name))));
+                        earlier.extend(
+                            outputs.keys().map(|name| self.node(child, Declaration::Output(name))),
+                        );
                         earlier.push(self.node(child, Declaration::Close));
                     }
                 }
                 Reference::Resource { block: name, key, .. } => {
                     let block = self.block_id(unit, name);
-                    let mut writes = |scope, key| self.declared.after_writes(self.draft, self.index, block?, scope, key);
+                    let mut writes = |scope, key| {
+                        self.declared.after_writes(self.draft, self.index, block?, scope, key)
+                    };
                     // A literal key means that instance alone, but only if it has a step.
                     let key = key.as_ref().filter(|key| writes(None, Some(key)).is_some());
                     earlier.extend(writes(scope, key));

@@ -31,7 +31,12 @@ struct Builder<'d, 'a> {
     hubs: FxHashMap<(BlockId, Option<ScopeId>, Hub), Option<Node>>,
 }
 
-pub fn add_destroy_edges(draft: &mut Draft, declared: &Declared, index: &Index<'_>, flags: &[Flag]) {
+pub fn add_destroy_edges(
+    draft: &mut Draft,
+    declared: &Declared,
+    index: &Index<'_>,
+    flags: &[Flag],
+) {
     let configured = configured_dependencies(draft, declared, index);
     let mut builder = Builder { draft, index, flags, hubs: FxHashMap::default() };
     for (id, resource) in index.plan.resources.iter().enumerate() {
@@ -45,7 +50,10 @@ pub fn add_destroy_edges(draft: &mut Draft, declared: &Declared, index: &Index<'
         for &block in dependencies.iter().filter(|block| **block != index.block_of(id)) {
             // Terraform drops an edge between two providers if it would close a cycle.
             let crosses_providers = provider.is_some() && index.plan.destroy_mode != Some(true);
-            nodes.delete.into_iter().for_each(|delete| builder.order_delete(id, delete, block, crosses_providers));
+            nodes
+                .delete
+                .into_iter()
+                .for_each(|delete| builder.order_delete(id, delete, block, crosses_providers));
             nodes.write.into_iter().for_each(|write| builder.order_write(id, write, block));
         }
     }
@@ -57,7 +65,11 @@ impl Builder<'_, '_> {
         if let Some(hub) = self.hub(id, dependency, Hub::BeforeDeletes) {
             self.draft.add(delete, hub, may_yield);
         }
-        let Some(hub) = self.hub(id, dependency, if is_set { Hub::AfterWrites } else { Hub::BeforeWrites }) else { return };
+        let Some(hub) =
+            self.hub(id, dependency, if is_set { Hub::AfterWrites } else { Hub::BeforeWrites })
+        else {
+            return;
+        };
         let (earlier, later) = if is_set { (hub, delete) } else { (delete, hub) };
         self.draft.add(earlier, later, may_yield || is_guess);
         self.draft.assumptions.extend(is_guess.then_some(Assumption::StoredFlag));
@@ -75,8 +87,11 @@ impl Builder<'_, '_> {
     /// Two instances of one module are not ordered against each other by these rules.
     fn hub(&mut self, from: ResourceId, block: BlockId, kind: Hub) -> Option<Node> {
         let (index, draft) = (self.index, &mut *self.draft);
-        let names = |id: ResourceId| index.plan.resources[id].address.module.iter().map(|step| &step.name);
-        let scope = names(from).eq(names(index.blocks[block].instances().next()?)).then(|| index.scope_of(from));
+        let names =
+            |id: ResourceId| index.plan.resources[id].address.module.iter().map(|step| &step.name);
+        let scope = names(from)
+            .eq(names(index.blocks[block].instances().next()?))
+            .then(|| index.scope_of(from));
         *self.hubs.entry((block, scope, kind)).or_insert_with(|| {
             let mut hub = None;
             for id in index.instances(block, scope, None) {
@@ -103,17 +118,29 @@ impl Builder<'_, '_> {
 
 /// For each block with an instance that has no state yet: the blocks upstream of it in the
 /// configuration that have a delete.
-fn configured_dependencies(draft: &Draft, declared: &Declared, index: &Index<'_>) -> FxHashMap<BlockId, Rc<[BlockId]>> {
-    let has_delete = |block: &crate::graph::index::Block<'_>| block.instances().any(|id| draft.of_resource[id].delete.is_some());
+fn configured_dependencies(
+    draft: &Draft,
+    declared: &Declared,
+    index: &Index<'_>,
+) -> FxHashMap<BlockId, Rc<[BlockId]>> {
+    let has_delete = |block: &crate::graph::index::Block<'_>| {
+        block.instances().any(|id| draft.of_resource[id].delete.is_some())
+    };
     let has_delete: Vec<bool> = index.blocks.iter().map(has_delete).collect();
     let mut found: FxHashMap<BlockId, Rc<[BlockId]>> = FxHashMap::default();
     let is_new = |id: &ResourceId| index.stored(*id).is_none();
-    let mut new_writes: Vec<_> = (0..index.plan.resources.len()).filter(is_new).filter_map(|id| Some((id, draft.of_resource[id].write?))).collect();
+    let mut new_writes: Vec<_> = (0..index.plan.resources.len())
+        .filter(is_new)
+        .filter_map(|id| Some((id, draft.of_resource[id].write?)))
+        .collect();
     if new_writes.is_empty() || !declared.blocks.keys().any(|block| has_delete[*block]) {
         return found;
     }
     let mut predecessors = draft.predecessors();
-    declared.memberships.iter().for_each(|(member, close)| predecessors[*close as usize].push(*member));
+    declared
+        .memberships
+        .iter()
+        .for_each(|(member, close)| predecessors[*close as usize].push(*member));
     // Upstream blocks go first, so that a walk can stop at one whose answer is known.
     let rank = super::finish::ranks(&predecessors);
     new_writes.sort_by_key(|(_, write)| rank[*write as usize]);
@@ -128,7 +155,8 @@ fn configured_dependencies(draft: &Draft, declared: &Declared, index: &Index<'_>
             upstream.extend(owner.filter(|owner| has_delete[**owner]));
             match owner.and_then(|owner| found.get(owner)) {
                 Some(known) => upstream.extend(known.iter()),
-                None => todo.extend(predecessors[node as usize].iter().filter(|node| seen.insert(**node))),
+                None => todo
+                    .extend(predecessors[node as usize].iter().filter(|node| seen.insert(**node))),
             }
         }
         upstream.sort_unstable();

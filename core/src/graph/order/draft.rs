@@ -33,20 +33,30 @@ pub enum Assumption {
 impl Assumption {
     pub fn explanation(self) -> &'static str {
         match self {
-            Self::NoDependencies => "The input lists no dependencies, so they are inferred from ids and resource types.",
-            Self::Locals => "Plan JSON hides locals, so what they refer to is inferred from the state.",
+            Self::NoDependencies => {
+                "The input lists no dependencies, so they are inferred from ids and resource types."
+            }
+            Self::Locals => {
+                "Plan JSON hides locals, so what they refer to is inferred from the state."
+            }
             Self::HiddenReferences => {
                 "The state has dependencies that no visible expression explains. They come from dynamic blocks or \
                  lifecycle rules, or have just been removed."
             }
-            Self::NewResources => "Plan JSON hides what a new resource's dynamic blocks and lifecycle rules refer to.",
+            Self::NewResources => {
+                "Plan JSON hides what a new resource's dynamic blocks and lifecycle rules refer to."
+            }
             Self::StoredFlag => {
                 "The input hides whether a deleted object was made with create_before_destroy, which would move its \
                  delete after the changes around it."
             }
-            Self::BrokenCycle => "Some dependencies would form a cycle, and it is not certain which one gives way.",
+            Self::BrokenCycle => {
+                "Some dependencies would form a cycle, and it is not certain which one gives way."
+            }
             Self::OldVersion => "Terraform before 1.0 orders some deletes differently.",
-            Self::PartialPlan => "The plan is cut short, or has actions that planlens does not know.",
+            Self::PartialPlan => {
+                "The plan is cut short, or has actions that planlens does not know."
+            }
         }
     }
 }
@@ -81,7 +91,8 @@ impl Draft {
                 _ => None,
             };
             let write = write.map(|op| draft.node(Some((id, op))));
-            let is_ordered_forget = resource.action == Action::Forget && plan.tool.is_opentofu != Some(true);
+            let is_ordered_forget =
+                resource.action == Action::Forget && plan.tool.is_opentofu != Some(true);
             let delete = resource.is_destroyed().then_some((id, Op::Delete));
             let delete = (delete.is_some() || is_ordered_forget).then(|| draft.node(delete));
             draft.of_resource.push(Nodes { write, delete });

@@ -19,7 +19,9 @@ pub fn ranks(predecessors: &[Vec<Node>]) -> Vec<u32> {
             stack.push((start, predecessors[start].iter()));
         }
         while let Some((node, rest)) = stack.last_mut() {
-            if let Some(&earlier) = rest.find(|earlier| !std::mem::replace(&mut seen[**earlier as usize], true)) {
+            if let Some(&earlier) =
+                rest.find(|earlier| !std::mem::replace(&mut seen[**earlier as usize], true))
+            {
                 stack.push((earlier as usize, predecessors[earlier as usize].iter()));
             } else {
                 rank[*node] = next;
@@ -44,11 +46,14 @@ impl Acyclic {
         let mut cycle = Vec::new();
         let mut predecessors = draft.predecessors();
         let mut rank = ranks(&predecessors);
-        let goes_back = |edge: &Edge, rank: &[u32]| rank[edge.earlier as usize] >= rank[edge.later as usize];
+        let goes_back =
+            |edge: &Edge, rank: &[u32]| rank[edge.earlier as usize] >= rank[edge.later as usize];
         if draft.edges.iter().any(|edge| goes_back(edge, &rank)) {
             drop_yielding_edges(draft);
             let is_step = |node: &Node| draft.steps[*node as usize].is_some();
-            let cycles = components(draft).into_iter().map(|nodes| nodes.into_iter().filter(is_step).collect());
+            let cycles = components(draft)
+                .into_iter()
+                .map(|nodes| nodes.into_iter().filter(is_step).collect());
             cycle = cycles.max_by_key(Vec::len).unwrap_or_default();
             rank = ranks(&draft.predecessors());
             draft.edges.retain(|edge| !goes_back(edge, &rank));
@@ -72,7 +77,9 @@ impl Acyclic {
         let mut users = vec![0usize; self.predecessors.len()];
         for &node in self.sorted.iter().rev() {
             if is_step(node) || users[node as usize] > 0 {
-                self.predecessors[node as usize].iter().for_each(|earlier| users[*earlier as usize] += 1);
+                self.predecessors[node as usize]
+                    .iter()
+                    .for_each(|earlier| users[*earlier as usize] += 1);
             }
         }
         let mut is_bypassed = vec![false; users.len()];
@@ -82,14 +89,17 @@ impl Acyclic {
             for earlier in std::mem::take(&mut self.predecessors[node as usize]) {
                 match (is_bypassed[earlier as usize], users[earlier as usize]) {
                     (false, _) => direct.push(earlier),
-                    (true, 1) if direct.is_empty() => direct = std::mem::take(&mut self.predecessors[earlier as usize]),
+                    (true, 1) if direct.is_empty() => {
+                        direct = std::mem::take(&mut self.predecessors[earlier as usize])
+                    }
                     (true, _) => direct.extend(&self.predecessors[earlier as usize]),
                 }
             }
             direct.sort_unstable();
             direct.dedup();
             let (inputs, outputs) = (direct.len(), users[node as usize]);
-            is_bypassed[node as usize] = !is_step(node) && inputs.saturating_mul(outputs) <= inputs + outputs;
+            is_bypassed[node as usize] =
+                !is_step(node) && inputs.saturating_mul(outputs) <= inputs + outputs;
             self.predecessors[node as usize] = direct;
         }
         self.sorted.retain(|node| !is_bypassed[*node as usize]);
@@ -114,7 +124,9 @@ impl Acyclic {
                 while let Some(next) = todo.pop() {
                     for &further in self.predecessors[next as usize].iter().take(budget) {
                         budget -= 1;
-                        if position[further as usize] >= earliest && reached_from[further as usize].replace(node) != Some(node) {
+                        if position[further as usize] >= earliest
+                            && reached_from[further as usize].replace(node) != Some(node)
+                        {
                             todo.push(further);
                         }
                     }
@@ -127,7 +139,8 @@ impl Acyclic {
 }
 
 fn components(draft: &Draft) -> Vec<Vec<Node>> {
-    let graph = DiGraph::<(), ()>::from_edges(draft.edges.iter().map(|edge| (edge.earlier, edge.later)));
+    let graph =
+        DiGraph::<(), ()>::from_edges(draft.edges.iter().map(|edge| (edge.earlier, edge.later)));
     let cycles = kosaraju_scc(&graph).into_iter().filter(|nodes| nodes.len() > 1);
     cycles.map(|nodes| nodes.into_iter().map(|node| node.index() as Node).collect()).collect()
 }
@@ -143,8 +156,14 @@ fn drop_yielding_edges(draft: &mut Draft) {
         edge.yields && from.is_some() && from == to
     };
     let mut firm = vec![Vec::new(); draft.steps.len()];
-    draft.edges.iter().filter(|edge| !is_in_doubt(edge)).for_each(|edge| firm[edge.later as usize].push(edge.earlier));
+    draft
+        .edges
+        .iter()
+        .filter(|edge| !is_in_doubt(edge))
+        .for_each(|edge| firm[edge.later as usize].push(edge.earlier));
     let (rank, count) = (ranks(&firm), draft.edges.len());
-    draft.edges.retain(|edge| !is_in_doubt(edge) || rank[edge.earlier as usize] < rank[edge.later as usize]);
+    draft.edges.retain(|edge| {
+        !is_in_doubt(edge) || rank[edge.earlier as usize] < rank[edge.later as usize]
+    });
     draft.assumptions.extend((draft.edges.len() < count).then_some(Assumption::BrokenCycle));
 }

@@ -20,22 +20,36 @@ struct Evidence<'a> {
     unexplained: BTreeSet<(BlockId, Option<&'a Key>)>,
 }
 
-pub fn add_hidden_references(draft: &mut Draft, declared: &mut Declared, index: &Index<'_>, links: &Links<'_>) {
+pub fn add_hidden_references(
+    draft: &mut Draft,
+    declared: &mut Declared,
+    index: &Index<'_>,
+    links: &Links<'_>,
+) {
     let mut predecessors = draft.predecessors();
-    declared.memberships.iter().for_each(|(member, close)| predecessors[*close as usize].push(*member));
+    declared
+        .memberships
+        .iter()
+        .for_each(|(member, close)| predecessors[*close as usize].push(*member));
     let locals: FxHashSet<Node> = declared.hidden_locals.iter().copied().collect();
     let mut evidence: BTreeMap<Node, Evidence<'_>> = BTreeMap::new();
     let mut guesses: Vec<(Node, BlockId, Option<&Key>)> = Vec::new();
     for block in 0..index.blocks.len() {
         let Some(&(own, inputs)) = declared.blocks.get(&block) else { continue };
-        let is_current = |id: &ResourceId| !matches!(index.plan.resources[*id].action, Action::Delete | Action::Forget);
+        let is_current = |id: &ResourceId| {
+            !matches!(index.plan.resources[*id].action, Action::Delete | Action::Forget)
+        };
         let instances = index.blocks[block].instances().filter(is_current);
         let Some(first) = instances.clone().next() else { continue };
         // An unchanged instance stores exactly what is configured. Others add what they used to have.
-        let unchanged = instances.clone().find(|id| index.plan.resources[*id].action == Action::NoOp);
-        let witness = unchanged.or_else(|| instances.clone().find(|id| index.stored(*id).is_some())).unwrap_or(first);
+        let unchanged =
+            instances.clone().find(|id| index.plan.resources[*id].action == Action::NoOp);
+        let witness = unchanged
+            .or_else(|| instances.clone().find(|id| index.stored(*id).is_some()))
+            .unwrap_or(first);
         let start = instances.clone().find_map(|id| draft.of_resource[id].write);
-        let (visible, used_locals) = visible_inputs(own, start, &predecessors, declared, draft, index, &locals);
+        let (visible, used_locals) =
+            visible_inputs(own, start, &predecessors, declared, draft, index, &locals);
         if !used_locals.is_empty() {
             draft.assumptions.insert(Assumption::Locals);
         }
@@ -43,9 +57,11 @@ pub fn add_hidden_references(draft: &mut Draft, declared: &mut Declared, index: 
             draft.assumptions.extend(start.map(|_| Assumption::NewResources));
             continue;
         };
-        let is_unexplained = |other: &&BlockId| !visible.contains(other) && declared.blocks.contains_key(other);
+        let is_unexplained =
+            |other: &&BlockId| !visible.contains(other) && declared.blocks.contains_key(other);
         let unexplained = stored.direct.iter().filter(is_unexplained);
-        let unexplained: Vec<_> = unexplained.map(|&other| (other, only_key(index, links, block, other))).collect();
+        let unexplained: Vec<_> =
+            unexplained.map(|&other| (other, only_key(index, links, block, other))).collect();
         for local in &used_locals {
             let evidence = evidence.entry(*local).or_default();
             evidence.users.push(stored);
@@ -55,16 +71,29 @@ pub fn add_hidden_references(draft: &mut Draft, declared: &mut Declared, index: 
             draft.assumptions.insert(Assumption::HiddenReferences);
         }
         if unchanged.is_some() || !used_locals.is_empty() || may_hide_references(index, witness) {
-            guesses.extend(unexplained.iter().flat_map(|&(other, key)| [(own, other, key), (inputs, other, key)]));
+            guesses.extend(
+                unexplained
+                    .iter()
+                    .flat_map(|&(other, key)| [(own, other, key), (inputs, other, key)]),
+            );
         }
     }
     for (local, Evidence { users, unexplained }) in evidence {
-        let is_shared = |block: &BlockId| users.iter().all(|stored| stored.all.binary_search(block).is_ok());
-        guesses.extend(unexplained.into_iter().filter(|(block, _)| is_shared(block)).map(|(block, key)| (local, block, key)));
+        let is_shared =
+            |block: &BlockId| users.iter().all(|stored| stored.all.binary_search(block).is_ok());
+        guesses.extend(
+            unexplained
+                .into_iter()
+                .filter(|(block, _)| is_shared(block))
+                .map(|(block, key)| (local, block, key)),
+        );
     }
     for (node, block, key) in guesses {
         let one = key.and_then(|key| declared.after_writes(draft, index, block, None, Some(key)));
-        let whole = [declared.after_writes(draft, index, block, None, None), declared.blocks.get(&block).map(|b| b.0)];
+        let whole = [
+            declared.after_writes(draft, index, block, None, None),
+            declared.blocks.get(&block).map(|b| b.0),
+        ];
         for earlier in one.map_or(whole, |one| [Some(one), None]).into_iter().flatten() {
             draft.order_if_possible(earlier, node);
         }
@@ -81,8 +110,10 @@ fn visible_inputs(
     index: &Index<'_>,
     locals: &FxHashSet<Node>,
 ) -> (FxHashSet<BlockId>, Vec<Node>) {
-    let (mut blocks, mut used_locals, mut seen) = (FxHashSet::default(), Vec::new(), FxHashSet::default());
-    let mut todo: Vec<Node> = [own].into_iter().chain(write).flat_map(|n| &predecessors[n as usize]).copied().collect();
+    let (mut blocks, mut used_locals, mut seen) =
+        (FxHashSet::default(), Vec::new(), FxHashSet::default());
+    let mut todo: Vec<Node> =
+        [own].into_iter().chain(write).flat_map(|n| &predecessors[n as usize]).copied().collect();
     while let Some(node) = todo.pop() {
         if !seen.insert(node) {
             continue;
@@ -99,7 +130,12 @@ fn visible_inputs(
 }
 
 /// The key of the one instance of `other` whose id the block's instances hold.
-fn only_key<'a>(index: &Index<'a>, links: &Links<'_>, block: BlockId, other: BlockId) -> Option<&'a Key> {
+fn only_key<'a>(
+    index: &Index<'a>,
+    links: &Links<'_>,
+    block: BlockId,
+    other: BlockId,
+) -> Option<&'a Key> {
     let held = index.blocks[block].instances().flat_map(|id| links.dependencies(id));
     let held = held.filter(|link| link.holds_id && index.block_of(link.dependency) == other);
     let mut keys = held.map(|link| index.plan.resources[link.dependency].address.key.as_ref());
@@ -110,7 +146,9 @@ fn only_key<'a>(index: &Index<'a>, links: &Links<'_>, block: BlockId, other: Blo
 /// Whether there is a sign of a lifecycle trigger, or of nested blocks that no expression shows.
 fn may_hide_references(index: &Index<'_>, id: ResourceId) -> bool {
     let resource = &index.plan.resources[id];
-    let is_written = |name| index.config_of(id).is_some_and(|block| block.arguments.iter().any(|a| a.is_within(name)));
+    let is_written = |name| {
+        index.config_of(id).is_some_and(|block| block.arguments.iter().any(|a| a.is_within(name)))
+    };
     let is_blocks = |value: &Value| matches!(value.items().first(), Some(Value::Object(_)));
     resource.reason == Some(Reason::Triggered)
         || resource.after.members().any(|(name, value)| is_blocks(value) && !is_written(name))

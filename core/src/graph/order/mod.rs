@@ -61,32 +61,54 @@ impl<'a> Order<'a> {
         let Acyclic { predecessors, mut sorted, cycle } = acyclic;
         let mut waves = vec![0; predecessors.len()];
         for node in sorted.iter().map(|node| *node as usize) {
-            let latest = predecessors[node].iter().map(|earlier| waves[*earlier as usize]).max().unwrap_or(0);
+            let latest = predecessors[node]
+                .iter()
+                .map(|earlier| waves[*earlier as usize])
+                .max()
+                .unwrap_or(0);
             waves[node] = latest + u32::from(draft.steps[node].is_some());
         }
-        sorted.sort_by_key(|&node| (waves[node as usize], draft.steps[node as usize].map_or(usize::MAX, |step| step.0)));
+        sorted.sort_by_key(|&node| {
+            (waves[node as usize], draft.steps[node as usize].map_or(usize::MAX, |step| step.0))
+        });
         let mut graph = DiGraph::with_capacity(sorted.len(), sorted.len());
         let mut ids = vec![0; predecessors.len()];
         for node in sorted.iter().map(|node| *node as usize) {
             let (resource, op) = draft.steps[node].unzip();
-            let id = graph.add_node(OrderStep { resource, op: op.unwrap_or(Op::Join), wave: waves[node] });
+            let id = graph.add_node(OrderStep {
+                resource,
+                op: op.unwrap_or(Op::Join),
+                wave: waves[node],
+            });
             ids[node] = id.index();
-            let mut earlier: Vec<StepId> = predecessors[node].iter().map(|earlier| ids[*earlier as usize]).collect();
+            let mut earlier: Vec<StepId> =
+                predecessors[node].iter().map(|earlier| ids[*earlier as usize]).collect();
             earlier.sort_unstable();
             for earlier in earlier.into_iter().rev() {
                 graph.add_edge(NodeIndex::new(earlier), id, ());
             }
         }
-        let step = |node: Option<Node>| node.filter(|node| draft.steps[*node as usize].is_some()).map(|node| ids[node as usize]);
-        let mut cycle: Vec<StepId> = cycle.into_iter().filter_map(|node| step(Some(node))).collect();
+        let step = |node: Option<Node>| {
+            node.filter(|node| draft.steps[*node as usize].is_some()).map(|node| ids[node as usize])
+        };
+        let mut cycle: Vec<StepId> =
+            cycle.into_iter().filter_map(|node| step(Some(node))).collect();
         cycle.sort_unstable();
         let operations = draft.steps.iter().flatten().count();
         Self {
             plan,
-            of_resource: draft.of_resource.iter().map(|nodes| [step(nodes.write), step(nodes.delete)]).collect(),
+            of_resource: draft
+                .of_resource
+                .iter()
+                .map(|nodes| [step(nodes.write), step(nodes.delete)])
+                .collect(),
             flags,
             // One step has only one order.
-            assumptions: draft.assumptions.into_iter().filter(|a| operations > 1 || *a == Assumption::PartialPlan).collect(),
+            assumptions: draft
+                .assumptions
+                .into_iter()
+                .filter(|a| operations > 1 || *a == Assumption::PartialPlan)
+                .collect(),
             cycle,
             operations,
             deletes: graph.node_weights().filter(|step| step.op == Op::Delete).count(),
@@ -98,14 +120,21 @@ impl<'a> Order<'a> {
 fn draft<'a>(index: &Index<'a>, links: &Links<'a>, flags: &[Flag]) -> Draft {
     let plan = index.plan;
     let mut draft = Draft::new(plan);
-    let mut declared = plan.config.as_ref().map(|config| declared::Declared::new(&mut draft, index, config)).unwrap_or_default();
+    let mut declared = plan
+        .config
+        .as_ref()
+        .map(|config| declared::Declared::new(&mut draft, index, config))
+        .unwrap_or_default();
     let has_writes = draft.of_resource.iter().any(|nodes| nodes.write.is_some());
-    if plan.config.as_ref().is_some_and(|config| !config.from_source) && (has_writes || declared.has_providers()) {
+    if plan.config.as_ref().is_some_and(|config| !config.from_source)
+        && (has_writes || declared.has_providers())
+    {
         hidden::add_hidden_references(&mut draft, &mut declared, index, links);
     }
     destroy::add_destroy_edges(&mut draft, &declared, index, flags);
     declared.close_modules(&mut draft);
-    let lacks_state = |id| plan.resources[id].is_destroyed() && index.stored(id).is_none();
+    let lacks_state =
+        |id: ResourceId| plan.resources[id].is_destroyed() && index.stored(id).is_none();
     if plan.config.is_none() || (0..plan.resources.len()).any(lacks_state) {
         linked::add_link_edges(&mut draft, links, flags);
     }
@@ -113,7 +142,11 @@ fn draft<'a>(index: &Index<'a>, links: &Links<'a>, flags: &[Flag]) -> Draft {
     if plan.tool.version.is_some_and(|version| version < (1, 0)) {
         draft.assumptions.insert(Assumption::OldVersion);
     }
-    if plan.caveats.iter().any(|caveat| matches!(caveat.code, CaveatCode::Incomplete | CaveatCode::UnknownAction)) {
+    if plan
+        .caveats
+        .iter()
+        .any(|caveat| matches!(caveat.code, CaveatCode::Incomplete | CaveatCode::UnknownAction))
+    {
         draft.assumptions.insert(Assumption::PartialPlan);
     }
     draft
@@ -122,8 +155,13 @@ fn draft<'a>(index: &Index<'a>, links: &Links<'a>, flags: &[Flag]) -> Draft {
 /// Orders each delete against the write at its own address.
 fn order_replacements(draft: &mut Draft, index: &Index<'_>, flags: &[Flag]) {
     for (id, resource) in index.plan.resources.iter().enumerate() {
-        let current = resource.deposed.as_ref().and_then(|_| index.find(&resource.address)).unwrap_or(id);
-        let Some((delete, write)) = draft.of_resource[id].delete.zip(draft.of_resource[current].write) else { continue };
+        let current =
+            resource.deposed.as_ref().and_then(|_| index.find(&resource.address)).unwrap_or(id);
+        let Some((delete, write)) =
+            draft.of_resource[id].delete.zip(draft.of_resource[current].write)
+        else {
+            continue;
+        };
         let (earlier, later) = if flags[id].is_set { (write, delete) } else { (delete, write) };
         draft.order(earlier, later);
         draft.assumptions.extend(flags[id].is_guess.then_some(Assumption::StoredFlag));

@@ -75,7 +75,11 @@ impl Order<'_> {
         }
         // Both ends advance one edge at a time, so they meet at a join without crossing its fan.
         let mut sides = [(earlier, Outgoing), (later, Incoming)].map(|(start, direction)| {
-            (FxHashSet::from_iter([start]), std::collections::VecDeque::from([self.neighbours(start, direction)]), direction)
+            (
+                FxHashSet::from_iter([start]),
+                std::collections::VecDeque::from([self.neighbours(start, direction)]),
+                direction,
+            )
         });
         loop {
             let [(seen, queue, direction), (other_seen, ..)] = &mut sides;
@@ -99,27 +103,47 @@ impl Order<'_> {
         reached[step] = true;
         let done_before = self.reach(step, Incoming, &mut reached);
         let never_run = self.reach(step, Outgoing, &mut reached);
-        let others = (0..reached.len()).filter(|other| !reached[*other] && self.get(*other).op != Op::Join);
+        let others =
+            (0..reached.len()).filter(|other| !reached[*other] && self.get(*other).op != Op::Join);
         let done_regardless = StepList {
             count: self.operations.saturating_sub(1 + done_before.count + never_run.count),
-            deletes: self.deletes - usize::from(self.get(step).op == Op::Delete) - done_before.deletes - never_run.deletes,
+            deletes: self.deletes
+                - usize::from(self.get(step).op == Op::Delete)
+                - done_before.deletes
+                - never_run.deletes,
             steps: others.take(LISTED_STEPS).map(|other| self.name(other)).collect(),
         };
         let waves = self.graph.raw_nodes().last().map_or(0, |node| node.weight.wave);
-        Aftermath { step: self.name(step), fails, wave: self.get(step).wave, waves, done_before, done_regardless, never_run }
+        Aftermath {
+            step: self.name(step),
+            fails,
+            wave: self.get(step).wave,
+            waves,
+            done_before,
+            done_regardless,
+            never_run,
+        }
     }
 
     /// The operations on one side of a step. The nearest are the ones named.
     fn reach(&self, step: StepId, direction: Direction, reached: &mut [bool]) -> StepList {
         let (mut found, mut done) = (vec![step], 0);
         while let Some(&next) = found.get(done) {
-            found.extend(self.neighbours(next, direction).filter(|other| !std::mem::replace(&mut reached[*other], true)));
+            found.extend(
+                self.neighbours(next, direction)
+                    .filter(|other| !std::mem::replace(&mut reached[*other], true)),
+            );
             done += 1;
         }
         found.retain(|other| *other != step && self.get(*other).op != Op::Join);
-        let (count, deletes) = (found.len(), found.iter().filter(|other| self.get(**other).op == Op::Delete).count());
+        let (count, deletes) =
+            (found.len(), found.iter().filter(|other| self.get(**other).op == Op::Delete).count());
         found.truncate(LISTED_STEPS);
         found.sort_unstable();
-        StepList { count, deletes, steps: found.into_iter().map(|other| self.name(other)).collect() }
+        StepList {
+            count,
+            deletes,
+            steps: found.into_iter().map(|other| self.name(other)).collect(),
+        }
     }
 }
