@@ -1,5 +1,6 @@
 //! The planlens viewer. It shows a report and holds no analysis.
 
+mod host;
 mod props;
 mod ui;
 

@@ -1,0 +1,155 @@
+//! Analyses the inputs that are opened together, and hands out their one report.
+
+use std::mem::take;
+
+use planlens_core::limits::MAX_INPUT_BYTES;
+use planlens_core::report::{InputError, PlanReport};
+use planlens_core::{Error, ErrorCode, Options, Report, Request};
+use wasm_bindgen::prelude::*;
+
+use super::saved_report;
+use super::transfer::{self, Piece};
+
+/// Plans and saved reports, under one policy.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Batch {
+    /// Missing if they are wrong. Then nothing is analysed, rather than under another policy.
+    options: Option<Options>,
+    policy_name: Option<String>,
+    plans: Vec<PlanReport>,
+    saved: Vec<Report>,
+    errors: Vec<InputError>,
+    pieces: Option<Box<dyn Iterator<Item = Piece>>>,
+}
+
+#[wasm_bindgen]
+impl Batch {
+    /// Starts with the policy module's options, and the policy's name unless it is the default.
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: &str, policy_name: Option<String>) -> Self {
+        let mut batch = Self::default();
+        match Request::from_json(options.as_bytes()) {
+            Ok(request) => batch.options = Some(request.options),
+            Err(error) => batch.refuse(policy_name.clone().unwrap_or_default(), error),
+        }
+        Self { policy_name, ..batch }
+    }
+
+    /// Whether an input is worth loading into memory.
+    pub fn admits(&mut self, name: String, size: f64) -> bool {
+        let fits = size <= MAX_INPUT_BYTES as f64;
+        if !fits {
+            let limit = MAX_INPUT_BYTES >> 20;
+            let message = format!("the viewer opens at most {limit} MiB; try `planlens check`");
+            self.refuse(name, Error::new(ErrorCode::TooLarge, message));
+        }
+        fits && self.options.is_some()
+    }
+
+    /// Adds a plan in any form, or a saved report.
+    pub fn add(&mut self, name: String, bytes: &[u8]) {
+        let Some(options) = &mut self.options else { return };
+        options.source.clone_from(&name);
+        let added = match saved_report::read(bytes) {
+            Some(saved) => saved.map(|report| self.saved.push(report)),
+            None => planlens_core::check(bytes, options).map(|report| {
+                self.plans.extend(report.plans);
+                self.errors.extend(report.errors);
+            }),
+        };
+        if let Err(error) = added {
+            self.refuse(name, error);
+        }
+    }
+
+    /// Records an input that the browser could not get.
+    pub fn unreadable(&mut self, name: String, message: String) {
+        self.refuse(name, Error::new(ErrorCode::Unreadable, message));
+    }
+
+    /// The next piece of the report, for `Viewer::receive`. The first call ends the batch.
+    #[wasm_bindgen(js_name = nextPiece)]
+    pub fn next_piece(&mut self) -> Result<Option<Vec<u8>>, JsError> {
+        if self.pieces.is_none() {
+            self.pieces = Some(Box::new(transfer::split(self.conclude())));
+        }
+        let piece = self.pieces.as_mut().and_then(Iterator::next);
+        Ok(piece.as_ref().map(serde_json::to_vec).transpose()?)
+    }
+}
+
+impl Batch {
+    fn refuse(&mut self, source: String, error: Error) {
+        self.errors.push(InputError { source, error });
+    }
+
+    fn conclude(&mut self) -> Report {
+        // With no plan to judge, every waiver would be reported as unused.
+        let options = self.options.take().filter(|_| !self.plans.is_empty()).unwrap_or_default();
+        let mut report = options.policy.conclude(take(&mut self.plans), take(&mut self.errors));
+        if self.policy_name.is_some() && !self.saved.is_empty() {
+            let notice = "The policy does not apply to saved reports, which keep their verdicts.";
+            report.notices.push(notice.into());
+        }
+        for saved in take(&mut self.saved) {
+            report.verdict = report.verdict.max(saved.verdict);
+            report.plans.extend(saved.plans);
+            report.errors.extend(saved.errors);
+            report.notices.extend(saved.notices);
+        }
+        report
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use planlens_core::report::Verdict;
+    use wasm_bindgen_test::wasm_bindgen_test;
+
+    use super::*;
+
+    const BLOCKED: &[u8] = include_bytes!("../../../tests/cases/launch-config-in-use/plan.json");
+    const PASSING: &[u8] = include_bytes!("../../../tests/cases/no-changes/plan.json");
+
+    fn open(options: &str, policy_name: Option<&str>, inputs: &[&[u8]]) -> Report {
+        let mut batch = Batch::new(options, policy_name.map(Into::into));
+        for (number, bytes) in inputs.iter().enumerate() {
+            batch.add(format!("input {number}"), bytes);
+        }
+        batch.conclude()
+    }
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn an_unreadable_input_blocks_without_hiding_the_others() {
+        let report = open("", None, &[b"{}", PASSING]);
+        assert_eq!(report.errors[0].source, "input 0");
+        assert_eq!(report.plans[0].verdict, Verdict::Pass);
+        assert_eq!(report.verdict, Verdict::Blocked);
+    }
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn a_wrong_policy_lets_nothing_through() {
+        let report = open(r#"{"policy": "version = ["}"#, Some("planlens.toml"), &[PASSING]);
+        assert_eq!(report.errors[0].source, "planlens.toml");
+        assert_eq!(report.errors[0].error.code, ErrorCode::BadPolicy);
+        assert_eq!(report.plans, []);
+    }
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn a_saved_report_opens_unchanged_and_says_that_a_policy_does_not_apply() {
+        let report = open("", None, &[BLOCKED]);
+        let saved = serde_json::to_vec(&report).unwrap();
+        assert_eq!(open("", None, &[&saved]), report);
+        let lenient = open(r#"{"fail_on": "never"}"#, Some("policy"), &[&saved]);
+        assert_eq!((lenient.verdict, lenient.notices.len()), (Verdict::Blocked, 1));
+    }
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn an_input_past_the_limit_is_refused_by_its_size() {
+        let mut batch = Batch::new("", None);
+        assert!(batch.admits("largest".into(), MAX_INPUT_BYTES as f64));
+        assert!(!batch.admits("larger".into(), MAX_INPUT_BYTES as f64 + 1.0));
+        assert_eq!(batch.conclude().errors[0].error.code, ErrorCode::TooLarge);
+    }
+}
