@@ -7,8 +7,8 @@ use super::ids::{Held, Ids};
 use super::pairs::Candidates;
 use super::resolve::{Resolver, Target, Targets, nearest_key};
 use crate::catalog::Catalog;
-use crate::graph::index::Index;
-use crate::plan::{Action, Key, Reference, ResourceBlock, ResourceId};
+use crate::graph::index::{Index, ROOT, ScopeId};
+use crate::plan::{Action, Key, Reference, ResourceBlock, ResourceId, Text};
 use crate::report::LinkReason;
 
 pub struct Collector<'i, 'a> {
@@ -57,6 +57,30 @@ impl<'i, 'a> Collector<'i, 'a> {
                 && seen.insert((link.dependency, link.path, link.target_attribute))
         });
         links
+    }
+
+    pub fn provider_inputs(&mut self) -> Vec<(&'a str, Vec<ResourceId>)> {
+        let index = self.index;
+        let providers = index.plan.config.iter().flat_map(|config| &config.providers);
+        let inputs = providers.map(|(key, provider)| {
+            // A module that declares a provider cannot have more than one instance.
+            let child = |scope: ScopeId, name: &Text| {
+                index.scopes[scope].children.get(name.as_str())?.first().copied()
+            };
+            let scope = provider.module.iter().try_fold(ROOT, child);
+            let references =
+                provider.arguments.iter().flat_map(|argument| &argument.expression.references);
+            let mut inputs = Vec::new();
+            for targets in
+                references.filter_map(|reference| Some(self.resolver.reference(scope?, reference)))
+            {
+                inputs.extend(targets.sample(index).iter().map(|target| target.0));
+            }
+            inputs.sort_unstable();
+            inputs.dedup();
+            (key.as_str(), inputs)
+        });
+        inputs.collect()
     }
 
     fn link(&self, dependency: ResourceId, reason: LinkReason, path: Option<&'a str>) -> Link<'a> {

@@ -47,6 +47,7 @@ impl<'a> Link<'a> {
 /// The dependency graph. A node's index is a [`ResourceId`], and an edge points at the dependency.
 pub struct Links<'a> {
     graph: DiGraph<(), Link<'a>>,
+    provider_inputs: Vec<(&'a str, Vec<ResourceId>)>,
 }
 
 impl<'a> Links<'a> {
@@ -68,7 +69,12 @@ impl<'a> Links<'a> {
                 );
             }
         }
-        Self { graph }
+        Self { graph, provider_inputs: collector.provider_inputs() }
+    }
+
+    /// Each provider configuration's key, with the resources that its arguments refer to.
+    pub fn provider_inputs(&self) -> impl Iterator<Item = (&'a str, &[ResourceId])> {
+        self.provider_inputs.iter().map(|(key, inputs)| (*key, inputs.as_slice()))
     }
 
     /// The links from a resource to what it depends on, strongest evidence first.
