@@ -1,1 +1,48 @@
-fn main() {}
+//! The `planlens` command: flags, files and exit codes. All analysis is in `planlens-core`.
+
+mod args;
+mod batch;
+mod check;
+mod discover;
+mod explain;
+mod input;
+mod inspect;
+mod output;
+mod page_template;
+mod settings;
+mod terminal;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use args::{Cli, Command};
+
+/// Why the command could not do its job, in words for the user.
+type Failure = Box<dyn std::error::Error>;
+
+const COULD_NOT_ANALYSE: u8 = 2;
+
+fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(|failure| {
+        terminal::complain(&failure.to_string());
+        ExitCode::from(COULD_NOT_ANALYSE)
+    })
+}
+
+fn run(cli: Cli) -> Result<ExitCode, Failure> {
+    let style = terminal::style(cli.color, cli.all);
+    match cli.command {
+        Command::Check(args) => return check::run(args, style),
+        Command::Why(args) => inspect::why(&args, &style)?,
+        Command::Order(args) => inspect::order(&args, &style)?,
+        Command::Explain(args) => explain::run(&args, &style)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "planlens", &mut script);
+            output::print(|out| out.write_all(&script))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

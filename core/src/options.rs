@@ -61,9 +61,13 @@ impl Request {
             json.today.map(|day| day.parse()).transpose().map_err(|e: String| bad_options(&e))?;
         policy.fail_on = json.fail_on.unwrap_or(policy.fail_on);
         let format = json.format.map_or(Ok(Format::Json), |name| name.parse());
+        let format = format.map_err(|message| bad_options(&message))?;
+        if format == Format::Html {
+            return Err(bad_options("only the command writes html, since it needs the viewer"));
+        }
         Ok(Self {
             options: Options { source: json.source.unwrap_or_else(|| "plan".into()), policy },
-            format: format.map_err(|message| bad_options(&message))?,
+            format,
             style: Style {
                 root: json.root,
                 anchor: json.anchor,

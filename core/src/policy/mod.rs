@@ -16,6 +16,7 @@ use serde::Deserialize;
 
 pub use baseline::Baseline;
 pub use date::Date;
+pub(crate) use fingerprint::fingerprint;
 pub(crate) use pattern::normalise_path;
 
 use crate::catalog::Catalog;

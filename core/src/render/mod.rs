@@ -1,8 +1,16 @@
 //! Writes a report for people and for other programs, one file per format.
 
+mod annotation;
+mod atlantis;
 mod cascade;
 mod escape;
+mod github;
+mod gitlab;
+mod html;
 mod json;
+mod junit;
+mod markdown;
+mod sarif;
 mod text;
 mod words;
 
@@ -10,6 +18,8 @@ use std::io::{self, Write};
 use std::str::FromStr;
 
 pub use escape::visible;
+pub use html::REPORT_PLACEHOLDER;
+pub use markdown::markdown;
 pub use json::{write_error, write_json};
 pub use text::{Order, Why, rule_list};
 
@@ -24,6 +34,22 @@ pub enum Format {
     Text,
     /// The report itself.
     Json,
+    /// A pull request comment.
+    Markdown,
+    /// One page with the viewer, which opens offline.
+    Html,
+    /// SARIF 2.1.0, for code scanning.
+    Sarif,
+    /// GitHub Actions annotations.
+    Github,
+    /// GitLab's code quality report.
+    Gitlab,
+    /// GitLab's Terraform report.
+    GitlabTerraform,
+    /// JUnit XML.
+    Junit,
+    /// An Atlantis custom policy check.
+    Atlantis,
     /// A baseline that accepts the report's findings.
     Baseline,
 }
@@ -33,6 +59,14 @@ impl Format {
     pub const ALL: &[(Self, &str, &str)] = &[
         (Self::Text, "text", "For a terminal"),
         (Self::Json, "json", "The full report"),
+        (Self::Markdown, "markdown", "A pull request comment"),
+        (Self::Html, "html", "One page with the viewer, which opens offline"),
+        (Self::Sarif, "sarif", "SARIF 2.1.0, for code scanning"),
+        (Self::Github, "github", "GitHub Actions annotations"),
+        (Self::Gitlab, "gitlab", "GitLab's code quality report"),
+        (Self::GitlabTerraform, "gitlab-terraform", "GitLab's Terraform report"),
+        (Self::Junit, "junit", "JUnit XML"),
+        (Self::Atlantis, "atlantis", "An Atlantis custom policy check"),
         (Self::Baseline, "baseline", "A baseline that accepts today's findings"),
     ];
 }
@@ -78,6 +112,14 @@ pub fn write(
     match format {
         Format::Text => out.write_all(text::check(report, style).as_bytes()),
         Format::Json => write_json(report, out),
+        Format::Markdown => out.write_all(markdown::comment(report, style).as_bytes()),
+        Format::Html => html::write(report, style.page_template.as_deref(), out),
+        Format::Sarif => write_json(&sarif::log(report, style), out),
+        Format::Github => out.write_all(github::annotations(report, style).as_bytes()),
+        Format::Gitlab => write_json(&gitlab::code_quality(report, style), out),
+        Format::GitlabTerraform => write_json(&gitlab::terraform(report), out),
+        Format::Junit => out.write_all(junit::suites(report).as_bytes()),
+        Format::Atlantis => out.write_all(atlantis::policy_check(report).as_bytes()),
         Format::Baseline => json::write_indented(&Baseline::of(report), out),
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn counts(counts: &Counts) -> String {
 }
 
 /// `1 error, 2 notes, 1 waived`.
-pub(super) fn tally(plans: &[PlanReport]) -> String {
+fn tally(plans: &[PlanReport]) -> String {
     let findings = || plans.iter().flat_map(|plan| &plan.findings);
     let open = [Severity::Error, Severity::Warning, Severity::Note].map(|severity| {
         let number = findings().filter(|f| f.severity == severity && f.waived.is_none()).count();
@@ -143,4 +143,16 @@ fn leaves(when: &Aftermath) -> String {
         list("never run", &when.never_run),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+/// `1 to replace; 1 error`.
+pub(super) fn plan_summary(plan: &PlanReport) -> String {
+    format!("{}; {}", counts(&plan.counts), tally(std::slice::from_ref(plan)))
+}
+
+/// Blocked plans, then those with findings, then those with changes.
+pub(super) fn worst_first(plans: &[PlanReport]) -> Vec<&PlanReport> {
+    let mut plans: Vec<_> = plans.iter().collect();
+    plans.sort_by_key(|p| (p.verdict == Verdict::Pass, p.findings.is_empty(), p.changes.is_empty()));
+    plans
 }

@@ -39,8 +39,7 @@ fn verdict<'a, 'b>(page: &'a mut Page<'b>, verdict: Verdict) -> &'a mut Page<'b>
 
 /// The plans with something to say in full, then a row for each plan, blocked ones first.
 fn many_plans(page: &mut Page, plans: &[PlanReport]) {
-    let mut plans: Vec<_> = plans.iter().collect();
-    plans.sort_by_key(|plan| (plan.verdict == Verdict::Pass, plan.findings.is_empty()));
+    let plans = words::worst_first(plans);
     let notable: Vec<_> =
         plans.iter().filter(|p| !p.findings.is_empty() || !p.caveats.is_empty()).collect();
     let most = page.cap(MOST_PLANS_IN_FULL);
@@ -52,8 +51,7 @@ fn many_plans(page: &mut Page, plans: &[PlanReport]) {
     page.gap();
     for &plan in rows {
         verdict(page.indent(2), plan.verdict).indent(11).plain(&plan.source).indent(11 + widest);
-        let tally = words::tally(std::slice::from_ref(plan));
-        page.span(Tone::Faint, &format!("  {}; {tally}", words::counts(&plan.counts))).end();
+        page.span(Tone::Faint, &format!("  {}", words::plan_summary(plan))).end();
     }
     page.more(2, plans.len() - rows.len(), "plan");
 }

@@ -1,0 +1,142 @@
+//! The command line. Help and completions are made from these definitions.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
+use planlens_core::policy::{Date, FailOn};
+use planlens_core::render::Format;
+
+use crate::output::Output;
+
+const AFTER_HELP: &str = "\
+Start with:
+  terraform plan -out tfplan && planlens check tfplan
+
+Exit code: 0 passed, 1 blocked, 2 could not analyse.";
+
+#[derive(Parser)]
+#[command(name = "planlens", bin_name = "planlens", version, about, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to colour text
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    pub color: ColorChoice,
+    /// Show long lists in full
+    #[arg(long, global = true, display_order = 100)]
+    pub all: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Say what plans destroy and where they will fail, and pass or block them
+    Check(CheckArgs),
+    /// Trace one change back to its root cause
+    Why(WhyArgs),
+    /// Show the order of the apply's steps
+    Order(PlanArgs),
+    /// Describe a rule, or list them all
+    Explain(ExplainArgs),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Plans in any form, folders of plans, or - for standard input (the default)
+    #[arg(value_name = "FILE|DIR", value_hint = ValueHint::AnyPath)]
+    pub inputs: Vec<PathBuf>,
+    /// What to print
+    #[arg(short, long, default_value = "text", value_parser = format_parser())]
+    pub format: Format,
+    /// Also write a format to a file; may be repeated
+    #[arg(short, long, value_name = "FORMAT=FILE")]
+    pub output: Vec<Output>,
+    /// The root module's folder in the repository, for annotations [default: the plan's folder]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub root: Option<String>,
+    /// The file to annotate when a finding's line is not known [default: the plan]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub anchor: Option<String>,
+    /// The most bytes of Markdown to write [default: what a GitHub comment holds]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1000..))]
+    pub max_bytes: Option<u32>,
+    /// How many plans to check at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<std::num::NonZeroUsize>,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
+}
+
+/// One plan to look into.
+#[derive(Args)]
+pub struct PlanArgs {
+    /// A plan in any form, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// What to print
+    #[arg(short, long, default_value = "text")]
+    pub format: AnswerFormat,
+    #[command(flatten)]
+    pub analysis: AnalysisArgs,
+}
+
+#[derive(Args)]
+pub struct WhyArgs {
+    #[command(flatten)]
+    pub plan: PlanArgs,
+    /// A resource instance, or a block for its instances
+    pub address: String,
+}
+
+#[derive(Args)]
+pub struct ExplainArgs {
+    /// The rule's id
+    pub rule: Option<String>,
+    /// What to print
+    #[arg(short, long, default_value = "text")]
+    pub format: AnswerFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum AnswerFormat {
+    Text,
+    Json,
+}
+
+/// The flags of every subcommand that reads a plan.
+#[derive(Args)]
+pub struct AnalysisArgs {
+    /// The plan's name in the report and for waivers [default: its path]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// The policy; no other is then read [default: the nearest planlens.toml]
+    #[arg(short, long, value_name = "FILE", help_heading = "Policy")]
+    pub config: Option<PathBuf>,
+    /// Read no policy file
+    #[arg(long, conflicts_with = "config", help_heading = "Policy")]
+    pub no_config: bool,
+    /// The lowest severity that blocks [default: the policy's, or error]
+    #[arg(long, value_name = "LEVEL", value_parser = fail_on_parser(), help_heading = "Policy")]
+    pub fail_on: Option<FailOn>,
+    /// Waive a rule or a blocking caveat for this run; may be repeated
+    #[arg(long, value_name = "RULE[:PATTERN]", help_heading = "Policy")]
+    pub allow: Vec<String>,
+    /// Accept the findings in this file, made by --output baseline=FILE
+    #[arg(long, value_name = "FILE", help_heading = "Policy")]
+    pub baseline: Option<PathBuf>,
+    /// The date against which waivers expire [default: today in UTC]
+    #[arg(long, value_name = "YYYY-MM-DD", help_heading = "Policy")]
+    pub today: Option<Date>,
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    let values = Format::ALL.iter().map(|(_, name, help)| PossibleValue::new(name).help(help));
+    PossibleValuesParser::new(values).try_map(|name| name.parse::<Format>())
+}
+
+fn fail_on_parser() -> impl TypedValueParser<Value = FailOn> {
+    PossibleValuesParser::new(["error", "warning", "never"])
+        .try_map(|name| serde_json::from_value::<FailOn>(name.into()))
+}

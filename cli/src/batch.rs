@@ -1,0 +1,45 @@
+//! Analyses many inputs at once, and gives the results in the inputs' order.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use planlens_core::report::InputError;
+use planlens_core::{Options, Report};
+
+use crate::input::Input;
+use crate::terminal::Progress;
+
+/// As much as the main thread usually has, so that nesting limits hold on every thread.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The calling thread works too, and so does it all where there are no threads, as under WASI.
+pub fn analyse(
+    inputs: &[Input],
+    options: &Options,
+    jobs: usize,
+) -> Vec<Result<Report, InputError>> {
+    let next = AtomicUsize::new(0);
+    let progress = Progress::new(inputs.len());
+    let work = || {
+        let mut options = options.clone();
+        let mut results = Vec::new();
+        loop {
+            let position = next.fetch_add(1, Ordering::Relaxed);
+            let Some(input) = inputs.get(position) else { return results };
+            results.push((position, input.analyse(&mut options)));
+            progress.advance();
+        }
+    };
+    let mut results = thread::scope(|scope| {
+        let spawn =
+            |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
+        let workers: Vec<_> = (1..jobs.min(inputs.len())).map_while(spawn).collect();
+        let mut results = work();
+        for worker in workers {
+            results.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        results
+    });
+    results.sort_by_key(|(position, _)| *position);
+    results.into_iter().map(|(_, result)| result).collect()
+}

@@ -1,0 +1,87 @@
+//! One file or standard input, read within the size limit and analysed.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use planlens_core::limits::MAX_INPUT_BYTES;
+use planlens_core::report::InputError;
+use planlens_core::{Error, ErrorCode, Options, Report};
+
+/// Something to analyse.
+pub struct Input {
+    pub path: PathBuf,
+    /// Its name in the report.
+    pub name: String,
+    /// It was found in a folder and is not named like a plan, so it may well be something else.
+    pub is_guess: bool,
+}
+
+impl Input {
+    pub fn new(path: &Path, name: Option<&str>) -> Self {
+        let own_name = if is_stdio(path) { "stdin".into() } else { path.to_string_lossy() };
+        Self { path: path.into(), name: name.unwrap_or(&own_name).into(), is_guess: false }
+    }
+
+    /// Analyses it under `options`, whose `source` becomes its name.
+    pub fn analyse(&self, options: &mut Options) -> Result<Report, InputError> {
+        options.source.clone_from(&self.name);
+        let bytes = if is_stdio(&self.path) { read_stdin() } else { read_file(&self.path) };
+        bytes
+            .and_then(|bytes| planlens_core::check(&bytes, options))
+            .map_err(|error| InputError { source: self.name.clone(), error })
+    }
+}
+
+pub fn is_stdio(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub fn describe(failure: &InputError) -> String {
+    format!("{}: {}", failure.source, failure.error)
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    let file = File::open(path).map_err(unreadable)?;
+    let metadata = file.metadata().map_err(unreadable)?;
+    if metadata.is_dir() {
+        return Err(Error::new(ErrorCode::Unreadable, "it is a folder, and a file is needed"));
+    }
+    read_within_limit(file, metadata.len())
+}
+
+fn read_stdin() -> Result<Vec<u8>, Error> {
+    if io::stdin().is_terminal() {
+        let message = "no plan was given; name a file, or pipe in `terraform show -json PLAN`";
+        return Err(Error::new(ErrorCode::Empty, message));
+    }
+    read_within_limit(io::stdin().lock(), 0)
+}
+
+fn read_within_limit(reader: impl Read, known_size: u64) -> Result<Vec<u8>, Error> {
+    let limit = MAX_INPUT_BYTES as u64;
+    let too_large = || {
+        let message = format!("it is larger than the limit of {} MiB", limit >> 20);
+        Error::new(ErrorCode::TooLarge, message)
+    };
+    if known_size > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(known_size as usize).map_err(|error| unreadable(error.into()))?;
+    let mut reader = reader.take(limit);
+    reader.read_to_end(&mut bytes).map_err(unreadable)?;
+    match reader.limit() == 0 && reader.into_inner().read(&mut [0]).map_err(unreadable)? > 0 {
+        true => Err(too_large()),
+        false => Ok(bytes),
+    }
+}
+
+pub fn unreadable(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::OutOfMemory => {
+            Error::new(ErrorCode::TooLarge, "there is not enough memory to read it")
+        }
+        _ => Error::new(ErrorCode::Unreadable, format!("it cannot be read: {error}")),
+    }
+}

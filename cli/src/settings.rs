@@ -1,0 +1,50 @@
+//! Turns flags, the policy file and the clock into the core's options.
+
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use planlens_core::Options;
+use planlens_core::policy::{Date, Policy};
+
+use crate::Failure;
+use crate::args::AnalysisArgs;
+
+const POLICY_FILE: &str = "planlens.toml";
+
+pub fn options(args: &AnalysisArgs) -> Result<Options, Failure> {
+    let discovered = || if args.no_config { None } else { nearest_policy() };
+    let mut policy = match args.config.clone().or_else(discovered) {
+        Some(path) => Policy::parse(&read(&path)?).map_err(|error| about(&path, &error))?,
+        None => Policy::default(),
+    };
+    if let Some(path) = &args.baseline {
+        policy.set_baseline(&read(path)?).map_err(|error| about(path, &error))?;
+    }
+    for allowance in &args.allow {
+        policy.allow(allowance)?;
+    }
+    policy.fail_on = args.fail_on.unwrap_or(policy.fail_on);
+    policy.today = args.today.or_else(|| {
+        let elapsed = SystemTime::now().duration_since(UNIX_EPOCH).ok()?;
+        Some(Date::from_unix_seconds(elapsed.as_secs()))
+    });
+    Ok(Options { policy, ..Options::default() })
+}
+
+/// Parent folders are searched only inside a repository, so a stray file above it has no say.
+fn nearest_policy() -> Option<PathBuf> {
+    let here = std::env::current_dir().ok()?;
+    let levels_up = here.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(0);
+    let mut candidates =
+        here.ancestors().take(levels_up + 1).map(|folder| folder.join(POLICY_FILE));
+    candidates.find(|path| path.symlink_metadata().is_ok())
+}
+
+fn read(path: &Path) -> Result<String, Failure> {
+    let bytes = crate::input::read_file(path).map_err(|error| about(path, &error))?;
+    String::from_utf8(bytes).map_err(|_| about(path, &"it is not UTF-8 text"))
+}
+
+fn about(path: &Path, problem: &dyn std::fmt::Display) -> Failure {
+    format!("{}: {problem}", path.display()).into()
+}

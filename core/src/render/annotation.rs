@@ -1,0 +1,116 @@
+//! A report as a flat list of problems, which is what code hosts and CI systems take.
+
+use std::cmp::Reverse;
+
+use super::escape::{clip, visible};
+use super::{Style, words};
+use crate::policy::{fingerprint, normalise_path};
+use crate::report::{Caveat, Finding, InputError, PlanReport, Report, Severity};
+
+/// The rule id given to an input that could not be analysed.
+pub(super) const UNREADABLE: &str = "could-not-analyse";
+const LONGEST_LINE: usize = 1000;
+
+/// A finding, a caveat or an unreadable input.
+pub(super) struct Annotation<'a> {
+    pub source: &'a str,
+    pub rule: &'a str,
+    pub severity: Severity,
+    pub blocks: bool,
+    pub message: &'a str,
+    pub finding: Option<&'a Finding>,
+}
+
+/// Every annotation of a run, worst first.
+pub(super) fn all(report: &Report) -> Vec<Annotation<'_>> {
+    let errors = report.errors.iter().map(Annotation::of_error);
+    let mut all: Vec<_> = errors.chain(report.plans.iter().flat_map(of_plan)).collect();
+    all.sort_by_key(|each| (!each.blocks, each.waiver().is_some(), Reverse(each.severity)));
+    all
+}
+
+/// What was not understood comes first, since it puts all the rest in doubt.
+pub(super) fn of_plan(plan: &PlanReport) -> impl Iterator<Item = Annotation<'_>> {
+    let caveats = |blocks| plan.caveats.iter().filter(move |caveat| caveat.blocks == blocks);
+    let of_caveat = |caveat| Annotation::of_caveat(&plan.source, caveat);
+    let findings = plan.findings.iter().map(|finding| Annotation::of_finding(&plan.source, finding));
+    caveats(true).map(of_caveat).chain(findings).chain(caveats(false).map(of_caveat))
+}
+
+impl<'a> Annotation<'a> {
+    pub fn of_error(InputError { source, error }: &'a InputError) -> Self {
+        let (rule, severity) = (UNREADABLE, Severity::Error);
+        Self { source, rule, severity, blocks: true, message: &error.message, finding: None }
+    }
+
+    fn of_caveat(source: &'a str, Caveat { code, message, blocks }: &'a Caveat) -> Self {
+        let severity = if *blocks { Severity::Error } else { Severity::Note };
+        Self { source, rule: code.as_str(), severity, blocks: *blocks, message, finding: None }
+    }
+
+    fn of_finding(source: &'a str, finding: &'a Finding) -> Self {
+        let Finding { rule, severity, blocks, message, .. } = finding;
+        Self { source, rule, severity: *severity, blocks: *blocks, message, finding: Some(finding) }
+    }
+
+    /// The reason for which it is waived.
+    pub fn waiver(&self) -> Option<&'a str> {
+        Some(&self.finding?.waived.as_ref()?.reason)
+    }
+
+    /// Its severity for a host that knows nothing of waivers.
+    pub fn level(&self) -> Severity {
+        if self.waiver().is_some() { Severity::Note } else { self.severity }
+    }
+
+    pub fn address(&self) -> Option<&'a str> {
+        self.finding.map(|finding| finding.address.as_str())
+    }
+
+    pub fn fingerprint(&self) -> String {
+        match self.finding {
+            Some(finding) => finding.fingerprint.clone(),
+            None => fingerprint(&[&normalise_path(self.source), self.rule, self.message]),
+        }
+    }
+
+    /// The message on one escaped line.
+    pub fn title(&self) -> String {
+        let prefix = if self.waiver().is_some() { "waived: " } else { "" };
+        visible(&format!("{prefix}{}", clip(self.message, LONGEST_LINE)))
+    }
+
+    /// The message and its details, a line each. No line starts with text from the plan.
+    pub fn description(&self) -> String {
+        let mut details = vec![("plan", self.source.to_owned())];
+        if let Some(finding) = self.finding {
+            details.extend(words::details(finding));
+            details.extend(finding.fix.iter().map(|fix| ("fix", fix.summary.clone())));
+        }
+        details.iter().fold(self.title(), |text, (label, detail)| {
+            format!("{text}\n{label}: {}", visible(&clip(&detail.replace('\n', "; "), LONGEST_LINE)))
+        })
+    }
+
+    /// Its file from the repository's root and its line, or else the top of the anchor file.
+    pub fn known_place(&self, style: &Style) -> Option<(String, u32)> {
+        let Some(location) = self.finding.and_then(|finding| finding.location.as_ref()) else {
+            return style.anchor.as_ref().map(|anchor| (normalise_path(anchor), 1));
+        };
+        let plan_file = self.plan_file();
+        let plan_folder = plan_file.rsplit_once('/').map(|(folder, _)| folder);
+        // A plan at an absolute path is in some scratch folder, which says nothing of the root.
+        let root = style.root.as_deref().or(plan_folder.filter(|_| !plan_file.starts_with('/')));
+        let root = root.filter(|root| !root.is_empty()).unwrap_or(".");
+        Some((normalise_path(&format!("{root}/{}", location.file)), location.line.max(1)))
+    }
+
+    /// For hosts that drop an annotation without a place.
+    pub fn place(&self, style: &Style) -> (String, u32) {
+        self.known_place(style).unwrap_or_else(|| (self.plan_file(), 1))
+    }
+
+    fn plan_file(&self) -> String {
+        normalise_path(self.source.split('#').next().unwrap_or(self.source))
+    }
+}

@@ -1,0 +1,54 @@
+//! Workflow commands that GitHub Actions shows as annotations.
+
+use std::fmt::Write;
+
+use super::annotation::{self, Annotation};
+use super::escape::visible;
+use super::{Style, words};
+use crate::report::{Report, Severity};
+
+/// GitHub silently drops a step's annotations past this many of one level.
+const MOST_PER_LEVEL: usize = 10;
+
+pub(super) fn annotations(report: &Report, style: &Style) -> String {
+    let notices = report.notices.iter().map(|notice| {
+        ("warning", format!("::warning title=planlens::{}", data(&visible(notice))))
+    });
+    let problems = annotation::all(report).into_iter().map(|each| command(&each, style));
+    let mut text = String::new();
+    let mut used = std::collections::BTreeMap::<_, usize>::new();
+    for (level, line) in problems.chain(notices) {
+        let used = used.entry(level).or_default();
+        *used += 1;
+        if *used <= MOST_PER_LEVEL {
+            let _ = writeln!(text, "{line}");
+        }
+    }
+    let _ = write!(text, "planlens {}: {}", words::verdict(report.verdict), words::outcome(report));
+    match used.values().map(|used| used.saturating_sub(MOST_PER_LEVEL)).sum() {
+        0 => text + "\n",
+        left_out => format!("{text}; {} left out\n", words::count(left_out, "annotation")),
+    }
+}
+
+/// Red is kept for what blocks, so that a passing step shows none.
+fn command(annotation: &Annotation, style: &Style) -> (&'static str, String) {
+    let level = match annotation.level() {
+        _ if annotation.blocks => "error",
+        Severity::Error | Severity::Warning => "warning",
+        Severity::Note => "notice",
+    };
+    let place = annotation.known_place(style).map_or_else(String::new, |(file, line)| {
+        format!(",file={},line={line}", property(&visible(&file)))
+    });
+    let title = property(&format!("planlens {}", annotation.rule));
+    (level, format!("::{level} title={title}{place}::{}", data(&annotation.description())))
+}
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

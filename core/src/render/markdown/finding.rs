@@ -1,0 +1,65 @@
+//! One finding, caveat or unreadable input in a comment.
+
+use std::fmt::Write;
+
+use super::inline::{block, code, prose};
+use crate::render::annotation::Annotation;
+use crate::render::words;
+use crate::report::{Certainty, Fix, Severity};
+
+const MOST_CODE_LINES: usize = 80;
+
+/// The first line alone.
+pub(super) fn title(annotation: &Annotation, with_source: bool) -> String {
+    let level = match (annotation.waiver(), annotation.severity) {
+        (Some(_), _) => "⚪ **Waived**",
+        (None, Severity::Error) => "🔴 **Error**",
+        (None, Severity::Warning) => "🟠 **Warning**",
+        (None, Severity::Note) => "🔵 **Note**",
+    };
+    let source = if with_source { format!(" in {}", code(annotation.source)) } else { String::new() };
+    let is_doubtful = annotation.finding.is_some_and(|f| f.certainty == Certainty::Possible);
+    let doubt = if is_doubtful { " (possible)" } else { "" };
+    let reason = annotation.waiver().map_or_else(String::new, |why| format!(". Reason: {}", prose(why)));
+    format!("{level} {}{source}: {}{doubt}{reason}\n", code(annotation.rule), prose(annotation.message))
+}
+
+pub(super) fn in_full(annotation: &Annotation, with_source: bool) -> String {
+    let mut text = title(annotation, with_source);
+    let Some(finding) = annotation.finding.filter(|finding| finding.waived.is_none()) else {
+        return text;
+    };
+    text.push('\n');
+    for (label, detail) in words::details(finding) {
+        let _ = writeln!(text, "- **{label}:** {}", prose(&detail.replace('\n', "; ")));
+    }
+    if let Some(fix) = &finding.fix {
+        let _ = writeln!(text, "- **fix:** {}", prose(&fix.summary));
+        text.push_str(&stages(fix));
+    }
+    text
+}
+
+fn stages(fix: &Fix) -> String {
+    let mut text = String::new();
+    for (number, stage) in (1..).zip(&fix.stages) {
+        if fix.stages.len() > 1 {
+            let _ = writeln!(text, "**Stage {number}.** {}\n", prose(&stage.description));
+        } else if !stage.description.is_empty() {
+            let _ = writeln!(text, "{}\n", prose(&stage.description));
+        }
+        let lines: Vec<_> = stage.code.iter().flat_map(|code| code.lines()).collect();
+        let (shown, rest) = lines.split_at(lines.len().min(MOST_CODE_LINES));
+        if !shown.is_empty() {
+            let is_diff = shown.iter().any(|line| line.starts_with("+ ") || line.starts_with("- "));
+            let _ = writeln!(text, "{}", block(if is_diff { "diff" } else { "hcl" }, shown));
+        }
+        if !rest.is_empty() {
+            let _ = writeln!(text, "… and {}.\n", words::count(rest.len(), "more line"));
+        }
+    }
+    if text.is_empty() {
+        return text;
+    }
+    format!("\n<details><summary>How to fix it</summary>\n\n{text}</details>\n")
+}

@@ -1,0 +1,90 @@
+//! Text from a plan, made inert in Markdown.
+//!
+//! Backslashes do not stop a code host from linking mentions, issue numbers and URLs; only code
+//! spans do. So every word that is not plain prose goes in one, which also sets off addresses.
+
+use crate::render::escape::{clip, visible};
+
+const LONGEST: usize = 1000;
+
+/// A sentence on one line, with all but its ordinary words as code.
+pub(in crate::render) fn prose(text: &str) -> String {
+    let text = visible(&clip(text, LONGEST));
+    let mut rest = text.trim_start();
+    let mut words = Vec::new();
+    while !rest.is_empty() {
+        let (word, after) = rest.split_at(word_length(rest));
+        words.push(inert_word(word));
+        rest = after.trim_start();
+    }
+    words.join(" ")
+}
+
+pub(super) fn code(text: &str) -> String {
+    span(&visible(&clip(text, LONGEST)))
+}
+
+pub(super) fn block(language: &str, lines: &[&str]) -> String {
+    let lines: Vec<_> = lines.iter().map(|line| visible(&clip(line, LONGEST))).collect();
+    let fence = "`".repeat(lines.iter().map(|line| longest_backticks(line)).fold(2, usize::max) + 1);
+    format!("{fence}{language}\n{}\n{fence}\n", lines.join("\n"))
+}
+
+/// A word runs to the next space that is outside quotes and backticks.
+fn word_length(text: &str) -> usize {
+    let mut closer = None;
+    let mut characters = text.char_indices();
+    while let Some((at, character)) = characters.next() {
+        match (character, closer) {
+            (' ', None) => return at,
+            ('"' | '`', None) => closer = Some(character),
+            ('\\', Some('"')) => _ = characters.next(),
+            _ if closer == Some(character) => closer = None,
+            _ => {}
+        }
+    }
+    text.len()
+}
+
+fn inert_word(word: &str) -> String {
+    let rest = word.trim_start_matches('(');
+    let core = rest.trim_end_matches([',', '.', ';', ':', '?', ')']);
+    let is_word = core.starts_with(char::is_alphabetic)
+        && core.chars().all(|c| c.is_alphabetic() || c == '-' || c == '\'');
+    // Seven digits could be a commit's id.
+    let is_number = core.len() < 7 && core.chars().all(|c| c.is_ascii_digit());
+    if is_word || is_number || core == "→" {
+        return word.into();
+    }
+    let quoted = core.strip_prefix('`').and_then(|inner| inner.strip_suffix('`'));
+    let content = quoted.filter(|inner| !inner.trim().is_empty() && !inner.contains('`'));
+    let (before, after) = (&word[..word.len() - rest.len()], &rest[core.len()..]);
+    format!("{before}{}{after}", span(content.unwrap_or(core)))
+}
+
+fn span(text: &str) -> String {
+    let fence = "`".repeat(longest_backticks(text) + 1);
+    let pad = if text.is_empty() || fence.len() > 1 { " " } else { "" };
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+fn longest_backticks(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_plain_words_stay_outside_code() {
+        for (text, expected) in [
+            ("a.b[\"x y\"] is deleted (3 times).", "`a.b[\"x y\"]` is deleted (3 times)."),
+            ("ask @octocat about #1 or GH-2", "ask `@octocat` about `#1` or `GH-2`"),
+            ("[a](http://b) <b> www.c.d :x:", "`[a](http://b`) `<b>` `www.c.d` `:x`:"),
+            ("run `tofu apply`, then a`b", "run `tofu apply`, then `` a`b ``"),
+        ] {
+            assert_eq!(prose(text), expected);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! SARIF 2.1.0, as GitHub code scanning takes it.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use serde_json::{Value, json};
+
+use super::annotation::{self, Annotation};
+use super::escape::{clip, visible};
+use super::{Style, markdown, words};
+use crate::{Report, rules};
+
+/// GitHub keeps no more results than this from one run.
+const MOST_RESULTS: usize = 5000;
+const LONGEST_DESCRIPTION: usize = 1000;
+
+pub(super) fn log(report: &Report, style: &Style) -> Value {
+    let mut annotations = annotation::all(report);
+    let mut notices = report.notices.clone();
+    if annotations.len() > MOST_RESULTS {
+        let left_out = annotations.split_off(MOST_RESULTS).len();
+        notices.push(format!("{} left out", words::count(left_out, "result")));
+    }
+    let by_rule: BTreeMap<_, _> = annotations.iter().map(|each| (each.rule, each)).collect();
+    let notifications = notices.iter().map(|notice| json!({"message": {"text": plain(&visible(notice))}}));
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {
+                "name": "planlens",
+                "semanticVersion": env!("CARGO_PKG_VERSION"),
+                "rules": by_rule.into_values().map(descriptor).collect::<Value>(),
+            }},
+            "invocations": [{
+                "executionSuccessful": report.errors.is_empty(),
+                "toolExecutionNotifications": notifications.collect::<Value>(),
+            }],
+            "results": annotations.iter().map(|each| result(each, style)).collect::<Value>(),
+        }],
+    })
+}
+
+fn descriptor(example: &Annotation) -> Value {
+    let (summary, full, help, severity) = match (rules::find(example.rule), example.finding) {
+        (Some(rule), _) => (rule.summary, rule.what, rule.fix, rule.severity),
+        (None, Some(_)) => (
+            example.rule,
+            "The plan breaks a rule of the team's own policy.",
+            "See the rule with this id in planlens.toml.",
+            example.severity,
+        ),
+        (None, None) => (
+            "planlens could not see all of the plan",
+            "The input is unreadable or hides something, so findings may be missing.",
+            "The result's message says what is missing and how to supply it.",
+            example.severity,
+        ),
+    };
+    json!({
+        "id": example.rule,
+        "shortDescription": {"text": plain(summary)},
+        "fullDescription": {"text": plain(&clip(full, LONGEST_DESCRIPTION))},
+        "help": {"text": plain(help)},
+        "defaultConfiguration": {"level": severity},
+    })
+}
+
+fn result(annotation: &Annotation, style: &Style) -> Value {
+    let (file, line) = annotation.place(style);
+    let description = annotation.description();
+    let formatted: Vec<_> = description.lines().map(markdown::prose).collect();
+    let logical = annotation.address().map(|name| json!({"fullyQualifiedName": name, "kind": "resource"}));
+    let mut result = json!({
+        "ruleId": annotation.rule,
+        "level": annotation.level(),
+        "message": {"text": plain(&description), "markdown": braces(&formatted.join("\n\n"))},
+        "locations": [{
+            "physicalLocation": {
+                "artifactLocation": {"uri": uri(&file)},
+                "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
+            },
+            "logicalLocations": logical.into_iter().collect::<Value>(),
+        }],
+        "partialFingerprints": {"primaryLocationLineHash": annotation.fingerprint() + ":1"},
+    });
+    if let Some(reason) = annotation.waiver() {
+        result["suppressions"] = json!([{"kind": "external", "justification": reason}]);
+    }
+    result
+}
+
+/// Even SARIF's plain text has links, written `[text](target)`.
+fn plain(text: &str) -> String {
+    braces(text).replace("](", "] (")
+}
+
+/// Single braces mark placeholders.
+fn braces(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
+}
+
+fn uri(path: &str) -> String {
+    path.bytes().fold(String::new(), |mut uri, byte| {
+        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
+            uri.push(char::from(byte));
+        } else {
+            let _ = write!(uri, "%{byte:02X}");
+        }
+        uri
+    })
+}

@@ -1,0 +1,61 @@
+//! Asking for memory in ways that can be refused. An ordinary allocation that fails is a trap.
+
+use std::io;
+
+const MIB: usize = 1 << 20;
+/// Room for the catalog and for any small plan.
+const BASE_BYTES: usize = 8 * MIB;
+/// One allocation may not exceed half of the address space, so room is claimed in pieces.
+const PIECE_BYTES: usize = 256 * MIB;
+
+/// Whether the analysis can be expected to fit. The room is claimed and given back to the
+/// allocator, which also spares the analysis from growing the memory in many slow steps.
+pub fn has_room_for(plan: &[u8], options: &[u8]) -> bool {
+    // JSON repeats most values, while text and archives are denser than the model made of them.
+    let growth = match plan.trim_ascii_start() {
+        [b'{', ..] => 4,
+        [b'P', b'K', ..] => 100,
+        _ => 16,
+    };
+    let mut wanted = BASE_BYTES
+        .saturating_add(plan.len().saturating_mul(growth))
+        .saturating_add(options.len().saturating_mul(40));
+    let mut pieces = Vec::new();
+    while wanted > 0 {
+        let mut piece = Vec::<u8>::new();
+        let size = wanted.min(PIECE_BYTES);
+        if pieces.try_reserve(1).is_err() || piece.try_reserve_exact(size).is_err() {
+            return false;
+        }
+        wanted -= size;
+        // The optimiser may otherwise drop an allocation that nothing uses.
+        pieces.push(std::hint::black_box(piece));
+    }
+    true
+}
+
+/// An output buffer whose writes fail when it cannot grow.
+#[derive(Default)]
+pub struct Buffer(Vec<u8>);
+
+impl Buffer {
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.0
+    }
+}
+
+impl io::Write for Buffer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.try_reserve(bytes.len())?;
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
