@@ -8,8 +8,8 @@ use std::str::FromStr;
 use planlens_core::Report;
 use planlens_core::render::{self, Format, Style};
 
-use crate::{Failure, terminal};
 use crate::input::is_stdio;
+use crate::{Failure, terminal};
 
 const BUFFER_BYTES: usize = 256 << 10;
 /// Half of what GitHub accepts, since the step may write more.

@@ -33,7 +33,8 @@ pub(super) fn all(report: &Report) -> Vec<Annotation<'_>> {
 pub(super) fn of_plan(plan: &PlanReport) -> impl Iterator<Item = Annotation<'_>> {
     let caveats = |blocks| plan.caveats.iter().filter(move |caveat| caveat.blocks == blocks);
     let of_caveat = |caveat| Annotation::of_caveat(&plan.source, caveat);
-    let findings = plan.findings.iter().map(|finding| Annotation::of_finding(&plan.source, finding));
+    let findings =
+        plan.findings.iter().map(|finding| Annotation::of_finding(&plan.source, finding));
     caveats(true).map(of_caveat).chain(findings).chain(caveats(false).map(of_caveat))
 }
 
@@ -88,7 +89,10 @@ impl<'a> Annotation<'a> {
             details.extend(finding.fix.iter().map(|fix| ("fix", fix.summary.clone())));
         }
         details.iter().fold(self.title(), |text, (label, detail)| {
-            format!("{text}\n{label}: {}", visible(&clip(&detail.replace('\n', "; "), LONGEST_LINE)))
+            format!(
+                "{text}\n{label}: {}",
+                visible(&clip(&detail.replace('\n', "; "), LONGEST_LINE))
+            )
         })
     }
 

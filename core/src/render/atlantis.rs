@@ -21,7 +21,8 @@ pub(super) fn policy_check(report: &Report) -> String {
     for annotation in annotations.iter().take(blocking + MOST_REMARKS) {
         // An approval sticks to the FAIL lines, so they hold only what stays between runs.
         let label = if annotation.blocks { "FAIL" } else { "WARN" };
-        let parts = [label, annotation.source, annotation.rule].into_iter().chain(annotation.address());
+        let parts =
+            [label, annotation.source, annotation.rule].into_iter().chain(annotation.address());
         let _ = writeln!(text, "{}", visible(&parts.collect::<Vec<_>>().join(" - ")));
         if annotation.blocks {
             annotation.description().lines().for_each(|line| _ = writeln!(text, "     {line}"));

@@ -11,9 +11,10 @@ use crate::report::{Report, Severity};
 const MOST_PER_LEVEL: usize = 10;
 
 pub(super) fn annotations(report: &Report, style: &Style) -> String {
-    let notices = report.notices.iter().map(|notice| {
-        ("warning", format!("::warning title=planlens::{}", data(&visible(notice))))
-    });
+    let notices = report
+        .notices
+        .iter()
+        .map(|notice| ("warning", format!("::warning title=planlens::{}", data(&visible(notice)))));
     let problems = annotation::all(report).into_iter().map(|each| command(&each, style));
     let mut text = String::new();
     let mut used = std::collections::BTreeMap::<_, usize>::new();

@@ -7,14 +7,18 @@ use super::escape::visible;
 use crate::Report;
 
 pub(super) fn suites(report: &Report) -> String {
-    let errors = report.errors.iter().map(|error| (&error.source, vec![Annotation::of_error(error)]));
+    let errors =
+        report.errors.iter().map(|error| (&error.source, vec![Annotation::of_error(error)]));
     let plans = report.plans.iter().map(|plan| (&plan.source, annotation::of_plan(plan).collect()));
-    let mut text = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"planlens\">\n");
+    let mut text = String::from(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"planlens\">\n",
+    );
     for (source, annotations) in errors.chain(plans) {
         suite(&mut text, &escape(&visible(source)), &annotations);
     }
     if !report.notices.is_empty() {
-        let notices: Vec<_> = report.notices.iter().map(|notice| escape(&visible(notice))).collect();
+        let notices: Vec<_> =
+            report.notices.iter().map(|notice| escape(&visible(notice))).collect();
         let _ = writeln!(
             text,
             "  <testsuite name=\"notices\" tests=\"0\"><system-out>{}</system-out></testsuite>",
@@ -45,7 +49,8 @@ fn suite(text: &mut String, name: &str, annotations: &[Annotation]) {
             Some(tag) => format!("<{tag} message=\"{title}\">{description}</{tag}>"),
             None => format!("<system-out>{description}</system-out>"),
         };
-        let _ = writeln!(text, "    <testcase classname=\"{name}\" name=\"{test}\">{body}</testcase>");
+        let _ =
+            writeln!(text, "    <testcase classname=\"{name}\" name=\"{test}\">{body}</testcase>");
     }
     text.push_str("  </testsuite>\n");
 }

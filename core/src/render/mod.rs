@@ -19,8 +19,8 @@ use std::str::FromStr;
 
 pub use escape::visible;
 pub use html::REPORT_PLACEHOLDER;
-pub use markdown::markdown;
 pub use json::{write_error, write_json};
+pub use markdown::markdown;
 pub use text::{Order, Why, rule_list};
 
 use crate::Report;

@@ -22,7 +22,8 @@ pub(super) fn log(report: &Report, style: &Style) -> Value {
         notices.push(format!("{} left out", words::count(left_out, "result")));
     }
     let by_rule: BTreeMap<_, _> = annotations.iter().map(|each| (each.rule, each)).collect();
-    let notifications = notices.iter().map(|notice| json!({"message": {"text": plain(&visible(notice))}}));
+    let notifications =
+        notices.iter().map(|notice| json!({"message": {"text": plain(&visible(notice))}}));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -70,7 +71,8 @@ fn result(annotation: &Annotation, style: &Style) -> Value {
     let (file, line) = annotation.place(style);
     let description = annotation.description();
     let formatted: Vec<_> = description.lines().map(markdown::prose).collect();
-    let logical = annotation.address().map(|name| json!({"fullyQualifiedName": name, "kind": "resource"}));
+    let logical =
+        annotation.address().map(|name| json!({"fullyQualifiedName": name, "kind": "resource"}));
     let mut result = json!({
         "ruleId": annotation.rule,
         "level": annotation.level(),

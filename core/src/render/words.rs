@@ -153,6 +153,7 @@ pub(super) fn plan_summary(plan: &PlanReport) -> String {
 /// Blocked plans, then those with findings, then those with changes.
 pub(super) fn worst_first(plans: &[PlanReport]) -> Vec<&PlanReport> {
     let mut plans: Vec<_> = plans.iter().collect();
-    plans.sort_by_key(|p| (p.verdict == Verdict::Pass, p.findings.is_empty(), p.changes.is_empty()));
+    plans
+        .sort_by_key(|p| (p.verdict == Verdict::Pass, p.findings.is_empty(), p.changes.is_empty()));
     plans
 }

@@ -17,11 +17,17 @@ pub(super) fn title(annotation: &Annotation, with_source: bool) -> String {
         (None, Severity::Warning) => "🟠 **Warning**",
         (None, Severity::Note) => "🔵 **Note**",
     };
-    let source = if with_source { format!(" in {}", code(annotation.source)) } else { String::new() };
+    let source =
+        if with_source { format!(" in {}", code(annotation.source)) } else { String::new() };
     let is_doubtful = annotation.finding.is_some_and(|f| f.certainty == Certainty::Possible);
     let doubt = if is_doubtful { " (possible)" } else { "" };
-    let reason = annotation.waiver().map_or_else(String::new, |why| format!(". Reason: {}", prose(why)));
-    format!("{level} {}{source}: {}{doubt}{reason}\n", code(annotation.rule), prose(annotation.message))
+    let reason =
+        annotation.waiver().map_or_else(String::new, |why| format!(". Reason: {}", prose(why)));
+    format!(
+        "{level} {}{source}: {}{doubt}{reason}\n",
+        code(annotation.rule),
+        prose(annotation.message)
+    )
 }
 
 pub(super) fn in_full(annotation: &Annotation, with_source: bool) -> String {

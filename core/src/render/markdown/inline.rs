@@ -26,7 +26,8 @@ pub(super) fn code(text: &str) -> String {
 
 pub(super) fn block(language: &str, lines: &[&str]) -> String {
     let lines: Vec<_> = lines.iter().map(|line| visible(&clip(line, LONGEST))).collect();
-    let fence = "`".repeat(lines.iter().map(|line| longest_backticks(line)).fold(2, usize::max) + 1);
+    let fence =
+        "`".repeat(lines.iter().map(|line| longest_backticks(line)).fold(2, usize::max) + 1);
     format!("{fence}{language}\n{}\n{fence}\n", lines.join("\n"))
 }
 

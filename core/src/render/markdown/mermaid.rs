@@ -22,7 +22,9 @@ pub(super) fn failing_order(when: &Aftermath, steps: &[Step]) -> String {
     let mut edges = Vec::new();
     for (to, id) in ids.iter().enumerate() {
         let waits_for = steps.iter().find(|step| step.id == **id).map_or(&[][..], |s| &s.after);
-        edges.extend((0..ids.len()).filter(|&from| waits_for.contains(ids[from])).map(|from| (from, to)));
+        edges.extend(
+            (0..ids.len()).filter(|&from| waits_for.contains(ids[from])).map(|from| (from, to)),
+        );
     }
     // A step may reach the failing one only through steps that are not drawn.
     for node in 0..ids.len() {

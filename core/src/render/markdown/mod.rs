@@ -49,7 +49,8 @@ pub(super) fn comment(report: &Report, style: &Style) -> String {
             && comment.left_out.is_empty()
             && comment.try_add(&finding::in_full(annotation, with_source));
         if !is_in_full {
-            comment.add("finding", position < MOST_TITLES, || finding::title(annotation, with_source));
+            comment
+                .add("finding", position < MOST_TITLES, || finding::title(annotation, with_source));
         } else if position == 0 {
             failing_order(annotation, report).map(|graph| comment.try_add(&graph));
         }
@@ -76,7 +77,8 @@ impl Comment {
         let fits = self.text.len() + 1 + block.len() <= self.room;
         if fits {
             let continues_list = |line: &str| line.starts_with("- ") && block.starts_with("- ");
-            let gap = if self.text.lines().next_back().is_some_and(continues_list) { "" } else { "\n" };
+            let gap =
+                if self.text.lines().next_back().is_some_and(continues_list) { "" } else { "\n" };
             self.text.extend([gap, block]);
         }
         fits
@@ -114,10 +116,15 @@ fn destructive_changes(comment: &mut Comment, plan: &PlanReport) {
             let root = &plan.changes[tree.root];
             let heading = if position == 0 { "#### What is destroyed, and why\n\n" } else { "" };
             let cause = root.causes.first().map(|cause| format!(": {}", prose(&cause.message)));
-            let effects = (!tree.branches.is_empty())
-                .then(|| format!(". This causes {}", words::count(tree.branches.len(), "more change")));
+            let effects = (!tree.branches.is_empty()).then(|| {
+                format!(". This causes {}", words::count(tree.branches.len(), "more change"))
+            });
             let (cause, effects) = (cause.unwrap_or_default(), effects.unwrap_or_default());
-            format!("{heading}- {} {}{cause}{effects}\n", code(&words::object(root)), words::fate(root))
+            format!(
+                "{heading}- {} {}{cause}{effects}\n",
+                code(&words::object(root)),
+                words::fate(root)
+            )
         });
     }
     if let Some(largest) = trees.first().filter(|tree| !tree.branches.is_empty()) {
