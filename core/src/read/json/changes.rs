@@ -128,7 +128,8 @@ fn action(words: &[Text]) -> (Action, Option<bool>) {
     }
 }
 
-fn reason(word: &str) -> Option<Reason> {
+/// The reason that an `action_reason` names.
+pub fn reason(word: &str) -> Option<Reason> {
     Some(match word {
         "replace_because_cannot_update" => Reason::CannotUpdate,
         "replace_because_tainted" => Reason::Tainted,

@@ -2,9 +2,11 @@
 
 mod changes;
 mod config;
-mod refusal;
+pub(super) mod refusal;
 mod state;
 mod values;
+
+pub(super) use changes::reason;
 
 use std::collections::BTreeMap;
 

@@ -4,7 +4,7 @@ use serde_json::error::Category;
 
 use crate::{Error, ErrorCode};
 
-const HOW: &str =
+pub const HOW: &str =
     "Make a plan with `terraform plan -out=tfplan && terraform show -json tfplan > plan.json`.";
 
 pub fn not_a_plan(what: &str) -> Error {

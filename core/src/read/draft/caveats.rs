@@ -1,0 +1,102 @@
+//! What text and streams leave unseen, and whether the plan in them is whole.
+
+use super::{Counts, Draft};
+use crate::plan::Resource;
+use crate::report::{Caveat, CaveatCode};
+
+const USE_JSON: &str = "For a full check, give the output of `terraform show -json tfplan`.";
+
+/// What a draft turned out to hold.
+pub struct Seen<'a> {
+    /// What the plan's list of changes adds up to.
+    pub listed: Counts,
+    pub has_plan: bool,
+    pub is_log: bool,
+    pub has_error: bool,
+    pub resources: &'a [Resource],
+}
+
+pub fn of(draft: &Draft, seen: &Seen<'_>) -> Vec<Caveat> {
+    let mut caveats = Vec::new();
+    let mut add = |applies: bool, code, message: &str| {
+        caveats.extend(applies.then(|| Caveat::new(code, message)));
+    };
+    if let Some(message) = missing_part(draft, seen) {
+        add(true, CaveatCode::Incomplete, &message);
+    }
+    let failure = if seen.is_log {
+        "The apply failed, so only some of the changes were made."
+    } else {
+        "The run ended in an error, so changes may be missing. Mend it and plan again."
+    };
+    add(seen.has_error, CaveatCode::Errored, failure);
+    add(
+        draft.targeted,
+        CaveatCode::Partial,
+        "The plan was made with -target, so it may leave out changes that the configuration calls for.",
+    );
+    add(
+        draft.deferred,
+        CaveatCode::Partial,
+        "Some changes are deferred to a later plan, and were not checked.",
+    );
+    add(
+        draft.invokes_actions,
+        CaveatCode::Actions,
+        "The plan invokes provider actions, and does not say what they do.",
+    );
+    let hidden = match (draft.is_stream, seen.has_plan) {
+        (true, _) => {
+            "The event stream has no values and no dependencies, so most rules cannot see what they need."
+        }
+        (false, true) => {
+            "Plan text hides unchanged values and has no dependencies, so links and order are inferred."
+        }
+        (false, false) => {
+            "A log shows only the steps that started, without their values or dependencies."
+        }
+    };
+    let has_changes = seen.resources.iter().any(Resource::is_change);
+    add(has_changes, CaveatCode::HiddenValues, &format!("{hidden} {USE_JSON}"));
+    caveats
+}
+
+fn missing_part(draft: &Draft, seen: &Seen<'_>) -> Option<String> {
+    // The apply of a saved plan prints no `Plan:` line, so its last line is the check.
+    let (line, stated, shown) = match (draft.summary, draft.applied) {
+        (Some(stated), _) => ("plan's summary", stated, seen.listed),
+        (None, Some(stated)) => {
+            let shown = Counts::of(seen.resources);
+            ("log's last line", Counts { import: 0, forget: 0, ..stated }, shown)
+        }
+        (None, None) if seen.is_log && !seen.has_plan => {
+            return Some("The log has no plan and does not run to `Apply complete!`, so changes that never started are missing. Put the plan's text before it.".into());
+        }
+        (None, None) => {
+            return Some("There is no `Plan:` summary line, so changes may be missing. Give the whole output, down to that line.".into());
+        }
+    };
+    let totals = |counts: Counts| (counts.add, counts.change, counts.destroy);
+    if totals(stated) != totals(shown)
+        || stated.import > shown.import
+        || stated.forget > shown.forget
+    {
+        let (stated, shown) = (describe(stated), describe(shown));
+        Some(format!(
+            "The {line} counts {stated}, but the input shows {shown}. Give the whole output."
+        ))
+    } else if draft.damaged {
+        Some("Lines inside the plan are cut out or could not be read, so values may be missing. Give the output as it was printed.".into())
+    } else if seen.is_log && draft.applied.is_none() && !seen.has_error {
+        Some("The log ends before the apply does.".into())
+    } else {
+        None
+    }
+}
+
+fn describe(counts: Counts) -> String {
+    let Counts { add, change, destroy, import, forget } = counts;
+    let rare = [(import, "import"), (forget, "forget")].into_iter().filter(|(count, _)| *count > 0);
+    let parts = [(add, "add"), (change, "change"), (destroy, "destroy")].into_iter().chain(rare);
+    parts.map(|(count, verb)| format!("{count} to {verb}")).collect::<Vec<_>>().join(", ")
+}

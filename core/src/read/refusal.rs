@@ -1,0 +1,67 @@
+//! Names what an input is when it holds no plan. No message quotes the input.
+
+use super::json::refusal::{HOW, not_a_plan};
+use crate::{Error, ErrorCode};
+
+/// The refusal of an input that is nothing but white space.
+pub fn empty() -> Error {
+    Error::new(ErrorCode::Empty, format!("the input is empty. {HOW}"))
+}
+
+/// The refusal of text in which no plan was found.
+pub fn other_text(text: &str) -> Error {
+    if text.lines().map(str::trim).any(is_changed_attribute) {
+        let message = "this is part of a plan without the line that names its resource. Paste it \
+                       from `# ADDRESS must be replaced` down to the `Plan:` line.";
+        return Error::new(ErrorCode::Malformed, message);
+    }
+    not_a_plan(describe(text))
+}
+
+fn is_finding(line: &str) -> bool {
+    ["error[", "warning[", "note["].iter().any(|start| line.starts_with(start))
+        && line.contains("]: ")
+}
+
+fn describe(text: &str) -> &'static str {
+    let any_line = |test: fn(&str) -> bool| text.lines().map(str::trim).any(test);
+    if text.contains('\0') {
+        "a binary file, or UTF-16 without its byte-order mark"
+    } else if text.starts_with("version https://git-lfs") {
+        "a Git LFS pointer to a file that `git lfs pull` fetches"
+    } else if any_line(is_finding) || any_line(|line| line.contains("planlens")) {
+        "a planlens report"
+    } else if any_line(is_state_heading) {
+        "a state, as `terraform show` prints it without a plan file"
+    } else if any_line(is_configuration_block) {
+        "Terraform configuration (a .tf file)"
+    } else if text.contains("has been successfully initialized") {
+        "the output of `terraform init` alone"
+    } else if text.trim_start().starts_with('<') {
+        "an HTML or XML page"
+    } else {
+        "some other text"
+    }
+}
+
+fn is_changed_attribute(line: &str) -> bool {
+    ["# forces replacement", "(forces new resource)", "(known after apply)", "<computed>"]
+        .iter()
+        .any(|mark| line.ends_with(mark))
+}
+
+fn is_state_heading(line: &str) -> bool {
+    let address = line.strip_prefix("# ").and_then(|rest| rest.strip_suffix(':'));
+    address.and_then(crate::plan::Address::parse).is_some()
+}
+
+fn is_configuration_block(line: &str) -> bool {
+    let Some((keyword, rest)) = line.split_once(' ') else { return false };
+    match keyword {
+        "resource" | "data" | "module" | "variable" | "output" | "provider" => {
+            rest.starts_with('"') && rest.contains('{')
+        }
+        "terraform" | "locals" | "moved" | "import" | "removed" => rest.starts_with('{'),
+        _ => false,
+    }
+}

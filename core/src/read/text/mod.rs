@@ -1,0 +1,68 @@
+//! Console text of every version: plans, apply logs, and whatever people paste around them.
+//!
+//! Structure is read from brackets and fixed sentences, never from columns, which pastes lose.
+
+mod address;
+mod body;
+mod diagnostic;
+mod diff;
+mod flat;
+mod flat_values;
+mod frame;
+mod header;
+mod heredoc;
+mod interpolation;
+mod lines;
+mod progress;
+mod resource;
+mod token;
+
+pub use lines::Lines;
+
+use super::draft::Found;
+use super::{embedded, json, stream};
+use crate::Error;
+
+/// Reads one unit's lines. Those that are none of Terraform's are passed over.
+pub fn scan(lines: &[&str], found: &mut Found) -> Result<(), Error> {
+    let mut lines = Lines(lines);
+    while let Some(line) = lines.peek_filled() {
+        let text = line.trim();
+        if let Some(documents) = embedded::take_documents(&mut lines) {
+            documents.iter().try_for_each(|document| found.document(json::read(document)))?;
+        } else if stream::is_event(text) {
+            lines.next();
+            stream::read_event(text, found);
+        } else if !(progress::read(&mut lines, found)
+            || resource::read(&mut lines, found)?
+            || flat::read(&mut lines, found)
+            || diagnostic::read(&mut lines, found))
+        {
+            lines.next();
+            match frame::parse(text) {
+                Some(sentence) => frame::apply(sentence, &mut lines, found)?,
+                None if is_stray_change(line) => found.current().note_stray_change(),
+                None => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether the line starts something new, and so ends a resource or a message that is left open.
+fn is_boundary(line: &str) -> bool {
+    let text = line.trim();
+    header::parse_comment(text).is_some()
+        || header::parse_opening(text).is_some_and(|opening| !opening.symbol.is_empty())
+        || flat::is_header(text)
+        || progress::is_progress(text)
+        || diagnostic::is_start(text)
+        || frame::parse(text).is_some()
+        || stream::is_event(text)
+}
+
+/// Whether the line is a changed attribute, which outside a resource means that a part is lost.
+fn is_stray_change(line: &str) -> bool {
+    let line = token::Line::split(line);
+    line.sign != token::Sign::Same && token::attribute(line.text).is_some()
+}

@@ -1,0 +1,77 @@
+//! Removes what terminals, CI systems and comments put around Terraform's own lines.
+
+mod colour;
+mod prefix;
+mod repair;
+mod shared_prefix;
+mod terragrunt;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use repair::repair;
+pub use terragrunt::is_record;
+
+/// The lines of one Terragrunt unit, or those that belong to none.
+pub struct Unit<'a> {
+    pub name: Option<&'a str>,
+    pub lines: Vec<&'a str>,
+    /// Whether Terragrunt itself reported an error for it.
+    pub failed: bool,
+}
+
+/// Splits interleaved output by unit, with prefixes and the wrappers' own lines removed.
+pub fn units(text: &str) -> Vec<Unit<'_>> {
+    let unwrapped = || text.lines().map(|line| prefix::strip(line.trim_end_matches('\r')));
+    // `[name] ` could be anything, so it names a unit only if Terraform's lines come under it.
+    let tags: FxHashSet<&str> = unwrapped()
+        .filter_map(terragrunt::split_tag)
+        .filter_map(|(tag, rest)| shared_prefix::before_landmark(rest).map(|_| tag))
+        .collect();
+    let mut units: Vec<Unit<'_>> = Vec::new();
+    let mut positions = FxHashMap::default();
+    for line in unwrapped() {
+        let logged = terragrunt::parse(line).unwrap_or_else(|| {
+            match terragrunt::split_tag(line).filter(|(tag, _)| tags.contains(tag)) {
+                Some((tag, rest)) => terragrunt::Logged::output(Some(tag), rest),
+                None => terragrunt::Logged::output(None, line),
+            }
+        });
+        let position = *positions.entry(logged.unit).or_insert_with(|| {
+            units.push(Unit { name: logged.unit, lines: Vec::new(), failed: false });
+            units.len() - 1
+        });
+        units[position].lines.extend(logged.output);
+        units[position].failed |= logged.is_error;
+    }
+    for unit in &mut units {
+        shared_prefix::strip(&mut unit.lines);
+        unit.lines.retain(|line| !is_wrapper_line(line));
+    }
+    units
+}
+
+/// Whether a wrapper added the line. These can land in the middle of a resource, and always start
+/// in the first column, where no part of a value does.
+fn is_wrapper_line(line: &str) -> bool {
+    const STARTS: [&str; 18] = [
+        "```",
+        "~~~",
+        "<details>",
+        "</details>",
+        "<br>",
+        "**Warning**: Output length greater",
+        "Continued from previous comment",
+        "Continued plan output from",
+        "Continued apply output from",
+        "::",
+        "##[",
+        "[command]",
+        "[Pipeline]",
+        "[terragrunt]",
+        "[TRACE]",
+        "[DEBUG]",
+        "section_start:",
+        "section_end:",
+    ];
+    !line.starts_with(' ') && STARTS.iter().any(|start| line.starts_with(start))
+}
