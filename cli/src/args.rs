@@ -7,6 +7,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use planlens_core::policy::{Date, FailOn};
 use planlens_core::render::Format;
 
+use crate::fix::FixArgs;
 use crate::output::Output;
 
 const AFTER_HELP: &str = "\
@@ -36,6 +37,8 @@ pub enum Command {
     Why(WhyArgs),
     /// Show the order of the apply's steps
     Order(PlanArgs),
+    /// Print the fixes for a plan's findings as a diff, or write them
+    Fix(FixArgs),
     /// Describe a rule, or list them all
     Explain(ExplainArgs),
     /// Print a shell's completion script
@@ -111,6 +114,12 @@ pub struct AnalysisArgs {
     /// The plan's name in the report and for waivers [default: its path]
     #[arg(long)]
     pub name: Option<String>,
+    /// The root module's folder, which gives findings a file and line without a saved plan
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub source: Option<PathBuf>,
+    /// Show a saved plan's values even where they are not known to be harmless
+    #[arg(long)]
+    pub show_values: bool,
     /// The policy; no other is then read [default: the nearest planlens.toml]
     #[arg(short, long, value_name = "FILE", help_heading = "Policy")]
     pub config: Option<PathBuf>,

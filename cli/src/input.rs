@@ -23,11 +23,14 @@ impl Input {
         Self { path: path.into(), name: name.unwrap_or(&own_name).into(), is_guess: false }
     }
 
+    pub fn read(&self) -> Result<Vec<u8>, Error> {
+        if is_stdio(&self.path) { read_stdin() } else { read_file(&self.path) }
+    }
+
     /// Analyses it under `options`, whose `source` becomes its name.
     pub fn analyse(&self, options: &mut Options) -> Result<Report, InputError> {
         options.source.clone_from(&self.name);
-        let bytes = if is_stdio(&self.path) { read_stdin() } else { read_file(&self.path) };
-        bytes
+        self.read()
             .and_then(|bytes| planlens_core::check(&bytes, options))
             .map_err(|error| InputError { source: self.name.clone(), error })
     }

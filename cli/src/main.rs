@@ -5,11 +5,13 @@ mod batch;
 mod check;
 mod discover;
 mod explain;
+mod fix;
 mod input;
 mod inspect;
 mod output;
 mod page_template;
 mod settings;
+mod source;
 mod terminal;
 
 use std::io::Write;
@@ -35,6 +37,7 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
     let style = terminal::style(cli.color, cli.all);
     match cli.command {
         Command::Check(args) => return check::run(args, style),
+        Command::Fix(args) => return fix::run(&args),
         Command::Why(args) => inspect::why(&args, &style)?,
         Command::Order(args) => inspect::order(&args, &style)?,
         Command::Explain(args) => explain::run(&args, &style)?,

@@ -28,7 +28,8 @@ pub fn options(args: &AnalysisArgs) -> Result<Options, Failure> {
         let elapsed = SystemTime::now().duration_since(UNIX_EPOCH).ok()?;
         Some(Date::from_unix_seconds(elapsed.as_secs()))
     });
-    Ok(Options { policy, ..Options::default() })
+    let sources = args.source.as_deref().map(crate::source::read).transpose()?.map(Into::into);
+    Ok(Options { policy, sources, show_values: args.show_values, ..Options::default() })
 }
 
 /// Parent folders are searched only inside a repository, so a stray file above it has no say.

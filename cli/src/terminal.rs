@@ -45,6 +45,11 @@ pub fn complain(message: &str) {
     let _ = writeln!(io::stderr(), "error: {}", lines.join("\n  | "));
 }
 
+/// Writes a line to standard error, beside a result on standard output.
+pub fn inform(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", visible(line));
+}
+
 /// A counter on standard error, shown only on a terminal and wiped when dropped.
 pub struct Progress {
     done: AtomicUsize,

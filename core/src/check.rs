@@ -1,8 +1,8 @@
 //! The whole job, stage by stage.
 
 use crate::plan::Plan;
-use crate::report::PlanReport;
-use crate::{Analysis, Error, Options, Report, assemble, mask, read};
+use crate::report::{InputForm, PlanReport};
+use crate::{Analysis, Error, Options, Report, assemble, mask, read, source};
 
 /// Analyses one input, in any form, and judges it by the policy.
 ///
@@ -13,16 +13,26 @@ use crate::{Analysis, Error, Options, Report, assemble, mask, read};
 /// # Ok::<(), planlens_core::Error>(())
 /// ```
 pub fn check(input: &[u8], options: &Options) -> Result<Report, Error> {
-    let plans = read::read(input)?.into_iter().map(|plan| check_plan(plan, options));
+    let plans = read::read(input)?.into_iter().map(|mut plan| {
+        if let Some(sources) = &options.sources {
+            let mismatch = source::attach(&mut plan, sources);
+            plan.caveats.extend(mismatch);
+        }
+        check_plan(&mut plan, options)
+    });
     Ok(options.policy.conclude(plans.collect(), Vec::new()))
 }
 
-fn check_plan(mut plan: Plan, options: &Options) -> PlanReport {
-    mask::mask(&mut plan);
+/// Masks a plan and reports on it.
+pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
+    mask::mask(plan);
+    if plan.input == InputForm::Saved && !options.show_values {
+        mask::harmless::conceal_others(plan, options.policy.catalog());
+    }
     plan.sort_resources();
-    let analysis = Analysis::new(&plan, options.policy.catalog());
+    let analysis = Analysis::new(plan, options.policy.catalog());
     let mut report = assemble::plan_report(&analysis, &options.source, Vec::new());
-    options.policy.apply(&plan, &mut report);
+    options.policy.apply(plan, &mut report);
     report.headline = assemble::headline(&report);
     report
 }

@@ -13,6 +13,7 @@ pub mod causes;
 mod check;
 pub mod diff;
 mod error;
+pub mod fix;
 pub mod graph;
 pub mod limits;
 pub mod mask;
@@ -23,6 +24,7 @@ pub mod read;
 pub mod render;
 pub mod report;
 pub mod rules;
+pub mod source;
 pub mod suggest;
 
 pub use analysis::Analysis;

@@ -1,9 +1,12 @@
 //! What a caller can choose about one run, and the JSON form that embedders pass.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 use crate::policy::{FailOn, Policy};
 use crate::render::{Format, Style};
+use crate::source::Sources;
 use crate::suggest::improve_serde_message;
 use crate::{Error, ErrorCode};
 
@@ -14,6 +17,10 @@ pub struct Options {
     pub source: String,
     /// What blocks a plan and what is waived.
     pub policy: Policy,
+    /// The configuration's source, for a plan in a form that does not hold it.
+    pub sources: Option<Arc<Sources>>,
+    /// Show a saved plan's values even where they are not known to be harmless.
+    pub show_values: bool,
 }
 
 /// One call of the policy module or the viewer: how to analyse, and how to write the report.
@@ -40,6 +47,7 @@ struct RequestJson {
     root: Option<String>,
     anchor: Option<String>,
     max_bytes: Option<usize>,
+    show_values: bool,
 }
 
 impl Request {
@@ -66,7 +74,12 @@ impl Request {
             return Err(bad_options("only the command writes html, since it needs the viewer"));
         }
         Ok(Self {
-            options: Options { source: json.source.unwrap_or_else(|| "plan".into()), policy },
+            options: Options {
+                source: json.source.unwrap_or_else(|| "plan".into()),
+                policy,
+                sources: None,
+                show_values: json.show_values,
+            },
             format,
             style: Style {
                 root: json.root,

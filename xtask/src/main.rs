@@ -6,6 +6,7 @@ mod check_catalog;
 mod conda;
 mod dist;
 mod lint;
+mod prove;
 mod serve;
 mod setup;
 mod shell;
@@ -32,6 +33,8 @@ enum Task {
     CheckCatalog,
     /// Time the viewer on large plans, beside conftest
     BenchViewer(bench_viewer::Args),
+    /// Prove `planlens fix` with real Terraform, the AWS provider and an emulator
+    ProveFixes(prove::Args),
     /// Print the path of a program, after installing its pinned version if it is not on PATH
     Tool {
         /// The program, such as tofu, terraform or conftest
@@ -64,6 +67,7 @@ fn run(task: Task) -> Result<()> {
         Task::Lint(args) => lint::run(&args),
         Task::CheckCatalog => check_catalog::run(),
         Task::BenchViewer(args) => bench_viewer::run(&args),
+        Task::ProveFixes(args) => prove::run(&args),
         Task::Tool { name } => conda::program(&name).map(|path| println!("{}", path.display())),
         Task::WasmTestRunner { arguments } => test::run_wasm_binary(arguments),
     }

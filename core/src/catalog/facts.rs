@@ -113,7 +113,7 @@ impl TypeFacts {
 
     /// Each (type, dotted path) that these facts name; `own` stands for their own type.
     pub(super) fn paths<'a>(&'a self, own: &'a str) -> Vec<(&'a str, String)> {
-        let direct = self.forces_replacement.iter().chain(self.links.keys()).chain(&self.known_by);
+        let direct = self.links.keys().chain(&self.known_by);
         let mut paths: Vec<_> = direct.map(|path| (own, path.clone())).collect();
         let mut add_fields = |block: &str, fields: Vec<&String>| {
             paths.extend(fields.into_iter().map(|field| (own, format!("{block}.{field}"))));

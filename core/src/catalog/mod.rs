@@ -102,12 +102,15 @@ impl Catalog {
     /// Every (type or pattern, dotted path) that the catalog names, sorted.
     pub fn named_paths(&self) -> Vec<(&str, String)> {
         let mut paths: Vec<_> = self.all().flat_map(|(name, facts)| facts.paths(name)).collect();
+        for (name, facts) in self.all() {
+            paths.extend(facts.forces_replacement.iter().map(|path| (name, path.clone())));
+        }
         paths.sort();
         paths.dedup();
         paths
     }
 
-    /// The dotted paths of one type that its own facts, or links from it, name.
+    /// The dotted paths of one type whose values its own facts, or links from it, read.
     pub fn paths_of(&self, type_name: &str) -> Vec<String> {
         let own = self.facts(type_name).into_iter().flat_map(|facts| facts.paths(""));
         let own = own.filter(|(owner, _)| owner.is_empty()).map(|(_, path)| path);

@@ -4,8 +4,10 @@
 //! stage also masks by attribute name, and then every copy of what has been masked.
 
 mod copies;
+pub(crate) mod harmless;
 mod names;
 
+pub(crate) use names::embeds_a_secret;
 pub use names::is_secret_name;
 
 use crate::plan::{Path, Plan, Resource, Secrets, Value};

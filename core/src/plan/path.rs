@@ -11,6 +11,17 @@ pub enum PathStep {
     Index(usize),
 }
 
+impl PathStep {
+    /// The step that a key stands for. A whole set element is none.
+    pub fn of_key(key: &Value) -> Option<Self> {
+        match key {
+            Value::String(name) => Some(Self::Name(name.clone())),
+            Value::Number(index) => index.parse().ok().map(Self::Index),
+            _ => None,
+        }
+    }
+}
+
 /// A path such as `root_block_device[0].volume_size`. It ends at the first set, whose elements
 /// have no position; the diff finds the element and field inside.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

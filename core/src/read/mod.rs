@@ -4,7 +4,9 @@ mod decode;
 mod draft;
 mod embedded;
 pub mod json;
+mod planned;
 mod refusal;
+pub(crate) mod saved;
 mod stream;
 mod text;
 mod unwrap;
@@ -15,6 +17,9 @@ use crate::plan::Plan;
 /// Reads every plan in the input. There is at least one, or the error names what the input is.
 pub fn read(bytes: &[u8]) -> Result<Vec<Plan>, Error> {
     let bytes = decode::unpack(bytes)?;
+    if saved::recognises(&bytes) {
+        return Ok(vec![saved::read(&bytes)?]);
+    }
     let text = decode::text(&bytes);
     let start = text.trim_start();
     if start.is_empty() {

@@ -14,6 +14,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use self::changes::{Entry, RawChange};
+use super::planned::{Extent, note_drift};
 use crate::Error;
 use crate::plan::{Action, Address, Plan, Resource, Text, Tool, Value};
 use crate::report::{Caveat, CaveatCode};
@@ -103,7 +104,6 @@ impl Document<'_> {
 
     fn caveats(&self) -> Vec<Caveat> {
         let mut caveats = Vec::new();
-        let mut add = |code, message: &str| caveats.push(Caveat::new(code, message));
         if self
             .format_version
             .as_str()
@@ -111,27 +111,15 @@ impl Document<'_> {
             .is_none_or(|(major, _)| major > 1)
         {
             let message = "The plan's format version is one that planlens does not know, so it may be misread.";
-            add(CaveatCode::UnknownAction, message);
+            caveats.push(Caveat::new(CaveatCode::UnknownAction, message));
         }
-        let deferred = self.deferred_changes.as_ref().map_or(0, Vec::len);
-        if self.errored == Some(true) {
-            let message = "Planning stopped with an error, such as `prevent_destroy` or a failed condition. The plan \
-                           cannot be applied, and changes may be missing from it.";
-            add(CaveatCode::Errored, message);
-        } else if deferred > 0 {
-            add(
-                CaveatCode::Partial,
-                &format!("Changes deferred to a later plan are not checked: {deferred} here."),
-            );
-        } else if self.complete == Some(false) {
-            add(CaveatCode::Partial, TARGETED);
-        }
-        if self.action_invocations.as_ref().is_some_and(|actions| !actions.is_empty()) {
-            add(
-                CaveatCode::Actions,
-                "The plan invokes provider actions. What they do is not in the plan.",
-            );
-        }
+        let extent = Extent {
+            errored: self.errored == Some(true),
+            targeted: self.complete == Some(false),
+            deferred: self.deferred_changes.as_ref().map_or(0, Vec::len),
+            invokes_actions: self.action_invocations.as_ref().is_some_and(|it| !it.is_empty()),
+        };
+        caveats.extend(extent.caveats());
         caveats
     }
 
@@ -144,18 +132,12 @@ impl Document<'_> {
         plan.sort_resources();
         plan.destroy_mode = Some(looks_like_destroy(&plan));
         for entry in self.resource_drift.unwrap_or_default() {
-            let drift = entry.into_resource(&mut plan.secrets);
-            let resource = find_mut(&mut plan.resources, &drift.address, drift.deposed.as_deref());
-            if let Some(resource) =
-                resource.filter(|resource| resource.is_change() && drift.action != Action::NoOp)
-            {
-                resource.drifted_from = Some(drift.before);
-            }
+            note_drift(&mut plan.resources, entry.into_resource(&mut plan.secrets));
         }
         let has_changes = plan.resources.iter().any(Resource::is_change);
         let unplanned = self.prior_state.unwrap_or_default().merge_into(&mut plan)?;
         if unplanned > 0 && has_changes && self.complete.is_none() && self.errored != Some(true) {
-            plan.caveats.push(Caveat::new(CaveatCode::Partial, TARGETED));
+            plan.caveats.extend(Extent { targeted: true, ..Extent::default() }.caveats());
         }
         for (name, mut output) in self.output_changes.unwrap_or_default() {
             output.before_sensitive.conceal(&mut output.before, &mut plan.secrets);
@@ -175,9 +157,6 @@ impl Document<'_> {
     }
 }
 
-const TARGETED: &str =
-    "The plan covers only part of the configuration, as with `-target`. The rest may change later.";
-
 /// No key states the mode. A destroy plan deletes, with no reason, blocks that are still configured.
 fn looks_like_destroy(plan: &Plan) -> bool {
     let mut changes = plan
@@ -189,15 +168,4 @@ fn looks_like_destroy(plan: &Plan) -> bool {
     };
     changes.clone().all(|resource| resource.action == Action::Delete && resource.reason.is_none())
         && changes.any(is_configured)
-}
-
-fn find_mut<'a>(
-    sorted: &'a mut [Resource],
-    address: &Address,
-    deposed: Option<&str>,
-) -> Option<&'a mut Resource> {
-    let at = sorted.binary_search_by(|other| {
-        (&other.address, other.deposed.as_deref()).cmp(&(address, deposed))
-    });
-    sorted.get_mut(at.ok()?)
 }

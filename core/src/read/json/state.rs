@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::values::Marks;
 use crate::plan::{Action, Address, Key, Mode, ModuleStep, Plan, Reason, Resource, Text, Value};
+use crate::read::planned::find_mut;
 
 #[derive(Deserialize, Default)]
 pub struct State<'a> {
@@ -85,7 +86,7 @@ impl State<'_> {
                     shared_lists.entry(listed).or_insert_with(|| dependencies.clone());
                 }
                 let deposed = instance.deposed_key.as_deref().filter(|key| !key.is_empty());
-                if let Some(resource) = super::find_mut(&mut plan.resources, &address, deposed) {
+                if let Some(resource) = find_mut(&mut plan.resources, &address, deposed) {
                     resource.stored_dependencies = Some(dependencies);
                     if instance.tainted == Some(true) && resource.action == Action::Replace {
                         resource.reason.get_or_insert(Reason::Tainted);

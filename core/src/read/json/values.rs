@@ -188,10 +188,5 @@ impl<'de> Visitor<'de> for MarksVisitor {
 
 /// A path from its JSON steps. A whole set element can be a step; the path ends before it.
 pub fn path(steps: &Value) -> Path {
-    let steps = steps.items().iter().map_while(|step| match step {
-        Value::String(name) => Some(PathStep::Name(name.clone())),
-        Value::Number(index) => index.parse().ok().map(PathStep::Index),
-        _ => None,
-    });
-    Path(steps.collect())
+    Path(steps.items().iter().map_while(PathStep::of_key).collect())
 }

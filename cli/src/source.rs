@@ -1,0 +1,48 @@
+//! Reads a root module's source, and that of the modules it calls, for `--source`.
+
+use std::path::Path;
+use std::{fs, io};
+
+use planlens_core::source::Sources;
+
+use crate::Failure;
+use crate::input::read_file;
+
+pub fn read(root: &Path) -> Result<Sources, Failure> {
+    if !is_module(root) {
+        return Err(
+            format!("{}: --source needs a folder with .tf files in it", root.display()).into()
+        );
+    }
+    let data = std::env::var_os("TF_DATA_DIR").unwrap_or_else(|| ".terraform".into());
+    let manifest = read_file(&root.join(data).join("modules/modules.json")).ok();
+    Sources::gather(manifest.as_deref(), |folder| {
+        let folder = root.join(folder);
+        let names = match source_names(&folder) {
+            // The report names a module that is missing.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            names => names.map_err(|error| format!("{}: {error}", folder.display()))?,
+        };
+        let files = names.into_iter().map(|name| {
+            let path = folder.join(&name);
+            let bytes = read_file(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+            Ok((name, String::from_utf8_lossy(&bytes).into_owned()))
+        });
+        files.collect()
+    })
+}
+
+/// Whether a folder holds source files.
+pub fn is_module(folder: &Path) -> bool {
+    source_names(folder).is_ok_and(|names| !names.is_empty())
+}
+
+fn source_names(folder: &Path) -> io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name().into_string().ok();
+        names.extend(name.filter(|name| Sources::is_source_file(name) && entry.path().is_file()));
+    }
+    Ok(names)
+}

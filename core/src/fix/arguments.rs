@@ -1,0 +1,153 @@
+//! Edits to a resource's arguments, made at the module call when a variable decides them.
+
+use hcl_edit::expr::Expression;
+use hcl_edit::structure::{Attribute, Block};
+
+use super::Refusal;
+use super::calls::input_behind;
+use super::draft::{Draft, Site};
+use super::editor::span;
+use crate::plan::{Action, Address, quote};
+use crate::source::expression::constant;
+
+/// Parts of the names of arguments that stand between data and its loss.
+const GUARDS: &str = "protect force_destroy force_delete prevent_destroy skip_final_snapshot deletion_policy \
+    delete_on_termination disable_api_termination recovery_window purge delete_automated_backups delete_contents";
+
+pub fn set(
+    draft: &mut Draft<'_>,
+    address: &Address,
+    name: &str,
+    value: &str,
+) -> Result<(), Refusal> {
+    if GUARDS.split_whitespace().any(|guard| name.contains(guard)) {
+        return Err(format!("{name} guards data, and planlens never lifts such a guard"));
+    }
+    if !draft.claim(format!("{} set {name}", address.block())) {
+        return Ok(());
+    }
+    let site = draft.context.resource_site(address)?;
+    let block = draft.view(&site)?;
+    match block.body.get_attribute(name).and_then(|old| input_behind(draft, address, &old.value)) {
+        Some(input) => input.set(draft, value),
+        None => set_literal(draft, &site, name, value),
+    }
+}
+
+/// Sets an argument that is missing or a literal.
+pub fn set_literal(
+    draft: &mut Draft<'_>,
+    site: &Site,
+    name: &str,
+    value: &str,
+) -> Result<(), Refusal> {
+    draft.edit(site, |editor, block| {
+        if block.body.get_attribute(name).is_some_and(|old| constant(&old.value).is_none()) {
+            return Err(format!(
+                "an expression in {} decides {name}, which should be {value}",
+                site.path
+            ));
+        }
+        editor.set(block, name, value);
+        Ok(())
+    })
+}
+
+pub fn rename(
+    draft: &mut Draft<'_>,
+    address: &Address,
+    from: &str,
+    to: &str,
+) -> Result<(), Refusal> {
+    let Some((site, from, to)) = place_to_rename(draft, address, from, to)? else { return Ok(()) };
+    draft.edit(&site, |editor, block| {
+        editor.rename(block, sole_argument(block, &from, &to)?, &to);
+        Ok(())
+    })
+}
+
+pub fn use_prefix(
+    draft: &mut Draft<'_>,
+    address: &Address,
+    from: &str,
+    to: &str,
+    max_length: Option<usize>,
+) -> Result<(), Refusal> {
+    if !draft.claim(format!("{} prefix {from}", address.block())) {
+        return Ok(());
+    }
+    let block = draft.view(&draft.context.resource_site(address)?)?;
+    let switch = block.body.get_attribute(to).and_then(|prefix| prefix.value.as_conditional());
+    let switch = switch.filter(|choice| choice.false_expr.is_null());
+    let switch = switch.and_then(|choice| input_behind(draft, address, &choice.cond_expr));
+    let is_at_call = block.body.has_attribute(to);
+    let bystander = draft.context.siblings(address).find(|other| {
+        matches!(other.action, Action::NoOp | Action::Update)
+            && (!is_at_call || other.address.block() == address.block())
+    });
+    if let Some(other) = bystander {
+        return Err(format!(
+            "a new name would also replace {}, which this plan keeps",
+            other.address
+        ));
+    }
+    if let Some(input) = switch {
+        return input.set(draft, "true");
+    }
+    let Some((site, from, to)) = place_to_rename(draft, address, from, to)? else { return Ok(()) };
+    draft.edit(&site, |editor, block| {
+        let name = sole_argument(block, &from, &to)?;
+        let prefix = prefix_of(&name.value, editor.source(span(&name.value)), max_length);
+        editor.rename(block, name, &to);
+        editor.replace(span(&name.value), prefix);
+        Ok(())
+    })
+}
+
+/// The block in which to rename, and the two names there: those of the module's inputs if it
+/// offers both arguments. `None` if it has been done.
+fn place_to_rename(
+    draft: &mut Draft<'_>,
+    address: &Address,
+    from: &str,
+    to: &str,
+) -> Result<Option<(Site, String, String)>, Refusal> {
+    if !draft.claim(format!("{} rename {from}", address.block())) {
+        return Ok(None);
+    }
+    let site = draft.context.resource_site(address)?;
+    let block = draft.view(&site)?;
+    let input = |name| input_behind(draft, address, &block.body.get_attribute(name)?.value);
+    let (site, from, to) = match input(from).zip(input(to)) {
+        Some((from, to)) => (from.call, from.name.into(), to.name.into()),
+        None => (site, from.to_owned(), to.to_owned()),
+    };
+    Ok(draft.claim(site.task(&format!("rename {from}"))).then_some((site, from, to)))
+}
+
+fn sole_argument<'b>(block: &'b Block, from: &str, to: &str) -> Result<&'b Attribute, Refusal> {
+    if block.body.has_attribute(to) {
+        return Err(format!("both {from} and {to} are written, so they have to be merged"));
+    }
+    block.body.get_attribute(from).ok_or_else(|| format!("{from} is not written in the block"))
+}
+
+/// The expression for a prefix made from a name, whose source text is `written`.
+fn prefix_of(name: &Expression, written: &str, max_length: Option<usize>) -> String {
+    if let Some(name) = name.as_str() {
+        // Some names take no hyphen, so one that is spelt with underscores keeps to those.
+        let separator = if name.contains('_') && !name.contains('-') { '_' } else { '-' };
+        let stem: String =
+            name.chars().take(max_length.unwrap_or(usize::MAX).saturating_sub(1)).collect();
+        return quote(&format!("{}{separator}", stem.trim_end_matches(separator)));
+    }
+    let whole = match written.strip_suffix('"').filter(|_| name.is_string_template()) {
+        Some(open) => format!("{open}-\""),
+        None => format!("\"${{{written}}}-\""),
+    };
+    // Names of ordinary length fit a generous limit, and the plan says so if one does not.
+    match max_length.filter(|length| *length < 64) {
+        Some(length) => format!("substr({whole}, 0, {length})"),
+        None => whole,
+    }
+}

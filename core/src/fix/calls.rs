@@ -1,0 +1,59 @@
+//! Follows an argument that a module takes from a variable out to the call that sets it.
+
+use hcl_edit::expr::Expression;
+
+use super::Refusal;
+use super::draft::{Draft, Site};
+use crate::plan::{Address, Text};
+use crate::source::expression::dotted;
+
+/// An argument of a module call in the user's own files.
+pub struct Input {
+    pub call: Site,
+    pub name: Text,
+}
+
+/// The variable whose value an expression is, whenever it is not null or empty.
+pub fn passed_variable(expression: &Expression) -> Option<Text> {
+    let is_nothing = |other: &Expression| {
+        crate::source::expression::constant(other).is_some_and(|value| value.is_blank())
+    };
+    match expression {
+        Expression::Traversal(traversal) if traversal.operators.len() == 1 => {
+            dotted(expression)?.strip_prefix("var.").map(Text::from)
+        }
+        Expression::Parenthesis(group) => passed_variable(group.inner()),
+        Expression::Conditional(choice) if is_nothing(&choice.false_expr) => {
+            passed_variable(&choice.true_expr)
+        }
+        Expression::Conditional(choice) if is_nothing(&choice.true_expr) => {
+            passed_variable(&choice.false_expr)
+        }
+        _ => None,
+    }
+}
+
+/// The input that an expression in a resource's module takes its value from. Calls inside
+/// downloaded modules are followed further out, as long as they pass a variable on.
+pub fn input_behind(
+    draft: &Draft<'_>,
+    address: &Address,
+    expression: &Expression,
+) -> Option<Input> {
+    let mut name = passed_variable(expression)?;
+    for depth in (0..address.module.len()).rev() {
+        let call = draft.context.call_site(address, depth)?;
+        if call.downloaded_by.is_none() {
+            return Some(Input { call, name });
+        }
+        name = passed_variable(&draft.view(&call).ok()?.body.get_attribute(&name)?.value)?;
+    }
+    None
+}
+
+impl Input {
+    /// Gives it a value, unless an expression of the user's decides it now.
+    pub fn set(&self, draft: &mut Draft<'_>, value: &str) -> Result<(), Refusal> {
+        super::arguments::set_literal(draft, &self.call, &self.name, value)
+    }
+}

@@ -1,0 +1,122 @@
+//! Writes a unified diff that quotes no line that may hold a secret.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::ops::Range;
+
+use similar::{Algorithm, DiffTag};
+
+use super::secrecy::Secrecy;
+use super::{FileChange, Patch};
+
+const CONTEXT: usize = 3;
+
+/// Whether the lines that a change removes may all be shown.
+pub fn is_printable(file: &FileChange, secrecy: &Secrecy) -> bool {
+    Comparison::of(file, secrecy).is_printable()
+}
+
+/// Fills in a patch's diff. A file whose change cannot be shown is left out.
+pub fn write(patch: &mut Patch, secrecy: &Secrecy) {
+    let mut options = BTreeSet::new();
+    for file in &patch.files {
+        let comparison = Comparison::of(file, secrecy);
+        if !comparison.is_printable() {
+            patch.instructions.push(format!(
+                "the changes to {} are not shown, as they may hold a secret",
+                file.path
+            ));
+            continue;
+        }
+        if file.path.starts_with("../") {
+            options.insert("--unsafe-paths");
+        }
+        // A tab tells `patch` where a name with spaces ends.
+        let end = if file.path.contains(' ') { "\t" } else { "" };
+        let _ = writeln!(patch.diff, "--- a/{0}{end}\n+++ b/{0}{end}", file.path);
+        for hunk in comparison.changes.chunk_by(|above, below| comparison.are_near(above, below)) {
+            if !comparison.write_hunk(hunk, &mut patch.diff) {
+                options.insert("--unidiff-zero");
+            }
+        }
+    }
+    patch.git_options = options.into_iter().collect();
+}
+
+/// Lines that give way to others.
+struct Change {
+    old: Range<usize>,
+    new: Range<usize>,
+}
+
+struct Comparison<'a> {
+    old: Vec<&'a str>,
+    new: Vec<&'a str>,
+    changes: Vec<Change>,
+    withheld: BTreeSet<usize>,
+}
+
+impl<'a> Comparison<'a> {
+    fn of(file: &'a FileChange, secrecy: &Secrecy) -> Self {
+        let lines = |text: &'a str| text.split_inclusive('\n').collect::<Vec<_>>();
+        let (old, new) = (lines(&file.before), lines(&file.after));
+        let (mut changes, mut old_end, mut new_end) = (Vec::<Change>::new(), 0, 0);
+        for step in similar::capture_diff_slices(Algorithm::Patience, &old, &new) {
+            // Only the lengths are used, as an insertion's stated old position can be off.
+            let change = Change {
+                old: old_end..old_end + step.old_range().len(),
+                new: new_end..new_end + step.new_range().len(),
+            };
+            (old_end, new_end) = (change.old.end, change.new.end);
+            changes.extend((step.tag() != DiffTag::Equal).then_some(change));
+        }
+        Self { old, new, changes, withheld: secrecy.lines_to_withhold(&file.before) }
+    }
+
+    fn may_show(&self, lines: Range<usize>) -> bool {
+        self.withheld.range(lines).next().is_none()
+    }
+
+    fn is_printable(&self) -> bool {
+        self.changes.iter().all(|change| self.may_show(change.old.clone()))
+    }
+
+    fn are_near(&self, above: &Change, below: &Change) -> bool {
+        let between = above.old.end..below.old.start;
+        between.len() <= 2 * CONTEXT && self.may_show(between)
+    }
+
+    /// Returns whether the hunk has the context that `git apply` asks for.
+    fn write_hunk(&self, changes: &[Change], diff: &mut String) -> bool {
+        let (Some(first), Some(last)) = (changes.first(), changes.last()) else { return true };
+        let shown = |line: &usize| !self.withheld.contains(line);
+        let below = (last.old.end..self.old.len()).take(CONTEXT).take_while(shown).count();
+        let reaches_end = last.old.end + below == self.old.len();
+        // Less context below than above tells `patch` that the hunk ends the file.
+        let wanted = if reaches_end { CONTEXT } else { below };
+        let above = (0..first.old.start).rev().take(wanted).take_while(shown).count();
+        let old = first.old.start - above..last.old.end + below;
+        let new = first.new.start - above..last.new.end + below;
+        let _ = writeln!(diff, "@@ -{} +{} @@", position(&old), position(&new));
+        let mut written = old.start;
+        for change in changes {
+            write_lines(' ', &self.old[written..change.old.start], diff);
+            write_lines('-', &self.old[change.old.clone()], diff);
+            write_lines('+', &self.new[change.new.clone()], diff);
+            written = change.old.end;
+        }
+        write_lines(' ', &self.old[written..old.end], diff);
+        below > 0 || reaches_end
+    }
+}
+
+fn position(lines: &Range<usize>) -> String {
+    format!("{},{}", lines.start + usize::from(!lines.is_empty()), lines.len())
+}
+
+fn write_lines(sign: char, lines: &[&str], diff: &mut String) {
+    for line in lines {
+        let end = if line.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" };
+        let _ = write!(diff, "{sign}{line}{end}");
+    }
+}

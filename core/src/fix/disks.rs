@@ -1,0 +1,197 @@
+//! Turns an instance's inline disks into volumes and attachments of their own.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use hcl_edit::expr::Expression;
+use hcl_edit::structure::Block;
+
+use super::Refusal;
+use super::calls::{Input, input_behind, passed_variable};
+use super::draft::{Draft, Site};
+use super::editor::span;
+use crate::plan::{Action, Address, Key, Module, Reference, Text, quote};
+use crate::report::InlineDisk;
+use crate::source::syntax::Body;
+
+/// The instance that has the disks.
+pub struct Host<'a> {
+    pub address: Address,
+    pub id: &'a str,
+    pub zone: &'a str,
+}
+
+/// Takes the inline blocks away. With none written, the provider leaves the disks as they are.
+pub fn remove_inline(
+    draft: &mut Draft<'_>,
+    address: &Address,
+    name: &str,
+    migrated: impl Iterator<Item = Address>,
+) -> Result<(), Refusal> {
+    if !draft.claim(format!("{} remove {name}", address.block())) {
+        return Ok(());
+    }
+    let site = draft.context.resource_site(address)?;
+    let resource = draft.view(&site)?;
+    let lists = inline_blocks(&resource, name).map(|block| {
+        let each = &block.body.get_attribute("for_each")?.value;
+        Some((input_behind(draft, address, each)?, empty_value(draft, &site, each)))
+    });
+    let inputs: Option<Vec<(Input, &str)>> = lists.collect();
+    let migrated: BTreeSet<_> = migrated.collect();
+    let bystander = draft.context.siblings(address).find(|other| {
+        (inputs.is_none() || other.address.block() == address.block())
+            && other.action != Action::Delete
+            && !other.planned().get(name).is_blank()
+            && !migrated.contains(&other.address)
+    });
+    if let Some(other) = bystander {
+        return Err(format!(
+            "{} gets its disks from the same lines, and would lose track of them",
+            other.address
+        ));
+    }
+    match inputs {
+        Some(inputs) => inputs.iter().try_for_each(|(input, empty)| {
+            draft.edit(&input.call, |editor, call| {
+                match call.body.get_attribute(&input.name) {
+                    Some(list) => editor.replace(span(&list.value), *empty),
+                    None => editor.set(call, &input.name, empty),
+                }
+                Ok(())
+            })
+        }),
+        None => draft.edit(&site, |editor, resource| {
+            inline_blocks(resource, name).for_each(|block| editor.remove(block));
+            Ok(())
+        }),
+    }
+}
+
+fn inline_blocks<'b>(resource: &'b Block, name: &'b str) -> impl Iterator<Item = &'b Block> {
+    let blocks = resource.body.blocks();
+    blocks.filter(move |it| {
+        it.has_ident(name) || (it.has_ident("dynamic") && it.has_exact_labels(&[name]))
+    })
+}
+
+/// An empty value of the type of the variable that a dynamic block repeats over.
+fn empty_value(draft: &Draft<'_>, site: &Site, each: &Expression) -> &'static str {
+    let variable = Vec::from_iter(passed_variable(each));
+    let files = draft.context.sources.files(site.folder());
+    let mut blocks =
+        files.filter_map(|(path, text)| Body::parse(&path, text).ok()).flat_map(|body| body.blocks);
+    let declared = blocks.find(|block| block.kind == "variable" && block.labels == variable);
+    let is_map = declared.is_some_and(|block| {
+        let kind = block.body.get("type").and_then(Expression::as_func_call);
+        kind.is_some_and(|kind| kind.name.name.as_str() == "map")
+    });
+    if is_map { "{}" } else { "[]" }
+}
+
+/// Declares each disk in the root module, which alone can hold `import` blocks.
+pub fn add_volumes(
+    draft: &mut Draft<'_>,
+    host: &Host<'_>,
+    disks: &[InlineDisk],
+) -> Result<(), Refusal> {
+    let context = draft.context;
+    context.require("an import block", (1, 5))?;
+    let provider = context.config.block(&host.address).map_or("aws", |block| &block.provider);
+    if provider.contains(':') {
+        return Err(
+            "its module configures its own provider, which the root module cannot use".into()
+        );
+    }
+    let provider = (provider != "aws").then(|| ("provider", provider.to_owned()));
+    let instance = id_reference(draft, &host.address).unwrap_or_else(|| quote(host.id));
+    for disk in disks {
+        let name = free_name(draft, &host.address, &disk.device);
+        let mut volume = vec![("availability_zone", quote(host.zone))];
+        volume.extend(disk.arguments.iter().map(|(name, value)| (name.as_str(), value.clone())));
+        let attachment = vec![
+            ("device_name", quote(&disk.device)),
+            ("volume_id", format!("aws_ebs_volume.{name}.id")),
+            ("instance_id", instance.clone()),
+            ("stop_instance_before_detaching", "true".to_owned()),
+        ];
+        let attachment_id =
+            disk.volume_id.as_ref().map(|id| format!("{}:{id}:{}", disk.device, host.id));
+        for (type_name, arguments, id) in [
+            ("aws_ebs_volume", volume, &disk.volume_id),
+            ("aws_volume_attachment", attachment, &attachment_id),
+        ] {
+            let arguments: Vec<_> = provider.clone().into_iter().chain(arguments).collect();
+            draft.append(
+                Some(&host.address),
+                &block(&format!("resource \"{type_name}\" \"{name}\""), &arguments),
+            )?;
+            if let Some(id) = id {
+                let import = [("to", format!("{type_name}.{name}")), ("id", quote(id))];
+                draft.append(Some(&host.address), &block("import", &import))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn block(heading: &str, arguments: &[(&str, String)]) -> String {
+    let width = arguments.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let mut text = format!("{heading} {{\n");
+    for (name, value) in arguments {
+        let _ = writeln!(text, "  {name:width$} = {value}");
+    }
+    text + "}\n"
+}
+
+/// A block name such as `app_sdf` that the root module does not use yet.
+fn free_name(draft: &mut Draft<'_>, host: &Address, device: &str) -> String {
+    let key_text = |key: &Key| match key {
+        Key::Index(index) => (*index > 0).then(|| index.to_string()),
+        Key::Name(name) => Some(name.to_string()),
+    };
+    let steps =
+        host.module.iter().map(|step| (&step.name, &step.key)).chain([(&host.name, &host.key)]);
+    let words = steps.flat_map(|(name, key)| {
+        let is_filler =
+            !host.module.is_empty() && matches!(name.as_str(), "this" | "main" | "default");
+        (!is_filler).then(|| name.to_string()).into_iter().chain(key.as_ref().and_then(key_text))
+    });
+    let words: Vec<_> = words.chain(device.rsplit('/').next().map(String::from)).collect();
+    let stem = words.join("_").replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+    let root = &draft.context.config.root;
+    let mut names =
+        std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
+    let is_declared = |name: &String| {
+        ["aws_ebs_volume", "aws_volume_attachment"]
+            .iter()
+            .any(|it| root.resources.contains_key(format!("{it}.{name}").as_str()))
+    };
+    names
+        .find(|name| !is_declared(name) && draft.claim(format!("declare {name}")))
+        .unwrap_or_default()
+}
+
+/// How the root module refers to the instance's id, if each module on the way passes it out.
+fn id_reference(draft: &Draft<'_>, host: &Address) -> Option<String> {
+    let block = Address { key: None, ..host.clone() }.local().into();
+    let mut inner =
+        Reference::Resource { block, key: host.key.clone(), attribute: Some("id".into()) };
+    let mut text = format!("{}.id", host.local());
+    for (call, step) in draft.context.config.calls_to(host).into_iter().zip(&host.module).rev() {
+        let output = id_output(&call.module, &inner)?;
+        text = format!("{step}.{output}");
+        inner = Reference::Module {
+            call: step.name.clone(),
+            key: step.key.clone(),
+            output: Some(output.clone()),
+        };
+    }
+    Some(text)
+}
+
+fn id_output<'m>(module: &'m Module, id: &Reference) -> Option<&'m Text> {
+    let mut outputs =
+        module.outputs.iter().filter(|(name, _)| *name == "id" || name.ends_with("_id"));
+    outputs.find(|(_, output)| output.expression.references.contains(id)).map(|(name, _)| name)
+}

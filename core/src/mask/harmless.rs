@@ -1,0 +1,179 @@
+//! Masks every string that is not known to be harmless. A saved plan needs this, as it can lack
+//! the marks that `show -json` adds from the providers' schemas.
+
+use std::net::IpAddr;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::for_each_attribute;
+use crate::catalog::Catalog;
+use crate::plan::{Fingerprint, Plan, Resource, Text, Value};
+use crate::report::{Caveat, CaveatCode};
+
+/// The last words of names whose values identify, place or size something.
+const HARMLESS_WORDS: &str = "id arn name prefix identifier zone region location type class size tier sku \
+    version engine family runtime architecture ami bucket cidr protocol port mode state status tenancy \
+    behavior strategy group role profile subnet network device ip address dns fqdn domain link namespace \
+    project cluster mutability format level action direction unit timeout window";
+
+/// Words that make an id or a name part of a login.
+const LOGIN_WORDS: [&str; 6] = ["secret", "external", "session", "access", "auth", "license"];
+
+/// Attributes whose members the user names, so that those names say nothing.
+const FREE_FORM: &str = "data binary_data variables environment environment_variables env app_settings \
+    metadata parameters headers triggers triggers_replace keepers input output outputs result query values set";
+
+/// The last words of names whose values are scripts, files or other free text.
+const DOCUMENT_WORDS: &str =
+    "data base64 script definitions definition content body json value key";
+
+const LABELS: [&str; 3] = ["tags", "tags_all", "labels"];
+
+/// Masks what is not known to be harmless. Fingerprints stay, so values can still be compared.
+pub fn conceal_others(plan: &mut Plan, catalog: &Catalog) {
+    let mut read_by_rules: FxHashMap<Text, Vec<String>> = FxHashMap::default();
+    let mut shown: FxHashSet<Fingerprint> = FxHashSet::default();
+    for resource in &mut plan.resources {
+        let paths = read_by_rules.entry(resource.address.type_name.clone()).or_insert_with_key(
+            |type_name| {
+                catalog
+                    .paths_of(type_name)
+                    .into_iter()
+                    .filter(|path| !holds_a_document(path))
+                    .collect()
+            },
+        );
+        if is_generated_text(resource.type_name()) {
+            continue;
+        }
+        for_each_string(resource, &mut |path, value| {
+            let is_read = || paths.iter().any(|pattern| fits(pattern, path));
+            if value.as_str().is_some_and(|text| is_harmless(path, text) || is_read()) {
+                shown.extend(value.fingerprint());
+            }
+        });
+    }
+    // What one attribute shows is no secret in another, and links by name rest on such copies.
+    let mut hides_a_cause = false;
+    for resource in &mut plan.resources {
+        let forcing: Vec<String> =
+            resource.replace_paths.iter().map(|path| path.dotted()).collect();
+        for_each_string(resource, &mut |path, value| {
+            if !value.is_blank() && value.fingerprint().is_none_or(|it| !shown.contains(&it)) {
+                hides_a_cause |= forcing.iter().any(|forced| forced == path);
+                value.mask();
+            }
+        });
+    }
+    if hides_a_cause {
+        let message = "A saved plan does not mark every secret, so only values known to be harmless are shown. \
+                       Check the JSON form, or pass --show-values, to see the rest.";
+        plan.caveats.push(Caveat::new(CaveatCode::HiddenValues, message));
+    }
+}
+
+/// Whether a string at a dotted path is safe to show, by the path or by its own shape.
+pub fn is_harmless(path: &str, text: &str) -> bool {
+    has_harmless_shape(text) || has_harmless_name(path)
+}
+
+fn has_harmless_name(path: &str) -> bool {
+    let (parents, name) = path.rsplit_once('.').unwrap_or(("", path));
+    let word = name.rsplit('_').next().unwrap_or(name);
+    let is_known = [Some(word), word.strip_suffix('s'), word.strip_suffix("es")]
+        .into_iter()
+        .flatten()
+        .any(|word| is_one_of(HARMLESS_WORDS, word));
+    path.split('.').any(|step| LABELS.contains(&step))
+        || (is_known
+            && !LOGIN_WORDS.iter().any(|login| name.contains(login))
+            && !parents.split('.').any(|parent| is_one_of(FREE_FORM, parent)))
+}
+
+/// Flags, ARNs, network addresses, and ids such as `vol-0a1b2c3d`.
+fn has_harmless_shape(text: &str) -> bool {
+    let is_id = text.split_once('-').is_some_and(|(kind, number)| {
+        (1..=8).contains(&kind.len())
+            && kind.bytes().all(|byte| byte.is_ascii_lowercase())
+            && matches!(number.len(), 8 | 17)
+            && number.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    });
+    let host = text.split_once('/').filter(|(_, bits)| bits.parse::<u8>().is_ok());
+    matches!(text, "" | "true" | "false")
+        || is_id
+        || (text.starts_with("arn:") && !text.contains(char::is_whitespace))
+        || host.map_or(text, |(host, _)| host).parse::<IpAddr>().is_ok()
+}
+
+/// Rules only compare these, which fingerprints allow.
+fn holds_a_document(path: &str) -> bool {
+    let word = path.rsplit(['_', '.']).next().unwrap_or(path);
+    is_one_of(DOCUMENT_WORDS, word) || path.split('.').any(|step| is_one_of(FREE_FORM, step))
+}
+
+fn is_one_of(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|known| known == word)
+}
+
+/// The id of these types is the random text itself.
+fn is_generated_text(type_name: &str) -> bool {
+    matches!(type_name, "random_string" | "random_id" | "random_bytes" | "random_uuid")
+}
+
+/// Whether a path fits one of the catalog's, in which `**` stands for any depth of blocks.
+fn fits(pattern: &str, path: &str) -> bool {
+    match pattern.split_once(".**") {
+        Some((start, end)) => path.starts_with(start) && path.ends_with(end),
+        None => pattern == path,
+    }
+}
+
+fn for_each_string(resource: &mut Resource, visit: &mut impl FnMut(&str, &mut Value)) {
+    let mut path = String::new();
+    for_each_attribute(resource, |name, value| {
+        name.clone_into(&mut path);
+        walk(value, &mut path, visit);
+    });
+}
+
+fn walk(value: &mut Value, path: &mut String, visit: &mut impl FnMut(&str, &mut Value)) {
+    match value {
+        Value::String(_) => visit(path, value),
+        Value::List(items) => items.iter_mut().for_each(|item| walk(item, path, visit)),
+        Value::Object(object) => {
+            let length = path.len();
+            for (name, member) in object.iter_mut() {
+                path.extend([".", name]);
+                walk(member, path, visit);
+                path.truncate(length);
+            }
+        }
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_harmless;
+
+    #[test]
+    fn identifiers_and_sizes_are_harmless() {
+        for (path, text) in [
+            ("instance_type", "t3.small"),
+            ("ebs_block_device.device_name", "/dev/sdf"),
+            ("availability_zones", "eu-central-1a"),
+            ("tags.Team", "search"),
+            ("anything", "10.0.0.0/16"),
+            ("anything", "sg-0a1b2c3d"),
+        ] {
+            assert!(is_harmless(path, text), "{path}");
+        }
+    }
+
+    #[test]
+    fn everything_else_is_not() {
+        for path in ["value", "content", "secret_id", "external_id", "environment.variables.name"] {
+            assert!(!is_harmless(path, "hunter2"), "{path}");
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The protobuf messages of the `tfplan` member, cut down to the fields that planlens reads.
+//! The backend, which may hold credentials, is never decoded.
+
+use std::collections::BTreeMap;
+
+use prost::Message;
+use prost::bytes::Bytes;
+
+/// The fields that every version agrees on. Others have changed their meaning over time.
+#[derive(Message)]
+pub struct Header {
+    #[prost(uint64, tag = "1")]
+    pub format: u64,
+    #[prost(string, tag = "14")]
+    pub tool_version: String,
+}
+
+#[derive(Message)]
+pub struct Plan {
+    #[prost(btree_map = "string, message", tag = "2")]
+    pub variables: BTreeMap<String, Packed>,
+    #[prost(message, repeated, tag = "3")]
+    pub resource_changes: Vec<ResourceChange>,
+    #[prost(message, repeated, tag = "4")]
+    pub output_changes: Vec<OutputChange>,
+    #[prost(bytes = "bytes", repeated, tag = "5")]
+    pub targets: Vec<Bytes>,
+    /// OpenTofu's `-exclude`.
+    #[prost(bytes = "bytes", repeated, tag = "6")]
+    pub excludes: Vec<Bytes>,
+    /// [`RelevantAttribute`]s since Terraform 1.2, and provider hashes before.
+    #[prost(bytes = "bytes", repeated, tag = "15")]
+    pub relevant_attributes: Vec<Bytes>,
+    #[prost(int32, tag = "17")]
+    pub mode: i32,
+    #[prost(message, repeated, tag = "18")]
+    pub drift: Vec<ResourceChange>,
+    #[prost(bool, tag = "20")]
+    pub errored: bool,
+    #[prost(bytes = "bytes", repeated, tag = "27")]
+    pub deferred_changes: Vec<Bytes>,
+    #[prost(bytes = "bytes", repeated, tag = "30")]
+    pub action_invocations: Vec<Bytes>,
+}
+
+pub const DESTROY_MODE: i32 = 1;
+
+#[derive(Message)]
+pub struct ResourceChange {
+    #[prost(string, tag = "7")]
+    pub deposed: String,
+    #[prost(message, required, tag = "9")]
+    pub change: Change,
+    #[prost(message, repeated, tag = "11")]
+    pub replace_paths: Vec<Path>,
+    #[prost(int32, tag = "12")]
+    pub reason: i32,
+    #[prost(string, tag = "13")]
+    pub address: String,
+    #[prost(string, tag = "14")]
+    pub previous_address: String,
+}
+
+#[derive(Message)]
+pub struct OutputChange {
+    #[prost(string, tag = "1")]
+    pub name: String,
+    #[prost(message, required, tag = "2")]
+    pub change: Change,
+    #[prost(bool, tag = "3")]
+    pub sensitive: bool,
+}
+
+#[derive(Message)]
+pub struct Change {
+    #[prost(int32, tag = "1")]
+    pub action: i32,
+    #[prost(message, repeated, tag = "2")]
+    pub values: Vec<Packed>,
+    #[prost(message, repeated, tag = "3")]
+    pub sensitive_before: Vec<Path>,
+    #[prost(message, repeated, tag = "4")]
+    pub sensitive_after: Vec<Path>,
+    #[prost(message, optional, tag = "5")]
+    pub importing: Option<Importing>,
+}
+
+#[derive(Message)]
+pub struct Importing {
+    #[prost(string, tag = "1")]
+    pub id: String,
+}
+
+#[derive(Message)]
+pub struct RelevantAttribute {
+    #[prost(string, tag = "1")]
+    pub address: String,
+    #[prost(message, required, tag = "2")]
+    pub path: Path,
+}
+
+#[derive(Message)]
+pub struct Path {
+    #[prost(message, repeated, tag = "1")]
+    pub steps: Vec<Step>,
+}
+
+/// One of the two fields is set.
+#[derive(Message)]
+pub struct Step {
+    #[prost(string, tag = "1")]
+    pub attribute: String,
+    #[prost(message, optional, tag = "2")]
+    pub key: Option<Packed>,
+}
+
+/// A value in MessagePack.
+#[derive(PartialEq, Message)]
+pub struct Packed {
+    #[prost(bytes = "bytes", tag = "1")]
+    pub msgpack: Bytes,
+}

@@ -1,0 +1,222 @@
+//! Builds the tree of modules that source files declare.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use hcl_edit::expr::{Expression, ObjectKey};
+
+use super::expression::{constant, dotted, listed_references, reduce};
+use super::syntax::{Block, Body};
+use super::{Sources, block, is_local, overrides};
+use crate::limits::MAX_DEPTH;
+use crate::mask::is_secret_name;
+use crate::plan::{Config, Mode, Module, ModuleCall, Provider, Secrets, Text, Value, block_name};
+use crate::report::{Caveat, CaveatCode, Location};
+
+/// Modules that each call the next one twice declare exponentially many blocks.
+const MAX_BLOCKS: usize = 1_000_000;
+
+const CALL_SETTINGS: [&str; 6] =
+    ["source", "version", "count", "for_each", "depends_on", "providers"];
+
+/// Reads the configuration. The values of its sensitive variables, from the source or from
+/// `inputs` for the root module, go to `secrets`. The caveat names source that was not understood.
+pub(crate) fn declare(
+    sources: &Sources,
+    inputs: &BTreeMap<Text, Value>,
+    secrets: &mut Secrets,
+) -> (Config, Option<Caveat>) {
+    let mut builder = Builder {
+        sources,
+        secrets,
+        folders: BTreeMap::new(),
+        providers: BTreeMap::new(),
+        unreadable: Vec::new(),
+        missing: Vec::new(),
+        blocks: 0,
+    };
+    let root = builder.module(&mut Scope { inputs: inputs.clone(), ..Scope::default() });
+    let caveat = builder.caveat();
+    (Config { root, providers: builder.providers, from_source: caveat.is_none() }, caveat)
+}
+
+/// Where in the tree a module is called.
+#[derive(Default)]
+struct Scope<'a> {
+    parent: Option<&'a Scope<'a>>,
+    calls: Vec<Text>,
+    folder: String,
+    downloaded: bool,
+    /// The known values of its variables.
+    inputs: BTreeMap<Text, Value>,
+    /// The key of each provider configuration that it declares or is given, by its name here.
+    providers: BTreeMap<Text, Text>,
+}
+
+impl Scope<'_> {
+    fn provider_key(&self, name: &str) -> Text {
+        let mut scopes = std::iter::successors(Some(self), |scope| scope.parent);
+        scopes.find_map(|scope| scope.providers.get(name)).cloned().unwrap_or(name.into())
+    }
+
+    fn module_address(&self) -> String {
+        self.calls.iter().map(|call| format!("module.{call}")).collect::<Vec<_>>().join(".")
+    }
+}
+
+struct Builder<'a> {
+    sources: &'a Sources,
+    secrets: &'a mut Secrets,
+    folders: BTreeMap<String, Rc<[Block]>>,
+    providers: BTreeMap<Text, Provider>,
+    unreadable: Vec<Location>,
+    missing: Vec<String>,
+    blocks: usize,
+}
+
+impl Builder<'_> {
+    fn module(&mut self, scope: &mut Scope<'_>) -> Module {
+        let blocks = Rc::clone(self.folders.entry(scope.folder.clone()).or_insert_with(|| {
+            overrides::load(self.sources, &scope.folder, &mut self.unreadable).into()
+        }));
+        self.blocks += blocks.len();
+        for provider in blocks.iter().filter(|block| block.kind == "provider") {
+            self.provider(provider, scope);
+        }
+        let mut module = Module::default();
+        let checks = blocks.iter().filter(|block| block.kind == "check");
+        for block in blocks.iter().chain(checks.flat_map(|check| check.body.blocks_of("data"))) {
+            let body = &block.body;
+            match (block.kind.as_str(), block.labels.as_slice()) {
+                (kind @ ("resource" | "data" | "ephemeral"), [type_name, name]) => {
+                    let implied = type_name.split('_').next().unwrap_or_default();
+                    let provider = body.get("provider").and_then(dotted).unwrap_or(implied.into());
+                    let resource = block::resource(block, scope.provider_key(&provider));
+                    module
+                        .resources
+                        .insert(block_name(mode(kind), type_name, name), resource.into());
+                }
+                ("module", [name]) => {
+                    drop(module.calls.insert(name.clone(), self.call(block, name, scope)))
+                }
+                ("output", [name]) => {
+                    drop(module.outputs.insert(name.clone(), block::output(body)))
+                }
+                ("locals", []) => module.locals.extend(
+                    body.attributes
+                        .iter()
+                        .map(|local| (local.name.clone(), reduce(&local.value, &[]))),
+                ),
+                ("variable", [name]) if body.flag("sensitive") || is_secret_name(name) => {
+                    let default = body.get("default").and_then(constant);
+                    for value in default.iter().chain(scope.inputs.get(name)) {
+                        self.secrets.learn(value);
+                    }
+                }
+                _ => {}
+            }
+        }
+        module
+    }
+
+    fn provider(&mut self, block: &Block, scope: &mut Scope<'_>) {
+        let Some(name) = block.labels.first() else { return };
+        let arguments = block::arguments(&block.body, &["alias", "version"]);
+        // In a called module, an empty block only stands for the caller's configuration.
+        if arguments.is_empty() && scope.parent.is_some() {
+            return;
+        }
+        let local_name = match block.body.text("alias") {
+            Some(alias) => format!("{name}.{alias}").into(),
+            None => name.clone(),
+        };
+        let key: Text = match scope.parent {
+            Some(_) => format!("{}:{local_name}", scope.module_address()).into(),
+            None => local_name.clone(),
+        };
+        scope.providers.insert(local_name, key.clone());
+        let provider = Provider { name: name.clone(), module: scope.calls.clone(), arguments };
+        self.providers.insert(key, provider);
+    }
+
+    fn call(&mut self, block: &Block, name: &Text, caller: &Scope<'_>) -> ModuleCall {
+        let body = &block.body;
+        let source = body.text("source");
+        let given = body.attributes.iter().filter(|it| !CALL_SETTINGS.contains(&it.name.as_str()));
+        let arguments: BTreeMap<_, _> =
+            given.map(|it| (it.name.clone(), reduce(&it.value, &[]))).collect();
+        let mut scope = Scope {
+            parent: Some(caller),
+            calls: [caller.calls.as_slice(), std::slice::from_ref(name)].concat(),
+            downloaded: caller.downloaded || !source.is_some_and(is_local),
+            inputs: known_inputs(body, caller),
+            providers: passed_providers(body, caller),
+            ..Scope::default()
+        };
+        let folder = self.sources.folder_of(&scope.calls.join("."), &caller.folder, source);
+        let is_bounded = scope.calls.len() <= MAX_DEPTH / 2 && self.blocks <= MAX_BLOCKS;
+        let module = match folder.filter(|it| is_bounded && self.sources.files(it).next().is_some())
+        {
+            Some(folder) => {
+                scope.folder = folder;
+                self.module(&mut scope)
+            }
+            None => {
+                self.missing.push(scope.module_address());
+                Module::default()
+            }
+        };
+        ModuleCall {
+            downloaded: scope.downloaded,
+            arguments,
+            repetition: block::repetition(body),
+            depends_on: listed_references(body.get("depends_on")),
+            module,
+            location: Some(block.location.clone()),
+        }
+    }
+
+    fn caveat(&self) -> Option<Caveat> {
+        let files = self.unreadable.iter().map(|at| format!("{} (line {})", at.file, at.line));
+        let places: BTreeSet<_> = files.chain(self.missing.iter().cloned()).collect();
+        let first = places.first()?;
+        let others = match places.len() - 1 {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        let message = format!(
+            "The source of {first}{others} could not be read, so links and order that come from it may be missing."
+        );
+        Some(Caveat::new(CaveatCode::Source, message))
+    }
+}
+
+fn mode(kind: &str) -> Mode {
+    match kind {
+        "data" => Mode::Data,
+        "ephemeral" => Mode::Ephemeral,
+        _ => Mode::Managed,
+    }
+}
+
+/// The arguments of a call that are literals, or variables of the caller with a known value.
+fn known_inputs(call: &Body, caller: &Scope<'_>) -> BTreeMap<Text, Value> {
+    let passed_on = |value| caller.inputs.get(dotted(value)?.strip_prefix("var.")?).cloned();
+    let known = call.attributes.iter().filter_map(|argument| {
+        let value = constant(&argument.value).or_else(|| passed_on(&argument.value))?;
+        Some((argument.name.clone(), value))
+    });
+    known.collect()
+}
+
+fn passed_providers(call: &Body, caller: &Scope<'_>) -> BTreeMap<Text, Text> {
+    let pairs = call.get("providers").and_then(Expression::as_object).into_iter().flatten();
+    let passed = pairs.filter_map(|(inner, outer)| {
+        let inner = match inner {
+            ObjectKey::Ident(name) => name.as_str().into(),
+            ObjectKey::Expression(name) => dotted(name)?,
+        };
+        Some((inner, caller.provider_key(&dotted(outer.expr())?)))
+    });
+    passed.collect()
+}

@@ -1,0 +1,111 @@
+//! One tree of blocks and attributes for both of Terraform's syntaxes.
+
+use hcl_edit::Span;
+use hcl_edit::expr::Expression;
+use hcl_edit::structure::{self, Structure};
+
+use crate::plan::Text;
+use crate::report::Location;
+
+/// The content of a file or a block.
+#[derive(Default)]
+pub struct Body {
+    pub attributes: Vec<Attribute>,
+    pub blocks: Vec<Block>,
+}
+
+pub struct Attribute {
+    pub name: Text,
+    pub value: Expression,
+    pub location: Location,
+}
+
+pub struct Block {
+    pub kind: Text,
+    pub labels: Vec<Text>,
+    pub body: Body,
+    pub location: Location,
+}
+
+/// Turns a file's byte offsets into locations.
+pub struct Lines<'a> {
+    path: &'a str,
+    breaks: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(path: &'a str, text: &str) -> Self {
+        Self { path, breaks: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
+    }
+
+    pub fn at(&self, offset: usize) -> Location {
+        self.line(self.breaks.partition_point(|&end| end < offset) + 1)
+    }
+
+    pub fn line(&self, number: usize) -> Location {
+        Location { file: self.path.to_owned(), line: u32::try_from(number).unwrap_or(u32::MAX) }
+    }
+}
+
+/// Parses native syntax, with spans that are offsets into `text`. The parser bounds nesting itself.
+pub fn parse_native(text: &str) -> Result<structure::Body, hcl_edit::parser::Error> {
+    match text.strip_prefix('\u{feff}') {
+        // Three spaces are as long as the byte order mark.
+        Some(rest) => format!("   {rest}").parse(),
+        None => text.parse(),
+    }
+}
+
+impl Body {
+    /// Parses a file, or says where that fails. The parser's message could quote a secret.
+    pub fn parse(path: &str, text: &str) -> Result<Self, Location> {
+        let lines = Lines::new(path, text);
+        if path.ends_with(".json") {
+            return super::json::parse(text, &lines);
+        }
+        let body = parse_native(text).map_err(|error| lines.line(error.location().line()))?;
+        Ok(Self::from_native(body, &lines))
+    }
+
+    fn from_native(native: structure::Body, lines: &Lines<'_>) -> Self {
+        let mut body = Self::default();
+        for item in native {
+            let start = item.span().or_else(|| item.as_attribute()?.key.span());
+            let location = lines.at(start.map_or(0, |span| span.start));
+            match item {
+                Structure::Attribute(attribute) => body.attributes.push(Attribute {
+                    name: attribute.key.as_str().into(),
+                    value: attribute.value,
+                    location,
+                }),
+                Structure::Block(block) => body.blocks.push(Block {
+                    kind: block.ident.as_str().into(),
+                    labels: block.labels.iter().map(|label| label.as_str().into()).collect(),
+                    body: Self::from_native(block.body, lines),
+                    location,
+                }),
+            }
+        }
+        body
+    }
+
+    /// An attribute's value.
+    pub fn get(&self, name: &str) -> Option<&Expression> {
+        let found = self.attributes.iter().find(|attribute| attribute.name == name);
+        found.map(|attribute| &attribute.value)
+    }
+
+    /// An attribute that is a plain string.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.get(name)?.as_str()
+    }
+
+    /// Whether an attribute is literally true.
+    pub fn flag(&self, name: &str) -> bool {
+        self.get(name).and_then(Expression::as_bool).unwrap_or(self.text(name) == Some("true"))
+    }
+
+    pub fn blocks_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Block> {
+        self.blocks.iter().filter(move |block| block.kind == kind)
+    }
+}

@@ -1,0 +1,7 @@
+module "app" {
+  source = "@folder@/modules/host"
+
+  disks = {
+    data = { device_name = "/dev/sdf", volume_size = 400 }
+  }
+}

@@ -1,0 +1,101 @@
+//! `cargo xtask prove-fixes`: runs what `planlens fix` writes through real Terraform and the real
+//! AWS provider, against the emulator moto.
+
+mod proof;
+mod sandbox;
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::{env, thread};
+
+use anyhow::{Context, Result, ensure};
+
+use self::proof::{PROOFS, Proof};
+use crate::conda;
+use crate::shell::{self, cargo, command};
+
+const MOTO: &str = "5.2.7";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Run only the proofs whose name contains one of these
+    names: Vec<String>,
+    /// The version of the AWS provider
+    #[arg(long, default_value = "6.46.0")]
+    provider: String,
+    /// How many proofs to run at once
+    #[arg(long, default_value = "2")]
+    jobs: std::num::NonZeroUsize,
+    /// Run the one named proof here, inside its network namespace
+    #[arg(long, hide = true)]
+    isolated: bool,
+}
+
+/// The programs that a proof runs.
+struct Tools {
+    planlens: PathBuf,
+    terraform: PathBuf,
+    provider: PathBuf,
+    moto: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    if args.isolated {
+        let proof = PROOFS.iter().find(|proof| args.names == [proof.name()]);
+        return proof.context("no such proof")?.run(&install(args)?);
+    }
+    let is_wanted = |proof: &&Proof| {
+        args.names.is_empty() || args.names.iter().any(|name| proof.name().contains(name))
+    };
+    let proofs: Vec<_> = PROOFS.iter().filter(is_wanted).collect();
+    ensure!(!proofs.is_empty(), "no proof has such a name");
+    for (program, package) in [("unshare", "util-linux"), ("ip", "iproute2"), ("git", "git")] {
+        shell::which(program).with_context(|| format!("the proofs need Linux with {package}"))?;
+    }
+    shell::run(&mut cargo(&["build", "--package", "planlens"]))?;
+    install(args)?;
+
+    let (queue, failed) = (Mutex::new(proofs.iter()), Mutex::new(Vec::new()));
+    thread::scope(|scope| {
+        for _ in 0..args.jobs.get() {
+            scope.spawn(|| {
+                while let Some(proof) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+                    let outcome = isolate(proof, args);
+                    println!("{}: {}", proof.name(), outcome.as_deref().unwrap_or("FAILED"));
+                    if let (Err(_), Ok(mut failed)) = (outcome, failed.lock()) {
+                        failed.push(proof.name());
+                    }
+                }
+            });
+        }
+    });
+    let failed = failed.into_inner()?;
+    ensure!(failed.is_empty(), "these fixes are not proven: {}", failed.join(", "));
+    println!("All {} fixes are proven.", proofs.len());
+    Ok(())
+}
+
+/// Runs a proof in a network namespace of its own, where there is nothing but loopback.
+fn isolate(proof: &Proof, args: &Args) -> Result<String> {
+    let mut child = command("unshare", &["--net", "--map-root-user"]);
+    child.arg(env::current_exe()?).args(["prove-fixes", "--isolated", proof.name()]);
+    shell::output(child.args(["--provider", &args.provider]))
+}
+
+fn install(args: &Args) -> Result<Tools> {
+    let target = shell::target_dir()?;
+    let venv = target.join("tools").join(format!("moto-{MOTO}"));
+    let finished = venv.join(".installed");
+    if !finished.is_file() {
+        shell::run(command("python3", &["-m", "venv"]).arg(&venv))?;
+        let package = format!("moto[server]=={MOTO}");
+        shell::run(&mut command(venv.join("bin/pip"), &["install", "--quiet", &package]))?;
+        shell::write(finished, "")?;
+    }
+    Ok(Tools {
+        planlens: target.join("debug/planlens"),
+        terraform: conda::program("terraform")?,
+        provider: conda::install(&format!("terraform-provider-aws={}", args.provider))?,
+        moto: venv.join("bin/moto_server"),
+    })
+}
