@@ -1,9 +1,11 @@
 //! Build automation, run as `cargo xtask COMMAND`.
 
+mod bench;
 mod bench_viewer;
 mod bundle;
 mod check_catalog;
 mod conda;
+mod differential;
 mod dist;
 mod lint;
 mod prove;
@@ -31,6 +33,10 @@ enum Task {
     Lint(lint::Args),
     /// Check the catalog against the real providers' schemas, after installing them
     CheckCatalog,
+    /// Compare the step order with real Terraform's and OpenTofu's, on random configurations
+    Differential(differential::Args),
+    /// Time the command and the module, beside conftest and a bare serde_json pass
+    Bench(bench::Args),
     /// Time the viewer on large plans, beside conftest
     BenchViewer(bench_viewer::Args),
     /// Prove `planlens fix` with real Terraform, the AWS provider and an emulator
@@ -66,6 +72,8 @@ fn run(task: Task) -> Result<()> {
         Task::Test(args) => test::run(&args),
         Task::Lint(args) => lint::run(&args),
         Task::CheckCatalog => check_catalog::run(),
+        Task::Differential(args) => differential::run(&args),
+        Task::Bench(args) => bench::run(&args),
         Task::BenchViewer(args) => bench_viewer::run(&args),
         Task::ProveFixes(args) => prove::run(&args),
         Task::Tool { name } => conda::program(&name).map(|path| println!("{}", path.display())),

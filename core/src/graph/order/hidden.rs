@@ -11,6 +11,10 @@ use crate::graph::Links;
 use crate::graph::index::{BlockId, Index, Stored};
 use crate::plan::{Action, Key, Reason, ResourceId, Value};
 
+/// A local that only new resources use has no trace in the state. It is taken to refer to the
+/// attributes that feed some change with no known reader, unless too many locals could be the reader.
+const MOST_BLIND_LOCALS: usize = 3;
+
 /// What the users of one local reveal about it.
 #[derive(Default)]
 struct Evidence<'a> {
@@ -33,7 +37,11 @@ pub fn add_hidden_references(
         .for_each(|(member, close)| predecessors[*close as usize].push(*member));
     let locals: FxHashSet<Node> = declared.hidden_locals.iter().copied().collect();
     let mut evidence: BTreeMap<Node, Evidence<'_>> = BTreeMap::new();
+    let relevant = relevant_blocks(index);
+    let key_of =
+        |block, other| only_key(index, links, block, other).or_else(|| *relevant.get(&other)?);
     let mut guesses: Vec<(Node, BlockId, Option<&Key>)> = Vec::new();
+    let (mut accounted_for, mut blind_locals) = (FxHashSet::default(), BTreeSet::new());
     for block in 0..index.blocks.len() {
         let Some(&(own, inputs)) = declared.blocks.get(&block) else { continue };
         let is_current = |id: &ResourceId| {
@@ -53,15 +61,23 @@ pub fn add_hidden_references(
         if !used_locals.is_empty() {
             draft.assumptions.insert(Assumption::Locals);
         }
+        if start.is_some() {
+            accounted_for.extend(
+                visible
+                    .iter()
+                    .chain(index.stored(witness).iter().flat_map(|stored| &stored.direct))
+                    .copied(),
+            );
+        }
         let Some(stored) = index.stored(witness) else {
+            blind_locals.extend(used_locals);
             draft.assumptions.extend(start.map(|_| Assumption::NewResources));
             continue;
         };
         let is_unexplained =
             |other: &&BlockId| !visible.contains(other) && declared.blocks.contains_key(other);
         let unexplained = stored.direct.iter().filter(is_unexplained);
-        let unexplained: Vec<_> =
-            unexplained.map(|&other| (other, only_key(index, links, block, other))).collect();
+        let unexplained: Vec<_> = unexplained.map(|&other| (other, key_of(block, other))).collect();
         for local in &used_locals {
             let evidence = evidence.entry(*local).or_default();
             evidence.users.push(stored);
@@ -77,6 +93,17 @@ pub fn add_hidden_references(
                     .flat_map(|&(other, key)| [(own, other, key), (inputs, other, key)]),
             );
         }
+    }
+    blind_locals.retain(|local| !evidence.contains_key(local));
+    if blind_locals.len() <= MOST_BLIND_LOCALS {
+        let unclaimed = relevant.iter().filter(|(block, _)| {
+            !accounted_for.contains(*block) && declared.blocks.contains_key(*block)
+        });
+        guesses.extend(
+            unclaimed.flat_map(|(block, key)| {
+                blind_locals.iter().map(move |local| (*local, *block, *key))
+            }),
+        );
     }
     for (local, Evidence { users, unexplained }) in evidence {
         let is_shared =
@@ -127,6 +154,17 @@ fn visible_inputs(
         }
     }
     (blocks, used_locals)
+}
+
+/// The blocks that feed some change, each with its key if only one instance does.
+fn relevant_blocks<'a>(index: &Index<'a>) -> BTreeMap<BlockId, Option<&'a Key>> {
+    let mut blocks = BTreeMap::new();
+    for (address, _) in &index.plan.relevant_attributes {
+        let Some(block) = index.block_named(&address.block()) else { continue };
+        let key = blocks.entry(block).or_insert(address.key.as_ref());
+        *key = key.filter(|key| Some(*key) == address.key.as_ref());
+    }
+    blocks
 }
 
 /// The key of the one instance of `other` whose id the block's instances hold.
