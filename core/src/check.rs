@@ -2,7 +2,7 @@
 
 use crate::plan::Plan;
 use crate::report::{InputForm, PlanReport};
-use crate::{Analysis, Error, Options, Report, assemble, mask, read, source};
+use crate::{Analysis, Error, Options, Report, assemble, mask, read, rules, source};
 
 /// Analyses one input, in any form, and judges it by the policy.
 ///
@@ -31,7 +31,10 @@ pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
     }
     plan.sort_resources();
     let analysis = Analysis::new(plan, options.policy.catalog());
-    let mut report = assemble::plan_report(&analysis, &options.source, Vec::new());
+    let findings = rules::run(&analysis);
+    let caveats = rules::caveats(&analysis, &findings);
+    let mut report = assemble::plan_report(&analysis, &options.source, findings);
+    report.caveats.extend(caveats);
     options.policy.apply(plan, &mut report);
     report.headline = assemble::headline(&report);
     report

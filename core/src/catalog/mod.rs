@@ -10,7 +10,7 @@ pub mod sections;
 
 use std::collections::BTreeMap;
 
-pub use condition::{Condition, Root, Subject, Truth};
+pub use condition::{Condition, Root, Subject, Truth, changes};
 pub use entry::Entry;
 pub use facts::TypeFacts;
 pub use pattern::{matches_name, select};

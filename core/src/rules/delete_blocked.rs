@@ -1,7 +1,15 @@
 //! Protection, contents or a missing snapshot name stops a delete.
 
+use rustc_hash::FxHashMap;
+
 use super::Rule;
-use crate::report::Severity;
+use super::support::fixes::{in_words, stage};
+use super::support::wording::list;
+use super::support::{Context, Draft, Group};
+use crate::catalog::sections::{Guard, GuardKind};
+use crate::catalog::{Entry, Root, Subject, Truth};
+use crate::plan::{Action, Resource, ResourceId};
+use crate::report::{Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "delete-blocked",
@@ -19,4 +27,175 @@ pub const RULE: Rule = Rule {
     fix: "If the delete is meant, lift the guard in an apply of its own, then destroy. `planlens \
         fix` never lifts a guard for you.",
     covers: Some(|facts| !facts.guard.is_empty() || !facts.lock.is_empty()),
+    check,
 };
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    let guarded =
+        cx.deleted_entries(|facts| &facts.guard).filter_map(|(id, entry)| guarded(cx, id, entry));
+    let mut drafts: Vec<_> = guarded.collect();
+    // Guards that the plan hides are one thing to check, however many an object can have.
+    drafts.dedup_by(|later, earlier| {
+        let hidden = earlier
+            .check
+            .as_mut()
+            .zip(later.check.as_ref())
+            .filter(|_| earlier.resource == later.resource);
+        hidden.map(|(check, more)| check.extend(["; ", more])).is_some()
+    });
+    drafts.extend(locked(cx));
+    drafts.extend((0..cx.plan.resources.len()).filter_map(|id| prevented(cx, id)));
+    drafts
+}
+
+fn guarded(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Option<Draft> {
+    let draft = cx.draft(id, Op::Delete, entry)?.failing();
+    let (kind, subject, address) = (entry.detail.kind, cx.subject(id), cx.address(id));
+    let answer = entry.holds(&subject);
+    let is_lifted_late = answer == Truth::True && is_lifted_in_this_plan(cx, id, entry);
+    let is_guess = kind == GuardKind::UnlessEmpty && !is_lifted_late && draft.evidence.is_none();
+    if is_guess && (answer == Truth::Unseen && cx.holds_data(id) || cx.move_instead(id).is_some()) {
+        return None;
+    }
+    let obstacle = entry.effect.as_deref().unwrap_or(match kind {
+        GuardKind::Protection => "deletion protection is on",
+        GuardKind::Snapshot => "its final snapshot cannot be taken",
+        GuardKind::Contents | GuardKind::UnlessEmpty => "it is not empty",
+    });
+    let mut why = cx.why(id) + &in_state(cx, id, entry);
+    if is_lifted_late {
+        why += ". Lifting that in this plan does not help, as the delete reads the old state";
+    }
+    let draft = Draft {
+        message: match () {
+            () if is_guess => format!("{address} cannot be deleted unless it is empty"),
+            () if answer == Truth::Unseen && draft.evidence.is_none() => {
+                format!("{address} cannot be deleted if {obstacle}")
+            }
+            () => format!("{address} cannot be deleted: {obstacle}"),
+        },
+        why,
+        fix: Some(fix(cx, id, entry)),
+        attribute: entry.set.keys().next().cloned(),
+        ..draft
+    };
+    Some(match kind {
+        // Most objects have no guard, so a hidden one is worth a warning only where data is at stake.
+        _ if answer == Truth::Unseen && !cx.holds_data(id) => draft.at_most(Severity::Note),
+        GuardKind::UnlessEmpty if is_guess => {
+            draft.hedged("whether it holds anything that this plan does not delete")
+        }
+        GuardKind::UnlessEmpty => draft.likely(),
+        _ => draft,
+    })
+}
+
+/// Whether the guard would be off, if only the delete read the planned values.
+fn is_lifted_in_this_plan(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> bool {
+    let resource = cx.resource(id);
+    let changes = |name: &String| resource.before.select(name) != resource.after.select(name);
+    resource.action == Action::Replace && entry.set.keys().any(changes) && {
+        let as_planned = Resource { before: resource.after.clone(), ..resource.clone() };
+        entry.holds(&Subject { resource: &as_planned, ..cx.subject(id) }) == Truth::False
+    }
+}
+
+/// The sentence that quotes the values behind a guard.
+fn in_state(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> String {
+    let subject = cx.subject(id);
+    let paths = entry.when.iter().flat_map(|when| when.paths_that_are(Truth::True, &subject));
+    let values = paths.filter(|(root, _)| *root == Root::Old).filter_map(|(_, path)| {
+        let value =
+            cx.resource(id).before.select(path).first().copied().filter(|value| !value.is_blank());
+        value.map(|value| format!("{path} = {value}"))
+    });
+    Some(list(values))
+        .filter(|values| !values.is_empty())
+        .map(|values| format!(". The state has {values}"))
+        .unwrap_or_default()
+}
+
+fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Fix {
+    if let Some(fix) = cx.move_instead(id) {
+        return fix;
+    }
+    if entry.set.is_empty() {
+        return in_words(
+            entry.advice.as_deref().unwrap_or("remove the obstacle outside Terraform, then apply"),
+        );
+    }
+    let mut fix = cx.settings_first(id, &entry.set, false);
+    fix.summary = format!("if the delete is meant, {}", fix.summary);
+    let lost = match entry.detail.kind {
+        GuardKind::Contents | GuardKind::UnlessEmpty => Some("all that is in it".to_owned()),
+        _ => cx
+            .stores(id)
+            .find(|store| store.entry.ceiling() > Severity::Note)
+            .map(|store| store.to_string()),
+    };
+    if let Some((last, lost)) = fix.stages.last_mut().zip(lost) {
+        last.description += &format!("; that deletes {lost}");
+    }
+    fix
+}
+
+/// Objects under a lock that is still there when they are deleted.
+fn locked(cx: &Context<'_>) -> Vec<Draft> {
+    let mut locks = FxHashMap::default();
+    for (lock, entry) in cx.entries(|facts| &facts.lock) {
+        if let Some(scope) = cx.resource(lock).before.get(&entry.detail.scope).as_str() {
+            locks.entry(scope.to_lowercase()).or_insert((lock, entry));
+        }
+    }
+    let deleted = (0..cx.plan.resources.len()).filter(|&id| !locks.is_empty() && cx.is_deleted(id));
+    let drafts = deleted
+        .filter(|&id| cx.facts(id).iter().all(|facts| facts.lock.is_empty()))
+        .filter_map(|id| {
+            let path = cx.resource(id).before.get("id").as_str()?.to_lowercase();
+            let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
+            let mut around = ends.filter_map(|end| locks.get(&path[..end]).copied());
+            let (lock, entry) =
+                around.find(|&(lock, _)| !cx.precedes((lock, Op::Delete), (id, Op::Delete)))?;
+            let (address, name) = (cx.address(id), cx.address(lock));
+            let draft = Draft {
+                resource: id,
+                message: format!("{address} cannot be deleted while {name} locks it"),
+                why: cx.why(id),
+                fix: Some(Fix {
+                    summary: "if the delete is meant, two applies".into(),
+                    stages: vec![
+                        stage(format!("remove {name} alone, and apply")),
+                        stage("apply this change"),
+                    ],
+                }),
+                related: vec![lock],
+                group: Group::Cause(name.clone()),
+                evidence: cx.log.evidence(id, Op::Delete, entry),
+                ..cx.draft(lock, Op::Delete, entry)?.failing()
+            };
+            Some(match cx.is_deleted(lock) {
+                true => Draft {
+                    why: format!("{}. The lock goes too, but nothing waits for that", draft.why),
+                    ..draft.at_most(Severity::Warning).likely()
+                },
+                false => draft,
+            })
+        });
+    drafts.collect()
+}
+
+fn prevented(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
+    let resource = cx.resource(id);
+    (resource.is_destroyed()
+        && resource.deposed.is_none()
+        && cx.block(id)?.lifecycle.prevent_destroy)
+        .then(|| Draft {
+            message: format!("{} cannot be deleted: it has prevent_destroy", cx.address(id)),
+            why: cx.why(id),
+            expect: Some("Instance cannot be destroyed".into()),
+            fix: Some(in_words(
+                "undo the change that destroys it; if the delete is meant, remove prevent_destroy",
+            )),
+            ..Draft::new(id, Severity::Error)
+        })
+}

@@ -1,7 +1,12 @@
 //! The order is right, but the cloud lets go slowly.
 
 use super::Rule;
-use crate::report::Severity;
+use super::support::fixes::in_words;
+use super::support::{Context, Draft, Grip};
+use crate::catalog::Entry;
+use crate::catalog::sections::Race;
+use crate::plan::{Action, ResourceId};
+use crate::report::{Certainty, Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "delete-race",
@@ -17,4 +22,95 @@ pub const RULE: Rule = Rule {
 }"#,
     fix: "Allow for the wait, and apply again if the step fails.",
     covers: Some(|facts| !facts.race.is_empty()),
+    check,
 };
+
+/// How many objects of a type are looked at to see whether the plan destroys one.
+const MOST_SEARCHED: usize = 256;
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    let drafts = cx.entries(|facts| &facts.race).filter_map(|(id, entry)| {
+        match entry.detail.needs_new.is_empty() {
+            true => cx.is_deleted(id).then(|| slow_release(cx, id, entry))?,
+            false => cx.resource(id).is_created().then(|| slow_arrival(cx, id, entry))?,
+        }
+    });
+    Draft::worst_of_each(drafts)
+}
+
+fn slow_release<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Race>) -> Option<Draft> {
+    // What has not let go at all is an in-use delete.
+    let mut in_use = cx.entries_of(id, |facts| &facts.in_use);
+    let holders = cx.holders(id, &entry.with);
+    let is_only_logged =
+        holders.is_empty() && in_use.any(|in_use| cx.log.confirms(id, Op::Delete, in_use));
+    if is_only_logged
+        || cx
+            .entries_of(id, |facts| &facts.in_use)
+            .any(|in_use| !cx.blockers(id, in_use).is_empty())
+    {
+        return None;
+    }
+    let released =
+        holders.iter().filter(|holder| cx.grip(holder, id) != Grip::Kept).map(|holder| holder.id);
+    let unlinked = entry.with.iter().filter(|(_, paths)| paths.is_empty());
+    let alongside = unlinked.filter_map(|(types, _)| {
+        cx.managed_of(types).take(MOST_SEARCHED).find(|&other| cx.is_deleted(other))
+    });
+    let related: Vec<_> = released.chain(alongside).collect();
+    let is_paused = cx.links.dependents(id).any(|link| is_pause(cx, link.dependent));
+    let message = match related.as_slice() {
+        [] => format!("{} is deleted before the cloud has let go of it", cx.address(id)),
+        others => format!(
+            "the delete of {} may be slow or fail once, after {}",
+            cx.address(id),
+            cx.addresses(others)
+        ),
+    };
+    draft(cx, (id, Op::Delete), entry, message, related).filter(|_| !is_paused)
+}
+
+fn slow_arrival(cx: &Context<'_>, id: ResourceId, entry: &Entry<Race>) -> Option<Draft> {
+    let links = cx.links.dependencies(id);
+    let needed =
+        links.clone().filter(|link| entry.detail.needs_new.iter().any(|path| link.feeds(path)));
+    let mut related: Vec<_> = needed
+        .map(|link| link.dependency)
+        .filter(|&other| cx.resource(other).is_created())
+        .collect();
+    related.dedup();
+    let is_paused = links.into_iter().any(|link| is_pause(cx, link.dependency));
+    let message = format!(
+        "the create of {} may fail once, so soon after {}",
+        cx.address(id),
+        cx.addresses(&related)
+    );
+    draft(cx, (id, Op::Create), entry, message, related).filter(|_| !is_paused)
+}
+
+fn is_pause(cx: &Context<'_>, id: ResourceId) -> bool {
+    cx.type_of(id) == "time_sleep" && cx.resource(id).action != Action::NoOp
+}
+
+fn draft(
+    cx: &Context<'_>,
+    (id, op): (ResourceId, Op),
+    entry: &Entry<Race>,
+    message: String,
+    related: Vec<ResourceId>,
+) -> Option<Draft> {
+    if related.is_empty() && !cx.log.confirms(id, op, entry) {
+        return None;
+    }
+    Some(Draft {
+        message,
+        why: format!(
+            "the order is right, but {}",
+            entry.effect.as_deref().unwrap_or("the cloud takes time to catch up")
+        ),
+        fix: Some(in_words(entry.advice.as_deref().unwrap_or("apply again if it fails"))),
+        certainty: Certainty::Possible,
+        related,
+        ..cx.draft(id, op, entry)?.at_most(Severity::Note)
+    })
+}

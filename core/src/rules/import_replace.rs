@@ -1,7 +1,10 @@
 //! The object being imported is destroyed.
 
 use super::Rule;
-use crate::report::Severity;
+use super::support::fixes::{Settings, added_lines, in_words, lifecycle, with_code};
+use super::support::{Context, Draft};
+use crate::plan::{ResourceId, Value};
+use crate::report::{Edit, Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "import-replace",
@@ -21,4 +24,56 @@ resource "aws_instance" "ci" {
 }"#,
     fix: "Make the configuration match the object, or add the attribute to `ignore_changes`.",
     covers: None,
+    check,
 };
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    let ids = (0..cx.plan.resources.len()).filter(|&id| cx.resource(id).importing.is_some());
+    let drafts = ids.filter(|&id| cx.is_deleted(id)).map(|id| {
+        let named = cx.resource(id).importing.iter().filter_map(Value::as_str);
+        let name = named.map(|name| format!(" ({name})")).collect::<String>();
+        Draft {
+            message: format!("{}{name} is imported and then destroyed", cx.address(id)),
+            why: cx.why(id),
+            op: Some(Op::Delete),
+            fix: Some(fix(cx, id)),
+            attribute: cx.forcing_attributes(id).first().map(|name| (*name).to_owned()),
+            ..Draft::new(id, Severity::Error)
+        }
+    });
+    drafts.collect()
+}
+
+/// Plain values can be written as the object has them; anything else is ignored.
+fn fix(cx: &Context<'_>, id: ResourceId) -> Fix {
+    let (resource, address) = (cx.resource(id), cx.address(id));
+    let forcing = cx.forcing_attributes(id);
+    if forcing.is_empty() {
+        return in_words(format!("import {address} in an apply that does not replace it"));
+    }
+    // Instances share their block, so one of them cannot be given its own literal.
+    let is_single = resource.address.key.is_none()
+        && resource.address.module.iter().all(|step| step.key.is_none());
+    let (plain, ignored): (Vec<_>, Vec<_>) = forcing.into_iter().partition(|name| {
+        let old = resource.before.get(name);
+        is_single
+            && !old.is_blank()
+            && matches!(old, Value::String(_) | Value::Number(_) | Value::Bool(_))
+    });
+    let settings: Settings = plain
+        .into_iter()
+        .map(|name| (name.into(), resource.before.get(name).to_string()))
+        .collect();
+    let mut edits = cx.set_arguments(id, &settings);
+    let ignore =
+        |name: &&str| Edit::IgnoreChanges { address: address.clone(), attribute: (*name).into() };
+    edits.extend(ignored.iter().map(ignore));
+    let ignoring = (!ignored.is_empty())
+        .then(|| lifecycle(&format!("ignore_changes = [{}]", ignored.join(", "))));
+    let code: Vec<_> = (!settings.is_empty())
+        .then(|| added_lines(&settings))
+        .into_iter()
+        .chain(ignoring)
+        .collect();
+    with_code(format!("make {address} match the object that exists"), code.join("\n"), edits)
+}

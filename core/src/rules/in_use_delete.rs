@@ -1,7 +1,13 @@
 //! An object is deleted while something still uses it.
 
 use super::Rule;
-use crate::report::Severity;
+use super::support::fixes::{in_words, lifecycle, stage, with_code};
+use super::support::wording::{list, verb};
+use super::support::{Context, Draft, Grip, Holder, keys};
+use crate::catalog::sections::{InUse, Remedy};
+use crate::catalog::{Entry, Subject};
+use crate::plan::{Action, ResourceId};
+use crate::report::{Edit, Fix, InputForm, Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "in-use-delete",
@@ -24,4 +30,170 @@ resource "aws_autoscaling_group" "agents" {
         `name_prefix`; either edit alone fails. To remove the object, drop the reference in \
         one apply and the object in the next.",
     covers: Some(|facts| !facts.in_use.is_empty()),
+    check,
 };
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    let entries = cx.entries(|facts| &facts.in_use);
+    let deleted =
+        entries.filter(|(id, _)| cx.is_deleted(*id) && cx.resource(*id).deposed.is_none());
+    let drafts = deleted
+        .filter_map(|(id, entry)| held(cx, id, entry).or_else(|| held_unseen(cx, id, entry)));
+    Draft::worst_of_each(drafts)
+}
+
+/// The plan shows a holder that has not let go.
+fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option<Draft> {
+    let resource = cx.resource(id);
+    // The create fails first, which is a name clash.
+    if resource.action == Action::Replace && cx.creates_first(id) && cx.keeps_name(id) {
+        return None;
+    }
+    let blockers = cx.blockers(id, entry);
+    let &(grip, holder) = blockers.first()?;
+    let other = &cx.resource(holder.id).before;
+    let draft =
+        cx.draft_with(id, Op::Delete, entry, &Subject { other, ..cx.subject(id) })?.failing();
+    let related: Vec<_> = blockers.iter().map(|(_, holder)| holder.id).collect();
+    let (names, name) = (cx.addresses(&related), cx.address(holder.id));
+    let order = match grip {
+        Grip::Kept if cx.keeps_name(id) => format!("The name stays, so {name} is left holding it"),
+        Grip::Kept => format!("Nothing in the plan takes it out of {} on {name}", holder.path),
+        Grip::Late => format!("{name} lets go only after the delete"),
+        _ => format!("Nothing makes the delete wait for {name}"),
+    };
+    let draft = Draft {
+        message: format!(
+            "{} is deleted while {names} still {} it",
+            cx.address(id),
+            verb("use", related.len())
+        ),
+        why: format!("{}. {order}", cx.why(id)),
+        fix: Some(fix(cx, id, entry, Some((grip, holder)))),
+        related,
+        ..draft
+    };
+    let draft = draft.hedged_if_unseen(holder.holds, || {
+        format!("whether {} on {name} points at it", holder.path)
+    });
+    Some(match grip {
+        // The provider keeps trying, which gives the holder time.
+        Grip::Unordered if entry.wait.is_some() => draft.at_most(Severity::Note).likely(),
+        Grip::Unordered => draft.at_most(Severity::Warning).likely(),
+        Grip::Late if resource.create_before_destroy.is_none() && may_create_first(cx, id) => draft.hedged(
+            "it is safe if the object was last applied with create_before_destroy, which only the saved plan shows",
+        ),
+        Grip::Late if resource.create_before_destroy.is_none() => draft.likely(),
+        _ => draft,
+    })
+}
+
+/// `create_before_destroy` is of use only to an object whose name is generated, or that has none.
+fn may_create_first(cx: &Context<'_>, id: ResourceId) -> bool {
+    let before = &cx.resource(id).before;
+    cx.unique(id).iter().all(|entry| {
+        entry.detail.prefix.as_ref().is_some_and(|prefix| !before.get(prefix).is_blank())
+    })
+}
+
+/// The log shows the refusal, or text leaves out an unchanged holder that goes by the name.
+fn held_unseen<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option<Draft> {
+    let draft = cx.draft(id, Op::Delete, entry)?.failing();
+    let suspects: Vec<_> = cx.suspects(id, &entry.with).iter().map(|suspect| suspect.id).collect();
+    let types = list(entry.with.keys().cloned());
+    let is_released = !cx.holders(id, &entry.with).is_empty();
+    let is_race = is_released
+        && cx.entries_of(id, |facts| &facts.race).any(|race| cx.log.confirms(id, Op::Delete, race));
+    let resource = cx.resource(id);
+    let id_ends_in_name = resource.before.get("id").as_str().and_then(|id| id.rsplit('/').next());
+    let is_held_by_name =
+        cx.keeps_name(id) && id_ends_in_name == resource.before.get("name").as_str();
+    let could_be_held = !suspects.is_empty() || cx.omits_unchanged();
+    let is_suspect = is_held_by_name && could_be_held && !is_released && !cx.creates_first(id);
+    if is_race || !(is_suspect || draft.evidence.is_some()) {
+        return None;
+    }
+    let verb = if cx.log.confirms(id, Op::Delete, entry) { "still uses" } else { "may still use" };
+    let holder = match suspects.as_slice() {
+        [only] => cx.address(*only),
+        _ => "something".to_owned(),
+    };
+    let draft = Draft {
+        message: format!("{} is deleted while {holder} {verb} it", cx.address(id)),
+        why: cx.why(id),
+        fix: Some(fix(cx, id, entry, None)),
+        related: suspects,
+        ..draft
+    };
+    Some(draft.hedged(format!(
+        "whether it is named by any unchanged {types}, which this input does not show"
+    )))
+}
+
+fn fix(
+    cx: &Context<'_>,
+    id: ResourceId,
+    entry: &Entry<InUse>,
+    blocker: Option<(Grip, Holder<'_>)>,
+) -> Fix {
+    if let Some(fix) = cx.move_instead(id) {
+        return fix;
+    }
+    let address = cx.address(id);
+    let holder =
+        blocker.map_or_else(|| "whatever uses it".to_owned(), |(_, holder)| cx.address(holder.id));
+    // A log that stops at the delete cannot show the create that was to follow.
+    let may_be_replaced =
+        cx.plan.input == InputForm::ApplyLog && !cx.is_teardown() && blocker.is_none();
+    let is_replaced = cx.resource(id).action == Action::Replace || may_be_replaced;
+    let two_applies = |first: String, second: String| Fix {
+        summary: "two applies, so that it is free when it is deleted".into(),
+        stages: vec![stage(first), stage(second)],
+    };
+    match (entry.detail.remedy, blocker) {
+        (_, Some((Grip::Unordered, _))) => {
+            in_words(format!("make {holder} refer to {address}, and apply that first"))
+        }
+        _ if !is_replaced => two_applies(
+            format!("keep {address}, take it off {holder}, and apply"),
+            format!("remove {address}, and apply"),
+        ),
+        (_, Some((Grip::Kept, blocker))) if !cx.keeps_name(id) => in_words(format!(
+            "make {} on {holder} refer to {address}, and take it out of any ignore_changes",
+            blocker.path
+        )),
+        (Remedy::ReplaceHolder, Some((_, blocker))) => cx.replace_together(blocker.id, id),
+        (Remedy::CreateFirst, _) => create_first(cx, id, entry),
+        _ => entry.advice.as_ref().map(in_words).unwrap_or_else(|| {
+            two_applies(
+                format!(
+                    "leave {address} as it is, add a second one, point {holder} at that, and apply"
+                ),
+                format!("remove {address}, and apply"),
+            )
+        }),
+    }
+}
+
+fn create_first(cx: &Context<'_>, id: ResourceId, entry: &Entry<InUse>) -> Fix {
+    let address = cx.address(id);
+    let mut code = lifecycle("create_before_destroy = true");
+    let mut edits = vec![Edit::CreateBeforeDestroy { address: address.clone() }];
+    let is_blind = cx.resource(id).action != Action::Replace;
+    let clash = cx.shared_key(id).or_else(|| cx.unique(id).first().filter(|_| is_blind));
+    let summary = match clash.map(|unique| (unique, cx.use_prefix(id, &unique.detail))) {
+        None => format!("have the new {address} created first"),
+        Some((_, Some((lines, edit)))) => {
+            code = format!("{lines}\n{code}");
+            edits.insert(0, edit);
+            format!("make both edits to {address}; either one alone still fails")
+        }
+        Some((unique, None)) => {
+            edits.clear();
+            let key = keys::describe(&cx.resource(id).before, &unique.detail.key);
+            format!("change {key} on {address}, and add this; either one alone still fails")
+        }
+    };
+    let advice = entry.advice.iter().map(|advice| format!("; {advice}")).collect::<String>();
+    with_code(summary + &advice, code, edits)
+}

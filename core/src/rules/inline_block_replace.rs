@@ -1,7 +1,14 @@
 //! A change to a launch-only block replaces its whole host.
 
 use super::Rule;
-use crate::report::Severity;
+use super::support::elements::{self, Elements};
+use super::support::fixes::in_words;
+use super::support::wording::list;
+use super::support::{Context, Draft, disks};
+use crate::catalog::Entry;
+use crate::catalog::sections::LaunchOnly;
+use crate::plan::{ResourceId, Value};
+use crate::report::{Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "inline-block-replace",
@@ -21,4 +28,67 @@ pub const RULE: Rule = Rule {
     fix: "Manage the disks as separate volumes and attachments, and import those that exist. The \
         finding gives the blocks with your ids.",
     covers: Some(|facts| !facts.launch_only.is_empty()),
+    check,
 };
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    cx.deleted_entries(|facts| &facts.launch_only)
+        .filter_map(|(id, entry)| replaced(cx, id, entry))
+        .collect()
+}
+
+fn replaced(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) -> Option<Draft> {
+    let (resource, block) = (cx.resource(id), &entry.detail.block);
+    if !cx.is_forced_by(id, block) {
+        return None;
+    }
+    let key = cx.catalog.element_key(resource.type_name(), block);
+    let elements = Elements::of(resource, block, key);
+    let edits = edits(cx, id, &elements, entry);
+    // What a separate resource added is dual ownership; what reads back otherwise is perpetual.
+    if edits.is_empty() || cx.has_undone_owner(id, block) {
+        return None;
+    }
+    let (address, forcing) = (cx.address(id), cx.forcing_attributes(id));
+    let migration = entry.detail.ebs_disks.then(|| disks::migration(cx, id, block, &elements));
+    let advice = entry
+        .advice
+        .clone()
+        .unwrap_or_else(|| format!("undo the change to {block}, or add it to ignore_changes"));
+    let draft = Draft {
+        message: format!("a change to {block} replaces the whole of {address}"),
+        why: format!("{}, and {block} can be set only at launch", list(edits)),
+        expect: entry.effect.clone(),
+        fix: Some(migration.unwrap_or_else(|| in_words(advice))),
+        attribute: Some(block.clone()),
+        ..cx.draft(id, Op::Delete, entry)?
+    };
+    // With a second cause, it would be replaced all the same.
+    Some(draft.at_most(if forcing.len() > 1 { Severity::Note } else { Severity::Warning }))
+}
+
+fn edits(
+    cx: &Context<'_>,
+    id: ResourceId,
+    elements: &Elements<'_>,
+    entry: &Entry<LaunchOnly>,
+) -> Vec<String> {
+    let (resource, block) = (cx.resource(id), &entry.detail.block);
+    let key = cx.catalog.element_key(resource.type_name(), block);
+    let label = |element: &Value| elements::label(element, key);
+    let saved = resource.drifted_from.as_ref().map(|saved| elements::shown(saved, block));
+    let is_foreign =
+        |name: &str| saved.as_ref().is_some_and(|saved| saved.iter().all(|old| label(old) != name));
+    let added = elements.added.iter().map(|element| format!("{} is added", label(element)));
+    let removed = elements.removed.iter().map(|element| match label(element) {
+        name if is_foreign(&name) => format!("{name} was attached outside Terraform"),
+        name => format!("{name} is not in the configuration"),
+    });
+    let changed = elements.kept.iter().filter_map(|(old, new)| {
+        let fields = elements::edited_fields(old, new).into_iter().map(str::to_owned);
+        Some(list(fields))
+            .filter(|fields| !fields.is_empty())
+            .map(|fields| format!("{} gets another {fields}", label(new)))
+    });
+    added.chain(removed).chain(changed).collect()
+}

@@ -1,7 +1,13 @@
 //! A volume is detached from a running host.
 
 use super::Rule;
-use crate::report::Severity;
+use super::support::fixes::{Settings, in_words};
+use super::support::wording::list;
+use super::support::{Context, Draft};
+use crate::catalog::sections::Detach;
+use crate::catalog::{Entry, Subject, Truth};
+use crate::plan::{Action, ResourceId, Value};
+use crate::report::{Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "live-detach",
@@ -20,4 +26,184 @@ pub const RULE: Rule = Rule {
         true` if the host is destroyed too. A delete reads the old state, so a flag that \
         arrives in the same plan does nothing.",
     covers: Some(|facts| !facts.detach.is_empty()),
+    check,
 };
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    let deleted =
+        cx.entries(|facts| &facts.detach).filter(|(id, _)| cx.resource(*id).is_destroyed());
+    deleted.filter_map(|(id, entry)| Attachment::new(cx, id, entry).judge()).collect()
+}
+
+struct Attachment<'c, 'a> {
+    cx: &'c Context<'a>,
+    id: ResourceId,
+    entry: &'a Entry<Detach>,
+    host: Option<ResourceId>,
+    volume: Option<ResourceId>,
+}
+
+impl<'c, 'a> Attachment<'c, 'a> {
+    fn new(cx: &'c Context<'a>, id: ResourceId, entry: &'a Entry<Detach>) -> Self {
+        let [host, volume] =
+            [&entry.detail.host, &entry.detail.volume].map(|name| cx.target_of(id, name));
+        Self { cx, id, entry, host, volume }
+    }
+
+    fn judge(&self) -> Option<Draft> {
+        let Self { cx, id, entry, .. } = *self;
+        let other = self.host.map_or(&Value::Hidden, |host| &cx.resource(host).before);
+        let draft = cx.draft_with(id, Op::Delete, entry, &Subject { other, ..cx.subject(id) })?;
+        let related = self.host.into_iter().chain(self.volume).collect();
+        let draft = Draft { why: cx.why(id), related, ..draft };
+        let Detach { skip_flag, stop_flag, force_flag, .. } = &entry.detail;
+        let is_on = |flag| self.flag(flag) == Truth::True && draft.evidence.is_none();
+        if is_on(skip_flag) {
+            self.left_attached(draft)
+        } else if !cx.is_deleted(id) {
+            None
+        } else if is_on(stop_flag) {
+            self.left_stopped(draft)
+        } else if is_on(force_flag) || entry.errors.is_empty() {
+            self.pulled(draft)
+        } else {
+            Some(self.hanging(draft))
+        }
+    }
+
+    /// Whether the state, which is all that the delete reads, has a flag on.
+    fn flag(&self, name: &Option<String>) -> Truth {
+        let value = name.as_ref().map(|name| self.cx.resource(self.id).before.get(name));
+        value.map_or(Some(false), |value| value.same_as(&Value::Bool(true))).into()
+    }
+
+    fn is_destroyed(&self, object: Option<ResourceId>) -> bool {
+        object.is_some_and(|id| self.cx.is_deleted(id))
+    }
+
+    fn name(&self, object: Option<ResourceId>, attribute: &str, otherwise: &str) -> String {
+        let id = self.cx.resource(self.id).before.get(attribute).as_str();
+        object.map_or_else(|| id.unwrap_or(otherwise).to_owned(), |id| self.cx.address(id))
+    }
+
+    fn host_name(&self) -> String {
+        self.name(self.host, &self.entry.detail.host, "its host")
+    }
+
+    fn volume_name(&self) -> String {
+        self.name(self.volume, &self.entry.detail.volume, "its volume")
+    }
+
+    fn hanging(&self, draft: Draft) -> Draft {
+        let Self { cx, id, entry, .. } = *self;
+        let flags = [&entry.detail.stop_flag, &entry.detail.skip_flag];
+        let mut draft = Draft {
+            message: format!(
+                "{} is detached while {} is still running",
+                cx.address(id),
+                self.host_name()
+            ),
+            fix: Some(self.fix()),
+            ..draft.failing().likely()
+        };
+        let is_planned = |name: &&String| cx.resource(id).after.get(name).as_bool() == Some(true);
+        if let Some(name) = flags.into_iter().flatten().find(is_planned) {
+            draft.why += &format!(". {name} arrives too late: it is not in the state yet");
+        }
+        draft.expect = draft.expect.map(|error| format!("if the volume is mounted, {error}"));
+        let hidden: Vec<_> = flags
+            .into_iter()
+            .filter(|flag| self.flag(flag) == Truth::Unseen)
+            .flatten()
+            .cloned()
+            .collect();
+        if !hidden.is_empty() {
+            draft = draft.hedged(format!("it is safe if the state has any of {} on", list(hidden)));
+        }
+        if cx.block(id).is_some_and(|block| block.may_provision_on_destroy) {
+            draft = draft.hedged("it is safe if its provisioner unmounts the volume on destroy");
+        }
+        draft
+    }
+
+    /// Skipping the detach is enough only if the host is gone before the volume is needed.
+    fn left_attached(&self, draft: Draft) -> Option<Draft> {
+        let Self { cx, id, entry, .. } = *self;
+        let resource = cx.resource(id);
+        let changes =
+            |name: &str| resource.before.get(name).same_as(resource.after.get(name)) != Some(true);
+        let is_moved = resource.action == Action::Replace
+            && [&entry.detail.host, &entry.detail.volume]
+                .iter()
+                .any(|name| cx.is_forced_by(id, name) && changes(name));
+        let host = self.host?;
+        let is_freed = cx.is_deleted(host) && !cx.precedes((id, Op::Create), (host, Op::Delete));
+        if is_freed || !(is_moved || self.is_destroyed(self.volume) && !cx.is_deleted(host)) {
+            return None;
+        }
+        let skip = entry.detail.skip_flag.clone()?;
+        let mut settings = Settings::from([(skip.clone(), "false".into())]);
+        settings.extend(entry.detail.stop_flag.clone().map(|name| (name, "true".into())));
+        let draft = Draft {
+            message: format!(
+                "{} stays attached to {}, in the way of the next step",
+                self.volume_name(),
+                self.host_name()
+            ),
+            why: format!("{}. With {skip}, its delete detaches nothing", draft.why),
+            expect: Some("an error that the volume or its device is in use".into()),
+            fix: Some(cx.settings_first(id, &settings, true)),
+            ..draft.likely()
+        };
+        Some(if is_moved { Draft { op: Some(Op::Create), ..draft.failing() } } else { draft })
+    }
+
+    fn left_stopped(&self, draft: Draft) -> Option<Draft> {
+        let host = self.host_name();
+        (!self.is_destroyed(self.host)).then(|| Draft {
+            message: format!("{host} is stopped for the detach, and not started again"),
+            expect: None,
+            fix: Some(in_words(format!("plan for the downtime, and start {host} after the apply"))),
+            ..draft.at_most(Severity::Warning)
+        })
+    }
+
+    fn pulled(&self, draft: Draft) -> Option<Draft> {
+        let effect = self.entry.effect.as_deref().filter(|_| self.entry.errors.is_empty());
+        (!self.is_destroyed(self.volume) || !self.is_destroyed(self.host)).then(|| Draft {
+            message: format!(
+                "{} is pulled from {} while it runs",
+                self.volume_name(),
+                self.host_name()
+            ),
+            expect: Some(
+                effect.unwrap_or("no error, but writes that are not flushed are lost").into(),
+            ),
+            fix: Some(self.fix()),
+            ..draft.at_most(Severity::Warning).likely()
+        })
+    }
+
+    fn fix(&self) -> Fix {
+        let Self { cx, id, entry, .. } = *self;
+        // A provider from before the stop flag leaves it out of the state altogether.
+        let is_supported = |name: &&String| match &cx.resource(id).before {
+            Value::Object(state)
+                if state.member(&entry.detail.host).is_some() && !state.partial =>
+            {
+                state.member(name).is_some()
+            }
+            _ => true,
+        };
+        let skip = entry.detail.skip_flag.as_ref().filter(|_| self.is_destroyed(self.host));
+        let flag = entry.detail.stop_flag.as_ref().filter(is_supported).or(skip);
+        cx.move_instead(id).unwrap_or_else(|| match flag {
+            Some(flag) => {
+                cx.settings_first(id, &Settings::from([(flag.clone(), "true".into())]), true)
+            }
+            None => in_words(entry.advice.clone().unwrap_or_else(|| {
+                format!("unmount the volume, or stop {}, before the apply", self.host_name())
+            })),
+        })
+    }
+}

@@ -1,7 +1,12 @@
 //! Something shown as unchanged vanishes with its replaced parent.
 
 use super::Rule;
-use crate::report::Severity;
+use super::support::fixes::in_words;
+use super::support::{Context, Draft, Grip, Group, Holder};
+use crate::catalog::sections::Plain;
+use crate::catalog::{Entry, Subject};
+use crate::plan::{Action, ResourceId};
+use crate::report::{Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "lost-child",
@@ -16,4 +21,74 @@ pub const RULE: Rule = Rule {
 }"#,
     fix: "Add the parent to the child's `replace_triggered_by`, or apply twice.",
     covers: Some(|facts| !facts.children.is_empty()),
+    check,
 };
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    let mut drafts = Vec::new();
+    for (parent, entry) in cx.deleted_entries(|facts| &facts.children) {
+        let is_replaced = cx.resource(parent).action == Action::Replace;
+        // Created first under the same name, it fails before anything is deleted.
+        if is_replaced && cx.creates_first(parent) && cx.keeps_name(parent) {
+            continue;
+        }
+        let mut children = cx.holders(parent, &entry.with);
+        if is_replaced && cx.keeps_name(parent) {
+            children.extend(cx.suspects(parent, &entry.with));
+        }
+        children.retain(|child| {
+            !cx.resource(child.id).is_destroyed() && cx.grip(child, parent) == Grip::Kept
+        });
+        drafts.extend(children.iter().filter_map(|child| lost(cx, parent, child, entry)));
+    }
+    Draft::worst_of_each(drafts)
+}
+
+fn lost(
+    cx: &Context<'_>,
+    parent: ResourceId,
+    child: &Holder<'_>,
+    entry: &Entry<Plain>,
+) -> Option<Draft> {
+    let other = &cx.resource(child.id).before;
+    let draft =
+        cx.draft_with(parent, Op::Delete, entry, &Subject { other, ..cx.subject(parent) })?;
+    let (address, name) = (cx.address(child.id), cx.address(parent));
+    let holds_data = cx.holds_data(child.id);
+    let fix = match () {
+        () if holds_data => {
+            in_words(format!("keep {name}: {address} holds data that goes with it"))
+        }
+        () if cx.resource(parent).action == Action::Replace => {
+            cx.replace_together(child.id, parent)
+        }
+        () => in_words(format!("remove {address} too, or keep {name}")),
+    };
+    let draft = Draft {
+        resource: child.id,
+        step_of: Some(parent),
+        message: format!(
+            "{address} vanishes when {name} is {}, though the plan does not say so",
+            cx.fate(parent)
+        ),
+        why: format!(
+            "it is stored inside {name} and refers to it by name. As for that: {}",
+            cx.why(parent)
+        ),
+        expect: Some(
+            entry
+                .effect
+                .clone()
+                .unwrap_or_else(|| "no error; it is missing until the next apply".into()),
+        ),
+        fix: Some(cx.move_instead(parent).unwrap_or(fix)),
+        related: vec![parent],
+        group: Group::Cause(format!(
+            "{} {}",
+            cx.resource(parent).address.block(),
+            cx.resource(child.id).address.block()
+        )),
+        ..draft.at_most(if holds_data { Severity::Error } else { Severity::Warning })
+    };
+    Some(draft.hedged_if_unseen(child.holds, || format!("whether its {} names {name}", child.path)))
+}

@@ -1,7 +1,11 @@
 //! Only the address changed.
 
 use super::Rule;
-use crate::report::Severity;
+use super::support::fixes::{in_words, moved, with_code};
+use super::support::renames::Rename;
+use super::support::{Context, Draft, Group};
+use crate::plan::ResourceId;
+use crate::report::{Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "missing-move",
@@ -17,4 +21,45 @@ pub const RULE: Rule = Rule {
     fix: "Add a `moved` block. The finding prints it, unless several candidates match equally \
         well.",
     covers: None,
+    check,
 };
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    cx.renames().iter().map(|(&id, rename)| draft(cx, id, rename)).collect()
+}
+
+fn draft(cx: &Context<'_>, id: ResourceId, rename: &Rename) -> Draft {
+    let (old, new) = (&cx.resource(id).address, &cx.resource(rename.to).address);
+    let sameness = if rename.is_identical { "the same settings" } else { "the same name" };
+    let fix = match rename.is_clear {
+        true => {
+            let (code, edit) = moved(old.to_string(), new.to_string());
+            with_code(
+                "tell Terraform that it is the same object, in the root module",
+                code,
+                vec![edit],
+            )
+        }
+        false => in_words(
+            "add a moved block for each; several look alike, so only you can say which is which",
+        ),
+    };
+    let is_module_move = old.local() == new.local();
+    let modules = [old, new].map(|address| address.module.first().map(|step| step.name.as_str()));
+    let draft = Draft {
+        message: format!("{old} is deleted and created again as {new}"),
+        why: format!(
+            "only the address changes: the new one has {sameness}, and no moved block links the two"
+        ),
+        op: Some(Op::Delete),
+        expect: cx.cost_of_rebuilding(id, rename.to),
+        fix: Some(fix),
+        related: vec![rename.to],
+        group: Group::Cause(match is_module_move {
+            true => format!("{modules:?} {}", rename.is_clear),
+            false => format!("{} {}", old.block(), rename.is_clear),
+        }),
+        ..Draft::new(id, cx.severity_of_rebuilding(id))
+    };
+    if rename.is_identical { draft } else { draft.likely() }
+}

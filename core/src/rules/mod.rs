@@ -1,6 +1,8 @@
 //! The rules: each is one file and one mechanism, applied to whatever the catalog says.
 
+mod caveats;
 mod rule;
+mod support;
 
 mod data_loss;
 mod delete_blocked;
@@ -21,7 +23,11 @@ mod stale_rollout;
 mod unknown_replace;
 mod update_refused;
 
+pub use caveats::caveats;
 pub use rule::{Rule, index_markdown};
+
+use crate::analysis::Analysis;
+use crate::report::Finding;
 
 /// Every rule.
 pub static RULES: &[Rule] = &[
@@ -48,4 +54,10 @@ pub static RULES: &[Rule] = &[
 /// The rule with this id.
 pub fn find(id: &str) -> Option<&'static Rule> {
     RULES.iter().find(|rule| rule.id == id)
+}
+
+/// Every rule's findings in one plan.
+pub fn run(analysis: &Analysis<'_>) -> Vec<Finding> {
+    let cx = support::Context::new(analysis);
+    RULES.iter().flat_map(|rule| support::into_findings(&cx, rule.id, (rule.check)(&cx))).collect()
 }

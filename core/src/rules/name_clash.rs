@@ -1,7 +1,16 @@
 //! Two objects need one name or slot at once.
 
+use std::net::Ipv4Addr;
+
+use rustc_hash::FxHashMap;
+
 use super::Rule;
-use crate::report::Severity;
+use super::support::fixes::{in_words, stage, with_code};
+use super::support::{Context, Draft, keys};
+use crate::catalog::sections::Unique;
+use crate::catalog::{Entry, Truth};
+use crate::plan::{Action, ResourceId, Value};
+use crate::report::{Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "name-clash",
@@ -23,4 +32,233 @@ pub const RULE: Rule = Rule {
         `create_before_destroy` spreads to everything that a resource depends on, so the \
         setting may be on a dependent.",
     covers: Some(|facts| !facts.unique.is_empty()),
+    check,
 };
+
+/// Objects with one key can differ in what may overlap, such as a network's subnets. Each is
+/// compared with at most this many others.
+const MOST_RIVALS: usize = 256;
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    let mut drafts = Vec::new();
+    for ids in cx.managed_by_type() {
+        let is_written = |id: &ResourceId| {
+            cx.resource(*id).is_created() || cx.resource(*id).action == Action::Update
+        };
+        let Some(&sample) = ids.iter().find(|id| is_written(id)) else { continue };
+        for entry in cx.unique(sample) {
+            let written = ids.iter().copied().filter(is_written);
+            drafts.extend(written.filter_map(|id| with_predecessor(cx, id, entry)));
+            drafts.extend(with_others(cx, ids, entry));
+        }
+    }
+    Draft::worst_of_each(drafts)
+}
+
+/// The new object is created first and wants the old one's key; or the log says that it is taken.
+fn with_predecessor(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> Option<Draft> {
+    let (resource, unique) = (cx.resource(id), &entry.detail);
+    let coexists = resource.action == Action::CreateAndForget
+        || resource.action == Action::Replace && cx.creates_first(id);
+    let is_logged = cx.log.confirms(id, Op::Create, entry) && !cx.log.is_done(id, Op::Delete);
+    if !coexists && !is_logged {
+        return None;
+    }
+    let keeps_key = cx.keeps_key(id, &unique.key, &unique.scope);
+    let key = keys::describe(resource.planned(), &unique.key);
+    let address = cx.address(id);
+    if !coexists || keeps_key == Truth::False || !overlap(&resource.before, &resource.after, unique)
+    {
+        return is_logged.then_some(Draft {
+            message: format!("{address} needs {key}, which is taken"),
+            why: "an object with that key exists already".into(),
+            fix: Some(in_words("import the object that exists, or choose another name; if this is a create-first replacement, use a name prefix")),
+            ..cx.draft(id, Op::Create, entry)?
+        });
+    }
+    let draft = start(cx, id, Op::Create, entry)?;
+    let draft = Draft {
+        message: match unique.overwrites {
+            true => format!(
+                "the new {address} is removed by the delete of the old one, as both have {key}"
+            ),
+            false => format!("the new {address} needs {key} while the old one still has it"),
+        },
+        why: format!("{}. {}", cx.why(id), why_both_exist(cx, id)),
+        fix: Some(fix_for_replacement(cx, id, entry)),
+        ..draft
+    };
+    Some(draft.hedged_if_unseen(keeps_key, || format!("whether the configuration sets {key}")))
+}
+
+fn start(cx: &Context<'_>, id: ResourceId, op: Op, entry: &Entry<Unique>) -> Option<Draft> {
+    let draft = Draft { attribute: entry.detail.key.first().cloned(), ..cx.draft(id, op, entry)? };
+    Some(match entry.detail.overwrites {
+        true => Draft {
+            expect: Some("no error; the object is missing until the next apply".into()),
+            ..draft
+        },
+        false => draft.failing(),
+    })
+}
+
+fn why_both_exist(cx: &Context<'_>, id: ResourceId) -> String {
+    if cx.resource(id).action == Action::CreateAndForget {
+        return "The old one is left alive".into();
+    }
+    let is_declared = cx.block(id).is_some_and(|block| block.lifecycle.create_before_destroy);
+    let mut dependents = cx.links.dependents(id).map(|link| link.dependent);
+    match dependents.find(|&dependent| cx.resource(dependent).create_before_destroy == Some(true)) {
+        Some(dependent) if !is_declared => format!(
+            "The new one is created first: create_before_destroy spreads to it from {}",
+            cx.address(dependent)
+        ),
+        _ => "With create_before_destroy, the new one is created first".into(),
+    }
+}
+
+fn fix_for_replacement(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> Fix {
+    if cx.holds_data(id) {
+        return in_words(
+            "undo the replacement: this clash is all that keeps the old object's data from being deleted",
+        );
+    }
+    if let Some((code, edit)) = cx.use_prefix(id, &entry.detail) {
+        return with_code(
+            format!("let the provider generate the name of {}", cx.address(id)),
+            code,
+            vec![edit],
+        );
+    }
+    let general = "drop create_before_destroy from it and from all that depends on it";
+    in_words(entry.advice.clone().unwrap_or_else(|| match entry.detail.overwrites {
+        true => general.to_owned(),
+        false => {
+            format!("give the new object another {}, or {general}", entry.detail.key.join(" or "))
+        }
+    }))
+}
+
+/// One address takes a key that another has, keeps or takes too.
+fn with_others(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Unique>) -> Vec<Draft> {
+    let unique = &entry.detail;
+    let key_of = |values| keys::identity(values, &unique.key, &unique.scope);
+    let mut owners: FxHashMap<u64, Vec<(ResourceId, &Value)>> = FxHashMap::default();
+    let mut claims = Vec::new();
+    for &id in ids {
+        let resource = cx.resource(id);
+        let (old, new) = (key_of(&resource.before), key_of(resource.planned()));
+        if let Some(old) = old {
+            owners.entry(old).or_default().push((id, &resource.before));
+        }
+        let op = match resource.action {
+            _ if resource.is_created() => Op::Create,
+            Action::Update if old != new => Op::Update,
+            _ => continue,
+        };
+        claims.extend(new.map(|new| (id, op, new)));
+    }
+    let mut drafts = Vec::new();
+    for (id, op, key) in claims {
+        let wanted = cx.resource(id).planned();
+        let rivals = owners.entry(key).or_default();
+        let mut clashing = rivals.iter().take(MOST_RIVALS).filter(|(rival, values)| {
+            *rival != id && overlap(values, wanted, unique) && cx.may_share_place(id, *rival)
+        });
+        let draft = clashing.find_map(|&(rival, _)| {
+            let planned = cx.resource(rival).planned();
+            let is_given_up = key_of(planned) != Some(key) || !overlap(planned, wanted, unique);
+            with_rival(cx, (id, op), rival, is_given_up, entry)
+        });
+        drafts.extend(draft);
+        rivals.push((id, wanted));
+    }
+    drafts
+}
+
+fn with_rival(
+    cx: &Context<'_>,
+    (id, op): (ResourceId, Op),
+    rival: ResourceId,
+    is_given_up: bool,
+    entry: &Entry<Unique>,
+) -> Option<Draft> {
+    let release = match cx.resource(rival).action {
+        _ if !is_given_up => None,
+        Action::Update => Some((rival, Op::Update)),
+        _ => cx.is_deleted(rival).then_some((rival, Op::Delete)),
+    };
+    let is_a_move = cx.move_instead(rival).is_some();
+    let is_in_time = release.is_some_and(|release| cx.precedes(release, (id, op)));
+    if is_a_move || is_in_time || (entry.detail.overwrites && release.is_none()) {
+        return None;
+    }
+    let (address, other) = (cx.address(id), cx.address(rival));
+    let named: Vec<_> = entry
+        .detail
+        .key
+        .iter()
+        .chain(&entry.detail.overlap)
+        .filter(|path| keys::is_shown(cx.resource(id).planned(), path))
+        .cloned()
+        .collect();
+    let key = keys::describe(cx.resource(id).planned(), &named);
+    let draft = Draft { related: vec![rival], ..start(cx, id, op, entry)?.likely() };
+    let Some(release) = release else {
+        let is_new = cx.resource(rival).action == Action::Create;
+        return Some(Draft {
+            message: format!(
+                "{address} needs {key}, which {other} {}",
+                if is_new { "takes too" } else { "has" }
+            ),
+            why: "only one object can have it".into(),
+            fix: Some(in_words(
+                "give one of them another value, or keep only one; to take over an existing object, import it",
+            )),
+            ..draft
+        });
+    };
+    let is_late = cx.precedes((id, op), release);
+    Some(Draft {
+        message: format!("{address} needs {key} before {other} has given it up"),
+        why: match is_late {
+            true => format!("{other} gives it up only after this step"),
+            false => {
+                format!("nothing makes this step wait for the {} of {other}", release.1.as_str())
+            }
+        },
+        fix: Some(Fix {
+            summary: "two applies, so that it is free when it is taken".into(),
+            stages: vec![
+                stage(format!("remove {other} or give it an unused value, and apply")),
+                stage(format!("give it to {address}, and apply")),
+            ],
+        }),
+        ..if is_late { draft } else { draft.at_most(Severity::Warning) }
+    })
+}
+
+/// Whether two objects share an element, or part of an address range, wherever that is needed.
+fn overlap(a: &Value, b: &Value, unique: &Unique) -> bool {
+    let shares = |path: &String| {
+        // A list, such as the sources of a firewall rule, may hold ranges that lie in one another.
+        let is_single = a.get(path).as_str().is_some();
+        let (a, b) = (a.select(path), b.select(path));
+        let meets = |a: &Value, b: &Value| {
+            let is_set = !a.is_blank() && a.as_bool() != Some(false);
+            is_set && a.same_as(b) == Some(true) || is_single && ranges_meet(a, b) == Some(true)
+        };
+        a.iter().take(MOST_RIVALS).any(|a| b.iter().take(MOST_RIVALS).any(|b| meets(a, b)))
+    };
+    unique.overlap.is_empty() || unique.overlap.iter().any(shares)
+}
+
+fn ranges_meet(a: &Value, b: &Value) -> Option<bool> {
+    let range = |value: &Value| {
+        let (address, length) = value.as_str()?.split_once('/')?;
+        Some((u64::from(address.parse::<Ipv4Addr>().ok()?.to_bits()), length.parse::<u32>().ok()?))
+    };
+    let ((a, a_length), (b, b_length)) = (range(a)?, range(b)?);
+    let host_bits = 32_u32.checked_sub(a_length.min(b_length))?;
+    Some(a >> host_bits == b >> host_bits)
+}

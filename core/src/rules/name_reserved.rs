@@ -1,7 +1,14 @@
 //! The name stays taken after the delete.
 
+use rustc_hash::FxHashMap;
+
 use super::Rule;
-use crate::report::Severity;
+use super::support::fixes::in_words;
+use super::support::{Context, Draft, keys};
+use crate::catalog::sections::Reserved;
+use crate::catalog::{Entry, Subject, Truth};
+use crate::plan::{Action, ResourceId, Value};
+use crate::report::{Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "name-reserved",
@@ -15,4 +22,102 @@ pub const RULE: Rule = Rule {
 }"#,
     fix: "Give the new object another name, or shorten the hold in an apply of its own first.",
     covers: Some(|facts| !facts.reserved.is_empty()),
+    check,
 };
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    let key_of = |id, values, entry: &Entry<Reserved>| {
+        Some((cx.type_of(id), keys::identity(values, &entry.detail.key, &entry.detail.scope)?))
+    };
+    let created =
+        || cx.entries(|facts| &facts.reserved).filter(|(id, _)| cx.resource(*id).is_created());
+    let claims: FxHashMap<_, _> = created()
+        .filter_map(|(id, entry)| Some((key_of(id, &cx.resource(id).after, entry)?, id)))
+        .collect();
+    let deleted = cx.deleted_entries(|facts| &facts.reserved).filter_map(|(id, entry)| {
+        let claimant =
+            key_of(id, &cx.resource(id).before, entry).and_then(|key| claims.get(&key)).copied();
+        let other = claimant.filter(|&other| other != id && cx.may_share_place(id, other));
+        reserved(cx, id, other.or_else(|| cx.renames().get(&id).map(|rename| rename.to)), entry)
+    });
+    let logged = created().filter_map(|(id, entry)| refused_in_log(cx, id, entry));
+    Draft::worst_of_each(deleted.chain(logged))
+}
+
+/// `other` is another resource that may be created under the name of `id`.
+fn reserved(
+    cx: &Context<'_>,
+    id: ResourceId,
+    other: Option<ResourceId>,
+    entry: &Entry<Reserved>,
+) -> Option<Draft> {
+    let Reserved { key, scope, hold, parent } = &entry.detail;
+    let resource = cx.resource(id);
+    let is_replaced = resource.action == Action::Replace;
+    let keeps_key = if is_replaced { cx.keeps_key(id, key, scope) } else { Truth::False };
+    let same_name = |other: &ResourceId| {
+        keys::identity(&cx.resource(*other).after, key, &[])
+            == keys::identity(&resource.before, key, &[])
+    };
+    let successor = (keeps_key != Truth::False).then_some(id).or(other.filter(same_name));
+    let parent = parent.as_ref().and_then(|attribute| cx.target_of(id, attribute));
+    let other = parent.map_or(&Value::Hidden, |parent| &cx.resource(parent).before);
+    let subject = Subject { other, ..cx.subject(id) };
+    let (address, name) = (cx.address(id), keys::describe(&resource.before, key));
+    let Some(successor) = successor else {
+        return (!is_replaced && entry.holds(&subject) == Truth::True).then_some(Draft {
+            message: format!("{name} stays reserved {hold} after {address} is deleted"),
+            why: cx.why(id),
+            expect: None,
+            fix: Some(in_words("nothing, unless you mean to use the name again soon")),
+            ..cx.draft_with(id, Op::Delete, entry, &subject)?.at_most(Severity::Note)
+        });
+    };
+    // Created first, it meets the live object, which is a name clash.
+    if successor == id && cx.creates_first(id) && cx.shared_key(id).is_some() {
+        return None;
+    }
+    let draft = Draft {
+        message: format!(
+            "{} cannot be created: {name} stays reserved {hold}",
+            cx.address(successor)
+        ),
+        why: format!("{}. The delete of {address} does not free the name", cx.why(id)),
+        fix: Some(fix(cx, id, entry)),
+        related: vec![id],
+        attribute: key.first().cloned(),
+        ..cx.draft_with(successor, Op::Create, entry, &subject)?.failing()
+    };
+    Some(draft.hedged_if_unseen(keeps_key, || format!("whether the new one has the same {name}")))
+}
+
+/// The log shows the refusal, though the delete was part of some earlier apply.
+fn refused_in_log(cx: &Context<'_>, id: ResourceId, entry: &Entry<Reserved>) -> Option<Draft> {
+    let name = keys::describe(&cx.resource(id).after, &entry.detail.key);
+    cx.log.confirms(id, Op::Create, entry).then(|| {
+        Some(Draft {
+            message: format!("{} cannot be created: its {name} is still reserved", cx.address(id)),
+            why: format!(
+                "an object of that name was deleted, and the name stays taken {}",
+                entry.detail.hold
+            ),
+            fix: Some(in_words("restore the old object and import it, or use another name")),
+            ..cx.draft(id, Op::Create, entry)?.at_most(Severity::Note)
+        })
+    })?
+}
+
+fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Reserved>) -> Fix {
+    let advice = entry.advice.as_deref().unwrap_or("give the new object another name");
+    cx.move_instead(id).unwrap_or_else(|| match entry.set.is_empty() {
+        true => in_words(advice),
+        // Lifting the hold gives up the chance to recover the object, which is a person's call.
+        false => {
+            let fix = cx.settings_first(id, &entry.set, false);
+            Fix {
+                summary: format!("{advice}. To free the name for good takes {}", fix.summary),
+                ..fix
+            }
+        }
+    })
+}

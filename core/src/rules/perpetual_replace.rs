@@ -1,7 +1,15 @@
 //! A replacement will come back on the next plan.
 
 use super::Rule;
-use crate::report::Severity;
+use super::support::elements::{self, Elements};
+use super::support::fixes::{in_words, with_code};
+use super::support::wording::list;
+use super::support::{Context, Draft};
+use crate::catalog::sections::{LaunchOnly, Perpetual};
+use crate::catalog::{Entry, Subject, Truth, matches_name};
+use crate::diff::Difference;
+use crate::plan::{Action, ResourceId, Value};
+use crate::report::{Edit, Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "perpetual-replace",
@@ -16,4 +24,149 @@ pub const RULE: Rule = Rule {
     fix: "Write the value as the cloud reports it, use the argument meant for it, or add it to \
         `ignore_changes`.",
     covers: Some(|facts| !facts.perpetual.is_empty() || !facts.launch_only.is_empty()),
+    check,
 };
+
+const RECURS: &str = "the same replacement in the next plan";
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    let known =
+        cx.entries(|facts| &facts.perpetual).filter_map(|(id, entry)| known_cause(cx, id, entry));
+    let unchanged = cx
+        .entries(|facts| &facts.launch_only)
+        .filter_map(|(id, entry)| same_elements(cx, id, entry));
+    let replaced =
+        (0..cx.plan.resources.len()).filter(|&id| cx.resource(id).action == Action::Replace);
+    let mut drafts: Vec<_> =
+        known.chain(unchanged).chain(replaced.filter_map(|id| impure(cx, id))).collect();
+    drafts.sort_by_key(|draft| draft.resource);
+    drafts.dedup_by(|a, b| (a.resource, &a.attribute) == (b.resource, &b.attribute));
+    drafts
+}
+
+/// A forcing attribute has the signature that the catalog describes.
+fn known_cause<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Perpetual>) -> Option<Draft> {
+    let Perpetual { attribute, looked_up, settles, .. } = &entry.detail;
+    let is_meant = |part: &&Difference<'_>| {
+        let is_named =
+            matches_name(attribute, &part.dotted) || matches_name(attribute, part.attribute());
+        // Nothing can be read from a value that is unknown or masked.
+        is_named && !part.after.is_unseen()
+    };
+    let part = cx.causes.of(id).forcing.iter().find(is_meant)?;
+    let mut sources = cx
+        .links
+        .dependencies(id)
+        .filter(|link| link.feeds(&part.dotted))
+        .map(|link| link.dependency);
+    let lookup = sources.find(|&source| {
+        !cx.resource(source).is_managed() && looked_up.iter().any(|name| name == cx.type_of(source))
+    });
+    if lookup.is_none() && !looked_up.is_empty() {
+        return None;
+    }
+    let holders =
+        cx.holders(id, &entry.with).into_iter().map(|holder| &cx.resource(holder.id).before);
+    let mut others = holders.chain(entry.with.is_empty().then_some(&Value::Hidden));
+    let subject = |other| Subject { other, ..cx.subject(id) };
+    let other = others.find(|other| entry.holds(&subject(other)) != Truth::False)?;
+    let draft = cx.draft_with(id, Op::Delete, entry, &subject(other))?.likely();
+    let address = cx.address(id);
+    let draft = Draft {
+        message: match settles {
+            true => {
+                format!("{address} is replaced because of {}, which nobody edited", part.dotted)
+            }
+            false => format!("{address} is replaced on every apply because of {}", part.dotted),
+        },
+        why: cx.why(id)
+            + &entry.effect.iter().map(|effect| format!(": {effect}")).collect::<String>(),
+        expect: (!settles).then(|| RECURS.into()),
+        fix: Some(fix(cx, id, part.attribute(), entry)),
+        attribute: Some(part.dotted.clone()),
+        related: lookup.into_iter().collect(),
+        ..draft
+    };
+    Some(if *settles { draft.at_most(Severity::Warning) } else { draft })
+}
+
+fn fix(cx: &Context<'_>, id: ResourceId, attribute: &str, entry: &Entry<Perpetual>) -> Fix {
+    let address = cx.address(id);
+    if let Some(to) = &entry.detail.rename_to {
+        let code = format!("- {attribute} = …\n+ {to} = …");
+        let summary = format!("use {to} on {address}, with the same value");
+        return with_code(
+            summary,
+            code,
+            vec![Edit::RenameArgument { address, from: attribute.into(), to: to.clone() }],
+        );
+    }
+    match (&entry.advice, entry.detail.ignorable) {
+        (Some(advice), false) => in_words(advice),
+        (Some(advice), true) => cx.ignore_changes(id, attribute, advice.clone()),
+        (None, true) => cx.ignore_changes(id, attribute, format!("add this to {address}")),
+        (None, false) => {
+            in_words(format!("set {attribute} on {address} to the value that it has now"))
+        }
+    }
+}
+
+/// A block forces the replacement, though its elements are the same before and after.
+fn same_elements(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) -> Option<Draft> {
+    let (resource, block) = (cx.resource(id), &entry.detail.block);
+    let key = cx.catalog.element_key(resource.type_name(), block);
+    let is_own_doing = cx.root_causes(id).all(|root| root == id);
+    if !is_own_doing || cx.forcing_attributes(id) != [block] {
+        return None;
+    }
+    let elements = Elements::of(resource, block, key);
+    let names = list(elements.kept.iter().map(|(old, _)| elements::label(old, key)));
+    let address = cx.address(id);
+    let draft = Draft {
+        message: format!("{address} is replaced on every apply because of {block}"),
+        why: format!(
+            "the plan removes {names} and adds it again: it reads back with other settings than it is written with"
+        ),
+        expect: Some(RECURS.into()),
+        fix: Some(cx.ignore_changes(
+            id,
+            block,
+            format!("add this to {address}, or write out every setting that the element has"),
+        )),
+        attribute: Some(block.clone()),
+        ..cx.draft(id, Op::Delete, entry).filter(|_| elements.look_alike())?.likely()
+    };
+    let hides_old = |(old, new): &(&Value, &Value)| {
+        new.members().any(|(name, value)| !value.is_unseen() && *old.get(name) == Value::Hidden)
+    };
+    Some(match elements.kept.iter().any(hides_old) {
+        true => {
+            draft.hedged(format!("whether {block} was edited; this input hides its old settings"))
+        }
+        false => draft,
+    })
+}
+
+/// A forcing argument refers to nothing, yet is unknown: it calls `timestamp()` or `uuid()`.
+fn impure(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
+    let arguments = &cx.block(id)?.arguments;
+    let part = cx.causes.of(id).forcing.iter().find(|part| {
+        let mut written =
+            arguments.iter().filter(|argument| argument.is_within(part.attribute())).peekable();
+        let is_call = written.peek().is_some_and(|argument| argument.expression.constant.is_none());
+        *part.after == Value::Unknown
+            && is_call
+            && written.all(|argument| argument.expression.references.is_empty())
+    })?;
+    // Triggers exist to force replacements, and a clock in them means "run every time".
+    let is_meant = part.dotted.contains("trigger") || part.attribute() == "keepers";
+    Some(Draft {
+        message: format!("{} is replaced on every apply because of {}", cx.address(id), part.path),
+        why: "its value refers to nothing and is still unknown, so it comes from a function such as timestamp() or uuid()".into(),
+        op: Some(Op::Delete),
+        expect: Some(RECURS.into()),
+        fix: Some(in_words("derive the value from what should set off a replacement, such as a hash of the content")),
+        attribute: Some(part.dotted.clone()),
+        ..Draft::new(id, if is_meant { Severity::Note } else { Severity::Error }).likely()
+    })
+}

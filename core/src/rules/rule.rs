@@ -1,6 +1,7 @@
 //! What a rule is, and its page in the manual.
 
 use super::RULES;
+use super::support::{Context, Draft};
 use crate::catalog::{Catalog, TypeFacts};
 use crate::report::Severity;
 
@@ -23,6 +24,8 @@ pub struct Rule {
     pub fix: &'static str,
     /// Whether it applies to a type with these facts; `None` if it needs no catalog entry.
     pub(super) covers: Option<fn(&TypeFacts) -> bool>,
+    /// Finds its hazard in a plan.
+    pub(super) check: fn(&Context<'_>) -> Vec<Draft>,
 }
 
 impl Rule {
@@ -43,7 +46,7 @@ impl Rule {
             "# {id}\n\n{summary} Usual severity: {}.\n\n## What it finds\n\n{what}\n\n\
              ## Why it matters\n\n{why}\n\n## Example\n\n```hcl\n{example}\n```\n\n\
              ## Fix\n\n{fix}\n\n## Types covered\n\n{}\n",
-            self.severity_name(),
+            self.severity.as_str(),
             self.coverage(catalog, "`"),
         )
     }
@@ -59,7 +62,7 @@ impl Rule {
             ("Fix", indented(self.fix)),
             ("Types covered", indented(&self.coverage(catalog, ""))),
         ];
-        let title = format!("{}[{}]: {}\n", self.severity_name(), self.id, self.summary);
+        let title = format!("{}[{}]: {}\n", self.severity.as_str(), self.id, self.summary);
         sections.iter().fold(title, |page, (heading, body)| format!("{page}\n{heading}\n{body}"))
     }
 
@@ -69,20 +72,12 @@ impl Rule {
         };
         types.iter().map(|name| format!("{quote}{name}{quote}")).collect::<Vec<_>>().join(", ")
     }
-
-    fn severity_name(&self) -> &'static str {
-        match self.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        }
-    }
 }
 
 /// The table of all rules, in Markdown.
 pub fn index_markdown() -> String {
     let rows = RULES.iter().map(|rule| {
-        format!("| [`{0}`]({0}.md) | {1} | {2} |\n", rule.id, rule.severity_name(), rule.summary)
+        format!("| [`{0}`]({0}.md) | {1} | {2} |\n", rule.id, rule.severity.as_str(), rule.summary)
     });
     format!(
         "# Rules\n\n\

@@ -1,7 +1,12 @@
 //! A template changes, but running instances keep the old one.
 
 use super::Rule;
-use crate::report::Severity;
+use super::support::fixes::in_words;
+use super::support::{Context, Draft, Holder};
+use crate::catalog::sections::Rollout;
+use crate::catalog::{Entry, Subject, Truth, changes};
+use crate::plan::{Action, ResourceId};
+use crate::report::{Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "stale-rollout",
@@ -16,4 +21,48 @@ pub const RULE: Rule = Rule {
     fix: "Add an `instance_refresh` block or an update policy to the group, or roll it after the \
         apply.",
     covers: Some(|facts| !facts.rollout.is_empty()),
+    check,
 };
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    let revised =
+        cx.entries(|facts| &facts.rollout).filter(|&(id, entry)| is_revised(cx, id, entry));
+    let groups = revised.flat_map(|(id, entry)| {
+        cx.holders(id, &entry.with)
+            .into_iter()
+            .filter_map(move |group| stale(cx, id, &group, entry))
+    });
+    Draft::worst_of_each(groups)
+}
+
+/// Whether the template changes, and the change gets as far as its groups.
+fn is_revised(cx: &Context<'_>, id: ResourceId, entry: &Entry<Rollout>) -> bool {
+    let resource = cx.resource(id);
+    match resource.action {
+        Action::Update => {
+            entry.detail.revisions.iter().any(|path| changes(resource, path) == Truth::True)
+        }
+        Action::Replace if cx.creates_first(id) => cx.shared_key(id).is_none(),
+        Action::Replace => cx
+            .entries_of(id, |facts| &facts.in_use)
+            .all(|in_use| cx.blockers(id, in_use).is_empty()),
+        _ => false,
+    }
+}
+
+fn stale(
+    cx: &Context<'_>,
+    template: ResourceId,
+    group: &Holder<'_>,
+    entry: &Entry<Rollout>,
+) -> Option<Draft> {
+    let resource = Some(cx.resource(group.id)).filter(|resource| !resource.is_destroyed())?;
+    let subject = Subject { other: resource.planned(), ..cx.subject(template) };
+    Some(Draft {
+        message: format!("the instances that {} runs now do not get the new {}", cx.address(group.id), cx.address(template)),
+        why: "a template applies only to instances that start later, and nothing here replaces the others".into(),
+        fix: Some(in_words(entry.advice.as_deref().unwrap_or("replace the running instances after the apply"))),
+        related: vec![template],
+        ..cx.draft_with(group.id, Op::Update, entry, &subject)?.at_most(Severity::Note)
+    })
+}

@@ -1,7 +1,12 @@
 //! A value that is merely unknown forces a replacement.
 
 use super::Rule;
-use crate::report::Severity;
+use super::support::fixes::{Settings, added_lines, in_words, with_code};
+use super::support::{Context, Draft};
+use crate::causes::Cause;
+use crate::diff::Difference;
+use crate::plan::{Action, Reason, ResourceId, Value};
+use crate::report::{CauseKind, Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "unknown-replace",
@@ -20,4 +25,106 @@ pub const RULE: Rule = Rule {
     fix: "Drop the `depends_on` that defers the read, or take the value from something that is \
         known when planning.",
     covers: None,
+    check,
 };
+
+/// How many deferred reads are followed back to find what holds them up.
+const LONGEST_CHAIN: usize = 16;
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    let replaced =
+        (0..cx.plan.resources.len()).filter(|&id| cx.resource(id).action == Action::Replace);
+    replaced.filter_map(|id| merely_unknown(cx, id)).collect()
+}
+
+fn merely_unknown(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
+    let why = cx.causes.of(id);
+    let part = why.forcing.first()?;
+    let is_unknown = |cause: &Cause| matches!(cause.kind, CauseKind::Upstream | CauseKind::Unknown);
+    let sources: Vec<_> = why.direct.iter().filter_map(|cause| cause.from).collect();
+    let is_needless = why.forcing.iter().all(|part| *part.after == Value::Unknown)
+        && why.direct.iter().all(is_unknown)
+        && !sources
+            .iter()
+            .any(|&source| why.forcing.iter().any(|part| really_changes(cx, source, part)));
+    if !is_needless {
+        return None;
+    }
+    let read = sources.iter().copied().find(|&source| cx.resource(source).action == Action::Read);
+    let waiting = read.and_then(|read| needlessly_deferred(cx, read));
+    let holds_data = cx.is_deleted(id) && cx.holds_data(id);
+    if waiting.is_none() && !holds_data {
+        return None;
+    }
+    let draft = Draft {
+        message: format!(
+            "{} is replaced only because {} is not known yet",
+            cx.address(id),
+            part.path
+        ),
+        why: cx.why(id),
+        op: Some(Op::Delete),
+        expect: Some("no error; it is replaced even if the value turns out the same".into()),
+        fix: Some(waiting.map_or_else(|| pin(cx, id, part), |read| read_earlier(cx, read))),
+        attribute: Some(part.dotted.clone()),
+        related: sources.clone(),
+        ..Draft::new(id, if holds_data { Severity::Error } else { Severity::Warning }).likely()
+    };
+    Some(match sources.is_empty() {
+        true => draft
+            .hedged(format!("where {} comes from, and whether it will really change", part.path)),
+        false => draft,
+    })
+}
+
+/// A new object has a new id, so what holds the old id has to change.
+fn really_changes(cx: &Context<'_>, source: ResourceId, part: &Difference<'_>) -> bool {
+    match cx.resource(source).action {
+        Action::Create => true,
+        Action::Replace => cx.is_identifier_of(source, part.before) && !cx.keeps_name(source),
+        _ => false,
+    }
+}
+
+/// The read, this one or one behind it, whose arguments are known and that only waits its turn.
+fn needlessly_deferred(cx: &Context<'_>, read: ResourceId) -> Option<ResourceId> {
+    let behind = |&id: &ResourceId| {
+        let mut sources = cx.causes.of(id).direct.iter().filter_map(|cause| cause.from);
+        sources.find(|&source| cx.resource(source).action == Action::Read)
+    };
+    let mut chain = std::iter::successors(Some(read), behind).take(LONGEST_CHAIN);
+    chain.find(|&id| matches!(cx.resource(id).reason, None | Some(Reason::DependencyPending)))
+}
+
+fn read_earlier(cx: &Context<'_>, read: ResourceId) -> Fix {
+    let address = &cx.resource(read).address;
+    let calls = cx.plan.config.iter().flat_map(|config| config.calls_to(address));
+    let call = calls.zip(&address.module).find(|(call, _)| !call.depends_on.is_empty());
+    let remedy = match call {
+        Some((_, step)) => format!("remove depends_on from module.{}", step.name),
+        None if cx.block(read).is_some_and(|block| !block.depends_on.is_empty()) => {
+            format!("remove depends_on from {address}")
+        }
+        None => format!("pass the value in directly instead of reading {address}"),
+    };
+    let pending: Vec<_> = cx.root_causes(read).filter(|&root| root != read).collect();
+    in_words(match pending.as_slice() {
+        [] => remedy,
+        roots => format!("{remedy}; or first apply {} alone, with -target", cx.addresses(roots)),
+    })
+}
+
+fn pin(cx: &Context<'_>, id: ResourceId, part: &Difference<'_>) -> Fix {
+    let summary = format!(
+        "take {} on {} from something that is known when planning",
+        part.path,
+        cx.address(id)
+    );
+    match part.before.as_str().filter(|_| part.path == part.attribute()) {
+        Some(_) => {
+            let settings = Settings::from([(part.path.clone(), part.before.to_string())]);
+            with_code(summary + ", such as its present value", added_lines(&settings), Vec::new())
+        }
+        None => in_words(summary),
+    }
+}

@@ -1,7 +1,12 @@
 //! The cloud rejects an in-place update.
 
 use super::Rule;
-use crate::report::Severity;
+use super::support::fixes::{added_lines, in_words, with_code};
+use super::support::{Context, Draft};
+use crate::catalog::sections::Update;
+use crate::catalog::{Entry, Truth, changes};
+use crate::plan::{Action, ResourceId};
+use crate::report::{Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "update-refused",
@@ -16,4 +21,55 @@ pub const RULE: Rule = Rule {
     fix: "Keep the old value, or set the flag that allows the change. An update reads the new \
         values, so one apply is enough.",
     covers: Some(|facts| !facts.update.is_empty()),
+    check,
 };
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    let updated = cx
+        .entries(|facts| &facts.update)
+        .filter(|(id, _)| cx.resource(*id).action == Action::Update);
+    Draft::worst_of_each(updated.filter_map(|(id, entry)| refused(cx, id, entry)))
+}
+
+fn refused(cx: &Context<'_>, id: ResourceId, entry: &Entry<Update>) -> Option<Draft> {
+    let (resource, Update { attributes, interrupts }) = (cx.resource(id), &entry.detail);
+    let changed = attributes.iter().find(|path| changes(resource, path) == Truth::True);
+    let attribute = changed
+        .or_else(|| attributes.first().filter(|_| cx.log.confirms(id, Op::Update, entry)))?;
+    let [old, new] = [&resource.before, &resource.after].map(|values| values.select(attribute));
+    let values = match (old.as_slice(), new.as_slice()) {
+        ([old], [new])
+            if [old, new]
+                .iter()
+                .all(|value| value.as_str().is_some_and(|text| text.len() < 40)) =>
+        {
+            format!(" ({old} → {new})")
+        }
+        _ => String::new(),
+    };
+    let address = cx.address(id);
+    let fix = match (&entry.advice, entry.set.is_empty()) {
+        (advice, false) => with_code(
+            advice.clone().unwrap_or_else(|| format!("add this to {address}; one apply is enough")),
+            added_lines(&entry.set),
+            // Allowing the update means accepting downtime or an upgrade, which is a person's call.
+            Vec::new(),
+        ),
+        (Some(advice), true) => in_words(advice),
+        (None, true) => in_words(format!("undo the change to {attribute}")),
+    };
+    let draft = Draft {
+        message: match interrupts {
+            true => format!("changing {attribute} interrupts {address}"),
+            false => format!("{address} cannot take this change to {attribute}"),
+        },
+        why: format!(
+            "{attribute} changes{values}{}",
+            entry.effect.iter().map(|effect| format!(", and {effect}")).collect::<String>()
+        ),
+        fix: Some(fix),
+        attribute: Some(attribute.clone()),
+        ..cx.draft(id, Op::Update, entry)?
+    };
+    Some(if *interrupts { draft.at_most(Severity::Note) } else { draft.failing() })
+}

@@ -5,7 +5,13 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::Truth;
-use crate::plan::Value;
+use crate::catalog::select;
+use crate::plan::{Resource, Value};
+
+/// Whether the plan changes a resource's value at a dotted path.
+pub fn changes(resource: &Resource, path: &str) -> Truth {
+    Change::Any.between(&select(&resource.before, path), &select(resource.planned(), path))
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Change {

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use crate::plan::Value;
 use change::Change;
+pub use change::changes;
 pub use evaluate::Subject;
 pub use truth::Truth;
 

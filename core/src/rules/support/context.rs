@@ -1,0 +1,233 @@
+//! A plan as the rules see it: its analysis, with the catalog's facts beside each resource.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::holders::{Holdings, Time};
+use super::log::Log;
+use super::renames::{self, Renames};
+use super::shifts::{self, Shift};
+use crate::analysis::Analysis;
+use crate::catalog::sections::Unique;
+use crate::catalog::{Entry, Subject, Truth, TypeFacts, matches_name};
+use crate::plan::{Action, Resource, ResourceBlock, ResourceId};
+use crate::report::{InputForm, Op, Severity};
+
+/// Picks one section out of a type's facts.
+pub type Section<D> = fn(&TypeFacts) -> &Vec<Entry<D>>;
+
+/// One resource's step.
+pub type Step = (ResourceId, Op);
+
+/// The managed resources of one type.
+struct Kind<'a> {
+    name: &'a str,
+    facts: Vec<&'a TypeFacts>,
+    ids: Vec<ResourceId>,
+}
+
+pub struct Context<'a> {
+    analysis: &'a Analysis<'a>,
+    pub log: Log<'a>,
+    /// Sorted by name.
+    kinds: Vec<Kind<'a>>,
+    kind_of: Vec<Option<usize>>,
+    pub(super) holdings: RefCell<FxHashMap<(&'a str, &'a str, Time), Rc<Holdings>>>,
+    shifts: OnceCell<(Vec<Shift<'a>>, FxHashSet<ResourceId>)>,
+    renames: OnceCell<Renames>,
+    lists_unchanged: bool,
+}
+
+impl<'a> Deref for Context<'a> {
+    type Target = Analysis<'a>;
+
+    fn deref(&self) -> &Analysis<'a> {
+        self.analysis
+    }
+}
+
+impl<'a> Context<'a> {
+    pub fn new(analysis: &'a Analysis<'a>) -> Self {
+        let (plan, catalog) = (analysis.plan, analysis.catalog);
+        let mut by_name: BTreeMap<&str, Vec<ResourceId>> = BTreeMap::new();
+        for (id, resource) in plan.resources.iter().enumerate().filter(|(_, r)| r.is_managed()) {
+            by_name.entry(catalog.canonical(resource.type_name())).or_default().push(id);
+        }
+        let kinds =
+            by_name.into_iter().map(|(name, ids)| Kind { name, facts: catalog.facts(name), ids });
+        let kinds: Vec<_> = kinds.collect();
+        let mut kind_of = vec![None; plan.resources.len()];
+        for (at, kind) in kinds.iter().enumerate() {
+            kind.ids.iter().for_each(|&id| kind_of[id] = Some(at));
+        }
+        Self {
+            analysis,
+            log: plan.apply_log.as_ref().map(Log::new).unwrap_or_default(),
+            kinds,
+            kind_of,
+            holdings: RefCell::default(),
+            shifts: OnceCell::new(),
+            renames: OnceCell::new(),
+            lists_unchanged: plan.resources.iter().any(|resource| resource.action == Action::NoOp),
+        }
+    }
+
+    pub fn resource(&self, id: ResourceId) -> &'a Resource {
+        &self.analysis.plan.resources[id]
+    }
+
+    pub fn block(&self, id: ResourceId) -> Option<&'a ResourceBlock> {
+        self.analysis.index.config_of(id)
+    }
+
+    pub fn subject(&self, id: ResourceId) -> Subject<'a> {
+        Subject::new(self.resource(id), self.analysis.plan.config.as_ref())
+    }
+
+    /// The name that the catalog files the resource's type under.
+    pub fn type_of(&self, id: ResourceId) -> &'a str {
+        self.kind_of[id].map_or_else(|| self.resource(id).type_name(), |at| self.kinds[at].name)
+    }
+
+    /// What the catalog says about a resource; nothing for a data source.
+    pub fn facts(&self, id: ResourceId) -> &[&'a TypeFacts] {
+        self.kind_of[id].map_or(&[], |at| &self.kinds[at].facts)
+    }
+
+    /// The managed resources, type by type.
+    pub fn managed_by_type(&self) -> impl Iterator<Item = &[ResourceId]> {
+        self.kinds.iter().map(|kind| kind.ids.as_slice())
+    }
+
+    /// The managed resources whose type fits a name or pattern.
+    pub fn managed_of(&self, types: &str) -> impl Iterator<Item = ResourceId> {
+        let kinds = self.kinds.iter().filter(move |kind| matches_name(types, kind.name));
+        kinds.flat_map(|kind| kind.ids.iter().copied())
+    }
+
+    /// Every resource, with each entry that one section has for it.
+    pub fn entries<D: 'a>(
+        &self,
+        section: Section<D>,
+    ) -> impl Iterator<Item = (ResourceId, &'a Entry<D>)> {
+        let covered = self
+            .kinds
+            .iter()
+            .filter(move |kind| kind.facts.iter().any(|facts| !section(facts).is_empty()));
+        let ids = covered.flat_map(|kind| kind.ids.iter().copied());
+        ids.flat_map(move |id| self.entries_of(id, section).map(move |entry| (id, entry)))
+    }
+
+    /// [`Context::entries`], for the objects that the apply really deletes.
+    pub fn deleted_entries<D: 'a>(
+        &self,
+        section: Section<D>,
+    ) -> impl Iterator<Item = (ResourceId, &'a Entry<D>)> {
+        self.entries(section).filter(|(id, _)| self.is_deleted(*id))
+    }
+
+    pub fn entries_of<D: 'a>(
+        &self,
+        id: ResourceId,
+        section: Section<D>,
+    ) -> impl Iterator<Item = &'a Entry<D>> {
+        self.facts(id).iter().flat_map(move |facts| section(facts))
+    }
+
+    /// The resource's unique keys. A type's own replace those of a pattern.
+    pub fn unique(&self, id: ResourceId) -> &'a [Entry<Unique>] {
+        let mut keys = self.facts(id).iter().map(|facts| facts.unique.as_slice());
+        keys.find(|keys| !keys.is_empty()).unwrap_or(&[])
+    }
+
+    /// Whether the apply deletes the object in the cloud, and not just from the state.
+    pub fn is_deleted(&self, id: ResourceId) -> bool {
+        let mut kept = self.facts(id).iter().filter_map(|facts| facts.kept_when.as_ref());
+        self.resource(id).is_destroyed()
+            && !kept.any(|when| when.evaluate(&self.subject(id)) == Truth::True)
+    }
+
+    /// Whether deleting the object would lose data that is worth more than a note.
+    pub fn holds_data(&self, id: ResourceId) -> bool {
+        self.stores(id).any(|store| store.entry.ceiling() > Severity::Note)
+    }
+
+    /// Whether the plan destroys everything that it covers.
+    pub fn is_teardown(&self) -> bool {
+        self.plan.destroy_mode == Some(true)
+    }
+
+    /// Whether the input leaves out the values that do not change.
+    pub fn hides_values(&self) -> bool {
+        !matches!(self.plan.input, InputForm::Json | InputForm::Saved)
+    }
+
+    /// Whether the input does not even name the resources that do not change.
+    pub fn omits_unchanged(&self) -> bool {
+        self.hides_values() && !self.lists_unchanged
+    }
+
+    pub fn creates_first(&self, id: ResourceId) -> bool {
+        self.order.creates_before_destroying(id)
+    }
+
+    /// Whether both steps exist, and the first always ends before the second starts.
+    pub fn precedes(&self, earlier: Step, later: Step) -> bool {
+        let steps = self.order.step(earlier.0, earlier.1).zip(self.order.step(later.0, later.1));
+        steps.is_some_and(|(earlier, later)| self.order.precedes(earlier, later))
+    }
+
+    /// The step that gives a resource its planned values.
+    pub fn write_op(&self, id: ResourceId) -> Op {
+        if self.resource(id).is_created() { Op::Create } else { Op::Update }
+    }
+
+    /// Whether something at or around a dotted path forces the resource's replacement.
+    pub fn is_forced_by(&self, id: ResourceId, path: &str) -> bool {
+        let overlaps = |dotted: &str| dotted.split('.').zip(path.split('.')).all(|(a, b)| a == b);
+        self.causes.of(id).forcing.iter().any(|part| overlaps(&part.dotted))
+    }
+
+    /// The top-level attributes that force the resource's replacement.
+    pub fn forcing_attributes(&self, id: ResourceId) -> Vec<&'a str> {
+        let mut names: Vec<_> =
+            self.analysis.causes.of(id).forcing.iter().map(|part| part.attribute()).collect();
+        names.dedup();
+        names
+    }
+
+    pub fn root_causes(&self, id: ResourceId) -> impl Iterator<Item = ResourceId> {
+        self.causes.of(id).roots.iter().copied()
+    }
+
+    fn shifted(&self) -> &(Vec<Shift<'a>>, FxHashSet<ResourceId>) {
+        self.shifts.get_or_init(|| {
+            let shifts = shifts::find(self);
+            let ids = shifts
+                .iter()
+                .flat_map(|shift| &shift.moves)
+                .flat_map(|&(from, to)| [from, to])
+                .collect();
+            (shifts, ids)
+        })
+    }
+
+    /// The `count` lists whose items change places.
+    pub fn shifts(&self) -> &[Shift<'a>] {
+        &self.shifted().0
+    }
+
+    /// Whether the resource gives its item to another index, or gets one.
+    pub fn is_shifted(&self, id: ResourceId) -> bool {
+        self.shifted().1.contains(&id)
+    }
+
+    /// The deleted objects that come back under another address.
+    pub fn renames(&self) -> &Renames {
+        self.renames.get_or_init(|| renames::find(self))
+    }
+}

@@ -1,0 +1,133 @@
+//! The migration of an instance's inline EBS disks to volumes and attachments.
+
+use super::Context;
+use super::elements::Elements;
+use super::fixes::with_code;
+use crate::plan::{ResourceId, Value, quote};
+use crate::report::{Edit, Fix, InlineDisk};
+
+/// Each field of an inline disk, with the argument of `aws_ebs_volume` that takes it.
+const ARGUMENTS: [(&str, &str); 7] = [
+    ("volume_size", "size"),
+    ("volume_type", "type"),
+    ("iops", "iops"),
+    ("throughput", "throughput"),
+    ("encrypted", "encrypted"),
+    ("kms_key_id", "kms_key_id"),
+    ("snapshot_id", "snapshot_id"),
+];
+
+pub fn migration(cx: &Context<'_>, id: ResourceId, block: &str, elements: &Elements<'_>) -> Fix {
+    let resource = cx.resource(id);
+    let kept = elements.kept.iter().map(|&(old, new)| disk(old, new));
+    let unlisted = elements.removed.iter().map(|old| disk(old, &Value::Null));
+    let added = elements.added.iter().map(|new| disk(&Value::Null, new));
+    let disks: Vec<_> = kept.chain(unlisted).chain(added).collect();
+    let [instance_id, zone] =
+        ["id", "availability_zone"].map(|name| resource.before.get(name).as_str());
+    let code = disks.iter().map(|disk| {
+        blocks(cx, id, disk, instance_id.unwrap_or("INSTANCE_ID"), zone.unwrap_or("ZONE"))
+    });
+    let code = code.collect::<Vec<_>>().join("\n\n");
+    let has_ids = disks.iter().filter(|disk| disk.volume_id.is_some()).count()
+        == elements.kept.len() + elements.removed.len();
+    let edit = instance_id.zip(zone).filter(|_| has_ids).map(|(instance_id, zone)| {
+        Edit::MigrateInlineDisks {
+            address: cx.address(id),
+            block: block.into(),
+            instance_id: instance_id.into(),
+            zone: zone.into(),
+            disks,
+        }
+    });
+    let place = match resource.address.module.is_empty() {
+        true => "beside it",
+        false => "to its module, with the import blocks in the root module",
+    };
+    let summary = format!("remove every {block} from {}, and add these {place}", cx.address(id));
+    with_code(summary, code, edit.into_iter().collect())
+}
+
+/// A disk that exists keeps what it has, so that its import replaces nothing. Only what a volume
+/// can change in place is taken from the new element.
+fn disk(old: &Value, new: &Value) -> InlineDisk {
+    let is_set = |value: &&Value| {
+        !value.is_blank()
+            && !value.is_unseen()
+            && value.as_number() != Some(0.0)
+            && value.as_bool() != Some(false)
+    };
+    let field = |name| {
+        let can_change =
+            old.is_blank() || matches!(name, "volume_size" | "volume_type" | "iops" | "throughput");
+        Some(new.get(name))
+            .filter(|value| can_change && is_set(value))
+            .or(Some(old.get(name)).filter(is_set))
+    };
+    let volume_type = field("volume_type").and_then(Value::as_str).unwrap_or_default();
+    // AWS reports a rate for every volume, but accepts one only for these types.
+    let is_accepted = |name| match name {
+        "iops" => matches!(volume_type, "gp3" | "io1" | "io2"),
+        "throughput" => volume_type == "gp3",
+        _ => true,
+    };
+    let arguments = ARGUMENTS.into_iter().filter(|(name, _)| is_accepted(*name));
+    InlineDisk {
+        device: field("device_name").and_then(Value::as_str).unwrap_or("DEVICE").into(),
+        volume_id: old.get("volume_id").as_str().filter(|id| !id.is_empty()).map(str::to_owned),
+        arguments: arguments
+            .filter_map(|(name, argument)| Some((argument.into(), field(name)?.to_string())))
+            .collect(),
+    }
+}
+
+fn blocks(
+    cx: &Context<'_>,
+    id: ResourceId,
+    disk: &InlineDisk,
+    instance_id: &str,
+    zone: &str,
+) -> String {
+    let address = &cx.resource(id).address;
+    let device = disk
+        .device
+        .rsplit('/')
+        .next()
+        .unwrap_or_default()
+        .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let name = format!("{}_{device}", address.name);
+    let zone = [("availability_zone".to_owned(), quote(zone))];
+    let attachment = [
+        ("device_name".to_owned(), quote(&disk.device)),
+        ("instance_id".to_owned(), format!("{}.id", address.local())),
+        ("volume_id".to_owned(), format!("aws_ebs_volume.{name}.id")),
+    ];
+    let mut blocks = vec![
+        hcl_block(
+            &format!("resource \"aws_ebs_volume\" \"{name}\""),
+            &[&zone, disk.arguments.as_slice()].concat(),
+        ),
+        hcl_block(&format!("resource \"aws_volume_attachment\" \"{name}\""), &attachment),
+    ];
+    if let Some(volume_id) = &disk.volume_id {
+        let module: String = address.module.iter().map(|step| format!("{step}.")).collect();
+        let ids = [
+            ("aws_ebs_volume", volume_id.clone()),
+            ("aws_volume_attachment", format!("{}:{volume_id}:{instance_id}", disk.device)),
+        ];
+        blocks.extend(ids.map(|(type_name, id)| {
+            hcl_block(
+                "import",
+                &[("to".into(), format!("{module}{type_name}.{name}")), ("id".into(), quote(&id))],
+            )
+        }));
+    }
+    blocks.join("\n")
+}
+
+fn hcl_block(header: &str, arguments: &[(String, String)]) -> String {
+    let width = arguments.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
+    let lines: String =
+        arguments.iter().map(|(name, value)| format!("  {name:width$} = {value}\n")).collect();
+    format!("{header} {{\n{lines}}}")
+}

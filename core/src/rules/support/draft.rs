@@ -1,0 +1,142 @@
+//! A finding about one instance, before those with one cause are merged.
+
+use std::cmp::Reverse;
+
+use super::wording::list;
+use super::{Context, log::Evidence};
+use crate::catalog::{Entry, Root, Subject, Truth};
+use crate::plan::ResourceId;
+use crate::report::{Certainty, Fix, Op, Severity};
+
+/// What a rule says about one resource. The fields are those of a [`Finding`](crate::report::Finding).
+#[derive(Debug, Clone, Default)]
+pub struct Draft {
+    pub resource: ResourceId,
+    pub related: Vec<ResourceId>,
+    pub severity: Severity,
+    pub certainty: Certainty,
+    pub message: String,
+    pub why: String,
+    /// The step at which it happens.
+    pub op: Option<Op>,
+    /// Whose step that is, if not the resource's own.
+    pub step_of: Option<ResourceId>,
+    /// Whether that step fails or hangs, as opposed to doing harm.
+    pub fails: bool,
+    pub expect: Option<String>,
+    pub check: Option<String>,
+    pub fix: Option<Fix>,
+    pub reference: Option<String>,
+    /// The argument at fault, for the finding's location.
+    pub attribute: Option<String>,
+    pub group: Group,
+    /// What the apply's log shows of it.
+    pub evidence: Option<Evidence>,
+}
+
+/// Which drafts of one rule and severity become one finding.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub enum Group {
+    /// Those of one block that have the same root causes and attribute.
+    #[default]
+    Block,
+    /// Those that give this same cause.
+    Cause(String),
+}
+
+impl Draft {
+    /// A certain finding that rests on no catalog entry.
+    pub fn new(resource: ResourceId, severity: Severity) -> Self {
+        Self { resource, severity, certainty: Certainty::Certain, ..Self::default() }
+    }
+
+    /// The worst draft about each resource; the first, of equally bad ones.
+    pub fn worst_of_each(drafts: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut drafts: Vec<_> = drafts.into_iter().collect();
+        drafts.sort_by_key(|draft| {
+            let is_logged = matches!(draft.evidence, Some(Evidence::Failed(_)));
+            (draft.resource, Reverse((is_logged, draft.severity, draft.certainty)))
+        });
+        drafts.dedup_by_key(|draft| draft.resource);
+        drafts
+    }
+
+    /// The step fails or hangs.
+    pub fn failing(self) -> Self {
+        Self { fails: true, ..self }
+    }
+
+    pub fn at_most(self, severity: Severity) -> Self {
+        Self { severity: self.severity.min(severity), ..self }
+    }
+
+    /// It happens unless the cloud differs from the usual.
+    pub fn likely(self) -> Self {
+        Self { certainty: self.certainty.min(Certainty::Likely), ..self }
+    }
+
+    /// It depends on something that the plan hides, which `check` tells the reader to look at.
+    pub fn hedged(self, check: impl Into<String>) -> Self {
+        let check = match &self.check {
+            Some(earlier) => format!("{earlier}; {}", check.into()),
+            None => check.into(),
+        };
+        Self {
+            certainty: Certainty::Possible,
+            check: Some(check),
+            ..self.at_most(Severity::Warning)
+        }
+    }
+
+    /// [`Draft::hedged`], if the answer is not in the plan.
+    pub fn hedged_if_unseen(self, answer: Truth, check: impl FnOnce() -> String) -> Self {
+        if answer == Truth::Unseen { self.hedged(check()) } else { self }
+    }
+}
+
+impl Context<'_> {
+    /// The start of a finding about a step, unless the plan rules the entry out.
+    pub fn draft<D>(&self, id: ResourceId, op: Op, entry: &Entry<D>) -> Option<Draft> {
+        self.draft_with(id, op, entry, &self.subject(id))
+    }
+
+    /// [`Context::draft`], for an entry whose condition looks at more than the resource.
+    pub fn draft_with<D>(
+        &self,
+        id: ResourceId,
+        op: Op,
+        entry: &Entry<D>,
+        subject: &Subject<'_>,
+    ) -> Option<Draft> {
+        let answer = entry.holds(subject);
+        let evidence = self.log.evidence(id, op, entry);
+        if answer == Truth::False && !matches!(evidence, Some(Evidence::Failed(_))) {
+            return None;
+        }
+        let draft = Draft {
+            op: Some(op),
+            certainty: if entry.confirmed { Certainty::Certain } else { Certainty::Likely },
+            expect: expected_error(entry),
+            reference: Some(entry.source.clone()),
+            evidence,
+            ..Draft::new(id, entry.ceiling())
+        };
+        Some(draft.hedged_if_unseen(answer, || {
+            let hidden = entry.when.iter().flat_map(|when| when.paths_that_are(answer, subject));
+            let names = hidden.map(|(root, path)| match root {
+                Root::Features => format!("the provider's features.{path}"),
+                _ => path.to_owned(),
+            });
+            format!("the plan does not show {}", list(names))
+        }))
+    }
+}
+
+fn expected_error<D>(entry: &Entry<D>) -> Option<String> {
+    let error = entry.errors.first().map(|error| error.replace(" ... ", " … "));
+    match (&entry.wait, error) {
+        (Some(wait), Some(error)) => Some(format!("a wait of {wait}, then {error}")),
+        (Some(wait), None) => Some(format!("a wait of {wait}")),
+        (None, error) => error,
+    }
+}

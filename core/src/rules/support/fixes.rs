@@ -1,0 +1,171 @@
+//! The fixes that several rules give.
+
+use std::collections::BTreeMap;
+
+use super::Context;
+use super::wording::list;
+use crate::catalog::sections::Unique;
+use crate::catalog::{Entry, Truth};
+use crate::plan::{Action, ResourceId, quote};
+use crate::report::{Edit, Fix, Stage};
+
+/// Arguments with their values in HCL.
+pub type Settings = BTreeMap<String, String>;
+
+/// A fix that has nothing to copy.
+pub fn in_words(summary: impl Into<String>) -> Fix {
+    Fix { summary: summary.into(), stages: Vec::new() }
+}
+
+/// A fix that takes one apply.
+pub fn with_code(summary: impl Into<String>, code: String, edits: Vec<Edit>) -> Fix {
+    let stage = Stage { description: String::new(), code: Some(code), edits };
+    Fix { summary: summary.into(), stages: vec![stage] }
+}
+
+/// A stage that has nothing to copy.
+pub fn stage(description: impl Into<String>) -> Stage {
+    Stage { description: description.into(), ..Stage::default() }
+}
+
+/// The lines that add one setting to a block's `lifecycle`.
+pub fn lifecycle(setting: &str) -> String {
+    format!("+ lifecycle {{\n+   {setting}\n+ }}")
+}
+
+/// The lines that add settings to a block.
+pub fn added_lines(settings: &Settings) -> String {
+    let lines = settings.iter().map(|(name, value)| format!("+ {name} = {value}"));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// A `moved` block, with its edit.
+pub fn moved(from: String, to: String) -> (String, Edit) {
+    (format!("moved {{\n  from = {from}\n  to   = {to}\n}}"), Edit::Moved { from, to })
+}
+
+impl<'a> Context<'a> {
+    /// The edits that set top-level arguments.
+    pub fn set_arguments(&self, id: ResourceId, settings: &Settings) -> Vec<Edit> {
+        let top_level = settings.iter().filter(|(name, _)| !name.contains('.'));
+        let edits = top_level.map(|(name, value)| Edit::SetArgument {
+            address: self.address(id),
+            name: name.clone(),
+            value: value.clone(),
+        });
+        edits.collect()
+    }
+
+    /// Adds a top-level attribute to `ignore_changes`.
+    pub fn ignore_changes(&self, id: ResourceId, attribute: &str, summary: String) -> Fix {
+        let edit = Edit::IgnoreChanges { address: self.address(id), attribute: attribute.into() };
+        with_code(summary, lifecycle(&format!("ignore_changes = [{attribute}]")), vec![edit])
+    }
+
+    /// Makes `id` be replaced whenever `trigger` is.
+    pub fn replace_together(&self, id: ResourceId, trigger: ResourceId) -> Fix {
+        let (address, cause) = (&self.resource(id).address, &self.resource(trigger).address);
+        if address.module != cause.module {
+            return in_words(format!(
+                "plan again with -replace='{address}', so that it is made anew too"
+            ));
+        }
+        let (code, edit) = (
+            lifecycle(&format!("replace_triggered_by = [{}.id]", cause.local())),
+            Edit::ReplaceTriggeredBy { address: address.to_string(), trigger: cause.to_string() },
+        );
+        with_code(format!("have {address} replaced along with it"), code, vec![edit])
+    }
+
+    /// Two applies: one that only puts `settings` in the state, and then this plan. A delete reads
+    /// nothing else. With `automatic` off, the settings are left for a person to make.
+    pub fn settings_first(&self, id: ResourceId, settings: &Settings, automatic: bool) -> Fix {
+        let address = self.address(id);
+        let mut edits = self.set_arguments(id, settings);
+        let description = if self.is_teardown() {
+            format!("add this to {address} and run a normal apply")
+        } else if self.resource(id).action == Action::Delete {
+            edits.clear();
+            format!("put {address} back with this setting, and apply")
+        } else {
+            let held = self.edits_behind(id);
+            let names =
+                list(held.iter().map(|(id, name)| format!("{name} on {}", self.address(*id))));
+            let holds = held
+                .into_iter()
+                .map(|(id, attribute)| Edit::HoldBack { address: self.address(id), attribute });
+            edits.extend(holds);
+            match names.as_str() {
+                "" => format!("add this to {address}, and apply without the replacement"),
+                _ => format!("add this to {address}, hold back the change to {names}, and apply"),
+            }
+        };
+        edits.retain(|_| automatic);
+        let then = match self.resource(id).action {
+            _ if self.is_teardown() => "destroy",
+            Action::Delete => "remove it again, and apply",
+            _ => "let the replacement through, and apply",
+        };
+        Fix {
+            summary: format!(
+                "two applies: a delete reads the old state, so {} must be applied first",
+                list(settings.keys().cloned())
+            ),
+            stages: vec![
+                Stage { description, code: Some(added_lines(settings)), edits },
+                stage(then),
+            ],
+        }
+    }
+
+    /// Each (resource, top-level attribute) whose change starts the replacement of `id`.
+    pub fn edits_behind(&self, id: ResourceId) -> Vec<(ResourceId, String)> {
+        let roots = self.root_causes(id);
+        let mut edits: Vec<_> = roots
+            .flat_map(|root| {
+                self.forcing_attributes(root).into_iter().map(move |name| (root, name.to_owned()))
+            })
+            .collect();
+        edits.dedup();
+        edits
+    }
+
+    /// The unique key that a replacement would share with its predecessor, if both existed.
+    pub fn shared_key(&self, id: ResourceId) -> Option<&'a Entry<Unique>> {
+        self.unique(id).iter().find(|entry| {
+            entry.holds(&self.subject(id)) != Truth::False
+                && self.keeps_key(id, &entry.detail.key, &entry.detail.scope) != Truth::False
+        })
+    }
+
+    /// The lines and the edit that turn a fixed name into a prefix, if the type takes one.
+    pub fn use_prefix(&self, id: ResourceId, unique: &Unique) -> Option<(String, Edit)> {
+        let (from, to) = (unique.key.first()?, unique.prefix.as_ref()?);
+        let name = self.resource(id).planned().get(from).as_str();
+        let limit = unique.prefix_limit.unwrap_or(usize::MAX);
+        let prefix = |name: &str| {
+            let kept: String = name.chars().take(limit.saturating_sub(1)).collect();
+            quote(&format!("{}-", kept.trim_end_matches('-')))
+        };
+        let (old, new) =
+            name.map_or(("…".into(), "…".into()), |name| (quote(name), prefix(name)));
+        let edit = Edit::UseNamePrefix {
+            address: self.address(id),
+            from: from.clone(),
+            to: to.clone(),
+            max_length: unique.prefix_limit,
+        };
+        Some((format!("- {from:width$} = {old}\n+ {to} = {new}", width = to.len()), edit))
+    }
+
+    /// The fix for a delete that only a missing `moved` block causes.
+    pub fn move_instead(&self, id: ResourceId) -> Option<Fix> {
+        let rule = match self.is_shifted(id) {
+            true => "index-shift",
+            false => self.renames().get(&id).map(|_| "missing-move")?,
+        };
+        Some(in_words(format!(
+            "add the moved blocks from the {rule} finding, and it is not deleted"
+        )))
+    }
+}

@@ -1,0 +1,238 @@
+//! Which objects point at which, by the values that they hold and by the plan's links.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Context;
+use crate::catalog::{Truth, matches_name, select};
+use crate::graph::Link;
+use crate::plan::{Action, Fingerprint, Resource, ResourceId, Value};
+use crate::report::LinkReason;
+
+const IDENTIFIERS: [&str; 4] = ["id", "arn", "name", "self_link"];
+/// A name can recur in every module instance, so only this many of its holders are weighed.
+const MOST_NAMESAKES: usize = 256;
+/// How many objects are offered as suspects when the input hides what they hold.
+const MOST_SUSPECTS: usize = 3;
+
+/// The types that can point at an object, each with its paths.
+type With = std::collections::BTreeMap<String, Vec<String>>;
+
+/// An object that points at another.
+#[derive(Debug, Clone, Copy)]
+pub struct Holder<'a> {
+    pub id: ResourceId,
+    pub path: &'a str,
+    /// [`Truth::Unseen`] if only its type suggests that it does.
+    pub holds: Truth,
+}
+
+/// Before the apply, or after it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Time {
+    Now,
+    Planned,
+}
+
+/// The objects of one type, by what they hold at one path.
+#[derive(Debug, Default)]
+pub struct Holdings {
+    by_value: FxHashMap<Fingerprint, Vec<ResourceId>>,
+    /// The unchanged ones whose value is hidden, by module instance and all together.
+    hidden: FxHashMap<Option<usize>, Vec<ResourceId>>,
+}
+
+impl Time {
+    fn values(self, resource: &Resource) -> &Value {
+        if self == Self::Now { &resource.before } else { resource.planned() }
+    }
+}
+
+/// One fingerprint for the spellings of an id: Azure varies the case, and Google takes URLs.
+fn normalised(value: &Value) -> Option<Fingerprint> {
+    let Some(text) = value.as_str() else {
+        return value.fingerprint();
+    };
+    if text.starts_with("/subscriptions/") {
+        return Some(Fingerprint::of_text(&text.to_lowercase()));
+    }
+    let path = text.find("/projects/").filter(|_| text.starts_with("https://"));
+    let text = path.and_then(|at| text[at + 1..].split('?').next()).unwrap_or(text);
+    (!text.is_empty()).then(|| Fingerprint::of_text(text))
+}
+
+impl<'a> Context<'a> {
+    fn identifiers(&self, id: ResourceId, time: Time) -> Vec<&'a Value> {
+        let values = time.values(self.resource(id));
+        let extra = self.facts(id).iter().flat_map(|facts| &facts.known_by).map(String::as_str);
+        IDENTIFIERS.into_iter().chain(extra).flat_map(|path| values.select(path)).collect()
+    }
+
+    fn holdings(&self, types: &'a str, path: &'a str, time: Time) -> Rc<Holdings> {
+        let mut cache = self.holdings.borrow_mut();
+        let holdings = cache.entry((types, path, time)).or_insert_with(|| {
+            let mut holdings = Holdings::default();
+            for id in self.managed_of(types) {
+                let resource = self.resource(id);
+                let values = select(time.values(resource), path);
+                for held in values.iter().filter_map(|value| normalised(value)) {
+                    holdings.by_value.entry(held).or_default().push(id);
+                }
+                if resource.action == Action::NoOp && values.contains(&&Value::Hidden) {
+                    for scope in [Some(self.index.scope_of(id)), None] {
+                        holdings.hidden.entry(scope).or_default().push(id);
+                    }
+                }
+            }
+            Rc::new(holdings)
+        });
+        Rc::clone(holdings)
+    }
+
+    /// The objects that point at `target` now.
+    pub fn holders(&self, target: ResourceId, with: &'a With) -> Vec<Holder<'a>> {
+        self.holders_at(Time::Now, target, with)
+    }
+
+    /// The objects that will point at `target` once the plan is applied.
+    pub fn planned_holders(&self, target: ResourceId, with: &'a With) -> Vec<Holder<'a>> {
+        self.holders_at(Time::Planned, target, with)
+    }
+
+    fn holders_at(&self, time: Time, target: ResourceId, with: &'a With) -> Vec<Holder<'a>> {
+        let mut found = Vec::new();
+        for (types, path) in pairs(with) {
+            let holders = self.holding_its_id(time, target, types, path).into_iter();
+            found.extend(holders.map(|id| Holder { id, path, holds: Truth::True }));
+        }
+        for link in self.links.dependents(target) {
+            let type_name = self.type_of(link.dependent);
+            let paths = pairs(with)
+                .filter(|(types, path)| matches_name(types, type_name) && link.feeds(path));
+            found.extend(paths.map(|(_, path)| Holder {
+                id: link.dependent,
+                path,
+                holds: self.link_holds(time, link, path),
+            }));
+        }
+        let mut seen = FxHashSet::default();
+        found.retain(|Holder { id, holds, .. }| {
+            *holds != Truth::False
+                && *id != target
+                && self.resource(*id).is_managed()
+                && seen.insert(*id)
+        });
+        found.sort_by_key(|holder| holder.id);
+        found
+    }
+
+    fn holding_its_id(
+        &self,
+        time: Time,
+        target: ResourceId,
+        types: &'a str,
+        path: &'a str,
+    ) -> Vec<ResourceId> {
+        let holdings = self.holdings(types, path, time);
+        let mut found = Vec::new();
+        for identifier in self.identifiers(target, time) {
+            let Some(holders) =
+                normalised(identifier).and_then(|held| holdings.by_value.get(&held))
+            else {
+                continue;
+            };
+            let is_qualified = identifier.as_str().is_some_and(|text| text.contains([':', '/']));
+            let is_name = identifier == time.values(self.resource(target)).get("name");
+            let holders = holders.iter().take(if is_name { MOST_NAMESAKES } else { usize::MAX });
+            found.extend(holders.filter(|&&id| is_qualified || self.may_share_place(id, target)));
+        }
+        found
+    }
+
+    /// A link counts where the value cannot speak for itself, or has the id as one of its parts.
+    fn link_holds(&self, time: Time, link: &Link<'a>, path: &str) -> Truth {
+        let target = self.resource(link.dependency);
+        let trust =
+            if link.reason == LinkReason::CatalogPair { Truth::Unseen } else { Truth::True };
+        let values = select(time.values(self.resource(link.dependent)), path);
+        Truth::any(values.into_iter().map(|value| match value {
+            Value::Unknown if target.is_created() => trust,
+            Value::Hidden | Value::Sensitive(None) => trust,
+            _ => {
+                let last = value.as_str().and_then(|text| text.rsplit([':', '/']).next());
+                let names = self.identifiers(link.dependency, time);
+                (last.is_some() && names.iter().any(|name| name.as_str() == last)).into()
+            }
+        }))
+    }
+
+    /// Unchanged objects that could point at `target`, where the input lists them without values.
+    pub fn suspects(&self, target: ResourceId, with: &'a With) -> Vec<Holder<'a>> {
+        let in_scope = |scope| -> Vec<_> {
+            let suspects = pairs(with).flat_map(|(types, path)| {
+                let holdings = self.holdings(types, path, Time::Now);
+                let ids = holdings.hidden.get(&scope).into_iter().flatten().take(MOST_SUSPECTS);
+                ids.map(|&id| Holder { id, path, holds: Truth::Unseen }).collect::<Vec<_>>()
+            });
+            let mut seen = FxHashSet::default();
+            suspects.filter(|suspect| seen.insert(suspect.id)).take(MOST_SUSPECTS).collect()
+        };
+        let near = in_scope(Some(self.index.scope_of(target)));
+        if near.is_empty() { in_scope(None) } else { near }
+    }
+
+    /// Whether a holder's planned value is still the id or name that `target` has now.
+    pub fn keeps_holding(&self, holder: &Holder<'_>, target: ResourceId) -> bool {
+        let resource = self.resource(holder.id);
+        let (old, new) =
+            (select(&resource.before, holder.path), select(resource.planned(), holder.path));
+        old == new || new.into_iter().any(|held| self.is_identifier_of(target, held))
+    }
+
+    /// Whether a value is an id or name that `id` has now.
+    pub fn is_identifier_of(&self, id: ResourceId, value: &Value) -> bool {
+        let mut names = self.identifiers(id, Time::Now).into_iter().filter_map(normalised);
+        names.any(|name| Some(name) == normalised(value))
+    }
+
+    /// Whether the replacement of `id` answers to a name that the old object had.
+    pub fn keeps_name(&self, id: ResourceId) -> bool {
+        self.identifiers(id, Time::Planned).into_iter().any(|name| self.is_identifier_of(id, name))
+    }
+
+    /// What an attribute of `id` points at now: the owner of the id, else the only one linked.
+    pub fn target_of(&self, id: ResourceId, attribute: &str) -> Option<ResourceId> {
+        let value = self.resource(id).before.get(attribute);
+        let facts = self.facts(id).iter();
+        let type_name = facts.filter_map(|facts| facts.links.get(attribute)).next()?;
+        let owners = IDENTIFIERS.into_iter().find_map(|path| {
+            self.holdings(type_name, path, Time::Now)
+                .by_value
+                .get(&normalised(value)?)?
+                .first()
+                .copied()
+        });
+        owners.or_else(|| {
+            let linked = self
+                .links
+                .dependencies(id)
+                .filter(|link| link.feeds(attribute) && (link.holds_id || value.is_unseen()));
+            linked.map(|link| link.dependency).find(|&target| self.type_of(target) == type_name)
+        })
+    }
+
+    /// The resources that feed the arguments of `id` which are not known yet.
+    pub fn unknown_sources(&self, id: ResourceId) -> Vec<ResourceId> {
+        let after = &self.resource(id).after;
+        let links = self.links.dependencies(id);
+        let unknown =
+            links.filter(|link| link.attribute().is_some_and(|name| after.get(name).has_unknown()));
+        unknown.map(|link| link.dependency).collect()
+    }
+}
+
+fn pairs(with: &With) -> impl Iterator<Item = (&str, &str)> {
+    with.iter()
+        .flat_map(|(types, paths)| paths.iter().map(move |path| (types.as_str(), path.as_str())))
+}

@@ -1,0 +1,67 @@
+//! Whether the holders of an object let go of it before it is deleted.
+
+use super::{Context, Holder};
+use crate::catalog::sections::InUse;
+use crate::catalog::{Entry, Subject, Truth, changes};
+use crate::plan::{Action, ResourceId};
+use crate::report::Op;
+
+/// How a holder stands at the step that deletes what it holds, from best to worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grip {
+    /// It has let go.
+    Released,
+    /// It lets go in this apply, but nothing makes the delete wait for that.
+    Unordered,
+    /// It lets go only after the delete.
+    Late,
+    /// Nothing in the plan makes it let go.
+    Kept,
+}
+
+impl<'a> Context<'a> {
+    /// How one holder stands when `target` is deleted.
+    pub fn grip(&self, holder: &Holder<'_>, target: ResourceId) -> Grip {
+        let release = match self.resource(holder.id).action {
+            _ if self.is_deleted(holder.id) => (holder.id, Op::Delete),
+            Action::Update if !self.keeps_holding(holder, target) => (holder.id, Op::Update),
+            _ => return Grip::Kept,
+        };
+        if self.precedes(release, (target, Op::Delete)) {
+            Grip::Released
+        } else if self.precedes((target, Op::Delete), release) {
+            Grip::Late
+        } else if release.1 == Op::Delete && self.plan.config.is_none() {
+            // Without dependencies to go by, assume the usual: the holder goes first.
+            Grip::Released
+        } else {
+            Grip::Unordered
+        }
+    }
+
+    /// Whether the holder's attribute is computed from separate resources, which are the real holders.
+    fn only_mirrors(&self, holder: &Holder<'_>) -> bool {
+        let mut inline = self.entries_of(holder.id, |facts| &facts.inline);
+        let is_left_alone = !self.resource(holder.id).is_destroyed()
+            && changes(self.resource(holder.id), holder.path) == Truth::False;
+        let is_written = self.subject(holder.id).sets(holder.path) == Truth::True;
+        inline.any(|entry| entry.detail.attribute == holder.path)
+            && !is_written
+            && (is_left_alone || self.resource(holder.id).is_destroyed())
+    }
+
+    /// The holders that have not let go of `target` at its delete, the worst first.
+    pub fn blockers(&self, target: ResourceId, entry: &'a Entry<InUse>) -> Vec<(Grip, Holder<'a>)> {
+        let counts = |holder: &Holder<'_>| {
+            let other = &self.resource(holder.id).before;
+            entry.holds(&Subject { other, ..self.subject(target) }) != Truth::False
+                && !self.only_mirrors(holder)
+        };
+        let holders = self.holders(target, &entry.with).into_iter().filter(counts);
+        let mut blockers: Vec<_> =
+            holders.map(|holder| (self.grip(&holder, target), holder)).collect();
+        blockers.retain(|(grip, _)| *grip != Grip::Released);
+        blockers.sort_by_key(|(grip, holder)| std::cmp::Reverse((holder.holds, *grip)));
+        blockers
+    }
+}

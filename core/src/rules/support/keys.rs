@@ -1,0 +1,76 @@
+//! Compares objects by the attributes that name them.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::Context;
+use super::wording::list;
+use crate::catalog::{Truth, matches_name};
+use crate::plan::{ResourceId, Value};
+
+/// The paths of a scope, with each pattern replaced by the attributes that match it.
+pub fn expand<'a>(scope: &'a [String], values: &'a Value) -> Vec<&'a str> {
+    let paths = scope.iter().flat_map(|path| {
+        if !path.contains('*') {
+            return vec![path.as_str()];
+        }
+        values.members().map(|(name, _)| name).filter(|name| matches_name(path, name)).collect()
+    });
+    paths.collect()
+}
+
+/// A hash of the values at some paths, in which blank ones count for nothing. `None` if the plan
+/// withholds one.
+pub fn digest<'a>(values: &Value, paths: impl IntoIterator<Item = &'a str>) -> Option<u64> {
+    let mut hasher = DefaultHasher::new();
+    let mut withheld = false;
+    for path in paths {
+        for value in values.select(path) {
+            value.for_each_leaf(&mut |leaf| match leaf {
+                Value::Unknown | Value::Sensitive(None) => withheld = true,
+                Value::Hidden => {}
+                _ if leaf.is_blank() => {}
+                _ => (path, leaf.fingerprint()).hash(&mut hasher),
+            });
+        }
+    }
+    (!withheld).then(|| hasher.finish())
+}
+
+/// Whether the plan shows a value at a path.
+pub fn is_shown(values: &Value, path: &str) -> bool {
+    let found = values.select(path);
+    found.iter().any(|value| !value.is_blank() && !matches!(value, Value::Hidden | Value::Unknown))
+}
+
+/// The hash of a whole key within its scope, if the plan shows all of the key.
+pub fn identity(values: &Value, key: &[String], scope: &[String]) -> Option<u64> {
+    let paths = key.iter().map(String::as_str).chain(expand(scope, values));
+    key.iter().all(|path| is_shown(values, path)).then(|| digest(values, paths))?
+}
+
+/// A key with its values, such as `name "agent"`.
+pub fn describe(values: &Value, key: &[String]) -> String {
+    list(key.iter().map(|path| match values.select(path).first() {
+        Some(value) if !value.is_unseen() => format!("{path} {value}"),
+        _ => path.clone(),
+    }))
+}
+
+impl Context<'_> {
+    /// Whether a replacement gets the key that its predecessor has, in the same scope.
+    pub fn keeps_key(&self, id: ResourceId, key: &[String], scope: &[String]) -> Truth {
+        let resource = self.resource(id);
+        let (old, new) = (&resource.before, resource.planned());
+        let differs = |path: &str| digest(old, [path]) != digest(new, [path]);
+        let is_unknown = |path: &str| new.select(path).iter().any(|value| value.has_unknown());
+        // A scope that the provider fills in is unknown on every replacement, yet stays the same.
+        let moves = expand(scope, new)
+            .into_iter()
+            .any(|path| differs(path) && (!is_unknown(path) || self.is_forced_by(id, path)));
+        let each = key.iter().map(|path| match new.select(path).as_slice() {
+            [Value::Hidden | Value::Sensitive(None)] => Truth::Unseen,
+            _ => (is_shown(new, path) && !differs(path)).into(),
+        });
+        Truth::all(each.chain([(!moves).into()]))
+    }
+}

@@ -1,0 +1,96 @@
+//! What the log of an apply adds to what its plan predicts.
+
+use rustc_hash::FxHashMap;
+
+use super::wording::list;
+use super::{Context, Draft};
+use crate::catalog::Entry;
+use crate::plan::{ApplyLog, Outcome, ResourceId};
+use crate::report::{Certainty, Op, Severity};
+
+/// A step that is known to hang counts as hanging once it has run this long.
+const HANG_SECONDS: u64 = 60;
+
+/// What a log shows of one hazard.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Evidence {
+    /// The step failed with this wording from the catalog.
+    Failed(String),
+    /// The log ends after the step has run for this many seconds.
+    Hanging(u64),
+}
+
+/// The logged steps, by resource.
+#[derive(Debug, Default)]
+pub struct Log<'a> {
+    outcomes: FxHashMap<(ResourceId, Op), &'a Outcome>,
+    /// The errors that name no step.
+    loose_errors: String,
+    destroyed: Vec<ResourceId>,
+}
+
+impl<'a> Log<'a> {
+    pub fn new(log: &'a ApplyLog) -> Self {
+        let steps = log.steps.iter();
+        let deletes = steps.clone().filter(|s| s.op == Op::Delete && s.outcome == Outcome::Done);
+        Self {
+            outcomes: steps.map(|step| ((step.resource, step.op), &step.outcome)).collect(),
+            loose_errors: log.other_errors.iter().take(20).cloned().collect::<Vec<_>>().join("\n"),
+            destroyed: deletes.map(|step| step.resource).collect(),
+        }
+    }
+
+    pub fn is_done(&self, id: ResourceId, op: Op) -> bool {
+        self.outcomes.get(&(id, op)) == Some(&&Outcome::Done)
+    }
+
+    /// Whether the step shows the entry's error or its hang.
+    pub fn evidence<D>(&self, id: ResourceId, op: Op, entry: &Entry<D>) -> Option<Evidence> {
+        let failure = |text| entry.recognises(text).map(|error| Evidence::Failed(error.to_owned()));
+        match self.outcomes.get(&(id, op))? {
+            Outcome::Done => None,
+            Outcome::Failed(message) => failure(message),
+            Outcome::Running { seconds } => failure(&self.loose_errors).or_else(|| {
+                let hangs = entry.wait.is_some() && *seconds >= HANG_SECONDS;
+                hangs.then_some(Evidence::Hanging(*seconds))
+            }),
+        }
+    }
+
+    /// Whether the step failed with the entry's error.
+    pub fn confirms<D>(&self, id: ResourceId, op: Op, entry: &Entry<D>) -> bool {
+        matches!(self.evidence(id, op, entry), Some(Evidence::Failed(_)))
+    }
+}
+
+impl Context<'_> {
+    /// Sets a prediction against the log: what it shows becomes certain, and a failure that did
+    /// not come is dropped.
+    pub(super) fn set_against_log(&self, draft: Draft) -> Option<Draft> {
+        if draft.fails && draft.op.is_some_and(|op| self.log.is_done(draft.resource, op)) {
+            return None;
+        }
+        let (shown, draft) = match draft.evidence.clone() {
+            Some(Evidence::Failed(error)) => (
+                "The log shows the step failing".to_owned(),
+                Draft {
+                    severity: Severity::Error,
+                    certainty: Certainty::Certain,
+                    expect: Some(error.replace(" ... ", " … ")),
+                    check: None,
+                    ..draft.failing()
+                },
+            ),
+            Some(Evidence::Hanging(seconds)) if draft.fails => (
+                format!("The log ends with the step still running after {seconds} seconds"),
+                Draft { certainty: draft.certainty.max(Certainty::Likely), ..draft },
+            ),
+            _ => return Some(draft),
+        };
+        let gone = match self.log.destroyed.as_slice() {
+            [] => "nothing".to_owned(),
+            ids => list(ids.iter().map(|&id| self.address(id))),
+        };
+        Some(Draft { why: format!("{}. {shown}; already destroyed: {gone}", draft.why), ..draft })
+    }
+}

@@ -1,0 +1,63 @@
+//! Where an object lives. One name in two regions, accounts or projects is two objects.
+
+use super::Context;
+use crate::plan::{Provider, ResourceId};
+
+/// Each part is `None` where the plan does not show it.
+#[derive(Debug, Clone, Copy)]
+pub struct Place<'a> {
+    region: Option<&'a str>,
+    account: Option<&'a str>,
+    project: Option<&'a str>,
+    resource_group: Option<&'a str>,
+    provider: Option<&'a str>,
+}
+
+impl Place<'_> {
+    /// Whether nothing shows the two to be apart.
+    pub fn may_be(&self, other: &Self) -> bool {
+        let agree = |a: Option<&str>, b: Option<&str>| {
+            a.zip(b).is_none_or(|(a, b)| a.eq_ignore_ascii_case(b))
+        };
+        let accounts_shown = self.account.is_some() && other.account.is_some();
+        agree(self.region, other.region)
+            && agree(self.account, other.account)
+            && agree(self.project, other.project)
+            && agree(self.resource_group, other.resource_group)
+            && (accounts_shown || agree(self.provider, other.provider))
+    }
+}
+
+impl<'a> Context<'a> {
+    /// Where the object is now, or where it will be if it is new.
+    pub fn place(&self, id: ResourceId) -> Place<'a> {
+        let resource = self.resource(id);
+        let values = if resource.before.is_blank() { resource.planned() } else { &resource.before };
+        let text = |name| values.get(name).as_str().filter(|text| !text.is_empty());
+        let arn_part = |at| text("arn")?.split(':').nth(at).filter(|part| !part.is_empty());
+        let key = self.block(id).map(|block| block.provider.as_str());
+        let provider = self.plan.config.as_ref().zip(key).and_then(|(c, key)| c.providers.get(key));
+        let is_global = text("arn").is_some() && arn_part(3).is_none();
+        let aws_region = || provider.filter(|p| p.name == "aws" && !is_global).and_then(region_of);
+        Place {
+            region: text("region").or_else(|| arn_part(3)).or_else(aws_region),
+            account: arn_part(4),
+            project: text("project"),
+            resource_group: text("resource_group_name"),
+            // A key is `[module:]name[.alias]`, and only an alias suggests another account.
+            provider: key
+                .and_then(|key| key.rsplit(':').next())
+                .map(|name| name.split_once('.').map_or("", |(_, alias)| alias)),
+        }
+    }
+
+    /// Whether nothing shows two objects to live apart.
+    pub fn may_share_place(&self, a: ResourceId, b: ResourceId) -> bool {
+        self.place(a).may_be(&self.place(b))
+    }
+}
+
+fn region_of(provider: &Provider) -> Option<&str> {
+    let argument = provider.arguments.iter().find(|argument| argument.path == "region")?;
+    argument.expression.constant.as_ref()?.as_str()
+}
