@@ -1,6 +1,6 @@
 //! The `configuration` section.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -170,7 +170,8 @@ fn repetition(count: &Value, for_each: &Value) -> Option<Expression> {
 }
 
 fn depends_on(raw: &Value) -> Vec<Reference> {
-    raw.items().iter().filter_map(Value::as_str).filter_map(Reference::parse).collect()
+    let entries: BTreeSet<&str> = raw.items().iter().filter_map(Value::as_str).collect();
+    entries.into_iter().filter_map(Reference::parse).collect()
 }
 
 fn arguments(body: &Value) -> Vec<Argument> {

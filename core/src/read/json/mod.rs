@@ -16,6 +16,7 @@ use serde::de::IgnoredAny;
 use self::changes::{Entry, RawChange};
 use super::planned::{Extent, note_drift};
 use crate::Error;
+use crate::mask::is_secret_name;
 use crate::plan::{Action, Address, Plan, Resource, Text, Tool, Value};
 use crate::report::{Caveat, CaveatCode};
 
@@ -125,6 +126,9 @@ impl Document<'_> {
 
     fn into_plan(self) -> serde_json::Result<Plan> {
         let mut plan = Plan { tool: self.tool(), caveats: self.caveats(), ..Plan::default() };
+        for (_, variable) in self.variables.members().filter(|(name, _)| is_secret_name(name)) {
+            plan.secrets.learn(variable.get("value"));
+        }
         plan.config =
             self.configuration.map(|config| config.into_config(&self.variables, &mut plan.secrets));
         let entries = self.resource_changes.unwrap_or_default().into_iter();

@@ -1,0 +1,137 @@
+use planlens_core::report::{CauseKind, DiffKind, LinkReason};
+use serde_json::{Value, json};
+
+use super::{change, entry, replaced, report, wired};
+use crate::recorded::{case_file, report_on};
+
+#[test]
+fn forcing_goes_down_to_the_element_with_or_without_replace_paths() {
+    for case in ["mixed-ebs/plan.json", "v012-mixed-ebs/plan.json", "mixed-ebs/plan.txt"] {
+        let report = report_on(case_file(case));
+        let instance = change(&report, "aws_instance.db");
+        assert_eq!(instance.forced_by, ["ebs_block_device[\"/dev/sdg\"]"], "{case}");
+        let disks: Vec<_> =
+            instance.diff[0].children.iter().map(|row| (row.kind, row.forces)).collect();
+        assert_eq!(disks[..2], [(DiffKind::Removed, true), (DiffKind::Computed, false)], "{case}");
+        assert_eq!(
+            change(&report, "aws_volume_attachment.data").forced_by,
+            ["instance_id"],
+            "{case}"
+        );
+    }
+}
+
+#[test]
+fn set_elements_are_paired_by_key_before_a_field_is_blamed() {
+    let disk = |device: &str, size: u32| json!({"device_name": device, "volume_size": size});
+    let (old, new) = (
+        json!([disk("/dev/a", 1), disk("/dev/b", 2)]),
+        json!([disk("/dev/b", 3), disk("/dev/a", 1)]),
+    );
+    let report =
+        report(&[replaced("aws_instance.a", "i-1", "ebs_block_device", old, new)], json!({}));
+    assert_eq!(report.changes[0].forced_by, ["ebs_block_device[\"/dev/b\"].volume_size"]);
+}
+
+#[test]
+fn a_cascade_is_followed_through_locals_outputs_and_keyed_modules() {
+    let report = report_on(case_file("cascade/plan.json"));
+    let instance = change(&report, "module.app[\"b\"].aws_instance.this");
+    assert_eq!(
+        instance.causes[0].from.as_deref(),
+        Some("module.network.aws_subnet.private[\"b\"]")
+    );
+    assert_eq!(instance.causes.len(), 1);
+    assert!(
+        report.changes.iter().all(|change| change.root_causes == ["module.network.aws_vpc.this"])
+    );
+    let through_local =
+        report.dependencies.iter().find(|link| link.from.ends_with("private[\"a\"]")).unwrap();
+    assert_eq!(
+        (through_local.reason, through_local.attribute.as_deref()),
+        (LinkReason::MatchingId, Some("vpc_id"))
+    );
+}
+
+#[test]
+fn an_indexed_reference_blames_only_the_instance_that_it_held() {
+    let host = |n: u32| {
+        replaced(&format!("t.host[{n}]"), &format!("i-0000000{n}"), "image", json!("a"), json!("b"))
+    };
+    let disk = replaced("t.disk[0]", "d", "host", json!("i-00000001"), Value::Null);
+    let wiring =
+        wired(&[("t.host", "image", &[]), ("t.disk", "host", &["t.host", "count.index"])], &[]);
+    assert_eq!(
+        change(&report(&[host(0), host(1), disk], wiring), "t.disk[0]").root_causes,
+        ["t.host[1]"]
+    );
+}
+
+#[test]
+fn a_known_new_name_is_traced_to_where_it_was_edited() {
+    let changes = [
+        replaced("t.group", "g", "name", json!("old"), json!("new")),
+        replaced("t.member", "m", "group", json!("team/old"), json!("team/new")),
+    ];
+    let wiring = wired(
+        &[("t.group", "name", &[]), ("t.member", "group", &["t.group.name", "t.group"])],
+        &[],
+    );
+    assert_eq!(change(&report(&changes, wiring), "t.member").root_causes, ["t.group"]);
+}
+
+#[test]
+fn an_unknown_behind_a_local_is_put_down_to_the_stored_dependency() {
+    let changes = [
+        replaced("t.host", "h", "image", json!("a"), json!("b")),
+        replaced("t.disk", "d", "zone", json!("z"), Value::Null),
+    ];
+    let root_of_disk = |references: &[&str]| {
+        let wiring = wired(
+            &[("t.host", "image", &[]), ("t.disk", "zone", references)],
+            &[("t.host", &[]), ("t.disk", &["t.host"])],
+        );
+        let disk = change(&report(&changes, wiring), "t.disk").clone();
+        (disk.root_causes[0].clone(), disk.causes[0].kind)
+    };
+    assert_eq!(root_of_disk(&["local.zone"]), ("t.host".to_owned(), CauseKind::Upstream));
+    assert_eq!(
+        root_of_disk(&[]),
+        ("t.disk".to_owned(), CauseKind::Unknown),
+        "a bare function call has no source"
+    );
+}
+
+#[test]
+fn a_requested_replacement_keeps_its_other_cause() {
+    let mut requested = replaced("t.a", "1", "image", json!("a"), json!("b"));
+    requested["action_reason"] = json!("replace_by_request");
+    let kinds: Vec<_> =
+        report(&[requested], json!({})).changes[0].causes.iter().map(|cause| cause.kind).collect();
+    assert_eq!(kinds, [CauseKind::Requested, CauseKind::Edit]);
+}
+
+#[test]
+fn an_unmarked_replacement_of_an_unknown_type_names_suspects_and_no_culprit() {
+    let unmarked = entry(
+        "t.a",
+        json!({"actions": ["delete", "create"], "before": {"x": "1"}, "after": {"x": "2"}}),
+    );
+    let report = report(&[unmarked], json!({}));
+    assert_eq!(
+        (report.changes[0].forced_by.len(), report.changes[0].causes[0].kind),
+        (0, CauseKind::Unseen)
+    );
+    assert_eq!(report.changes[0].causes[0].attribute.as_deref(), Some("x"));
+}
+
+#[test]
+fn json_in_a_string_is_compared_member_by_member() {
+    let policy = |effect: &str| json!(json!({"Version": "1", "Effect": effect}).to_string());
+    let report =
+        report(&[replaced("t.a", "1", "policy", policy("Allow"), policy("Deny"))], json!({}));
+    let row = &report.changes[0].diff[0];
+    let members: Vec<_> = row.children.iter().map(|row| (row.name.as_str(), row.kind)).collect();
+    assert!(row.json && row.forces);
+    assert_eq!(members, [("Effect", DiffKind::Changed), ("Version", DiffKind::Unchanged)]);
+}

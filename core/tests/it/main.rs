@@ -1,0 +1,4 @@
+//! Tests of the public API, a module for each topic.
+
+mod analysis;
+mod recorded;
