@@ -5,8 +5,8 @@ use std::io;
 const MIB: usize = 1 << 20;
 /// Room for the catalog and for any small plan.
 const BASE_BYTES: usize = 8 * MIB;
-/// One allocation may not exceed half of the address space, so room is claimed in pieces.
-const PIECE_BYTES: usize = 256 * MIB;
+/// Room is claimed in pieces, so that what earlier calls freed is reused even if it has gaps.
+const PIECES: usize = 16;
 
 /// Whether the analysis can be expected to fit. The room is claimed and given back to the
 /// allocator, which also spares the analysis from growing the memory in many slow steps.
@@ -17,21 +17,14 @@ pub fn has_room_for(plan: &[u8], options: &[u8]) -> bool {
         [b'P', b'K', ..] => 100,
         _ => 16,
     };
-    let mut wanted = BASE_BYTES
+    let wanted = BASE_BYTES
         .saturating_add(plan.len().saturating_mul(growth))
         .saturating_add(options.len().saturating_mul(40));
-    let mut pieces = Vec::new();
-    while wanted > 0 {
-        let mut piece = Vec::<u8>::new();
-        let size = wanted.min(PIECE_BYTES);
-        if pieces.try_reserve(1).is_err() || piece.try_reserve_exact(size).is_err() {
-            return false;
-        }
-        wanted -= size;
-        // The optimiser may otherwise drop an allocation that nothing uses.
-        pieces.push(std::hint::black_box(piece));
-    }
-    true
+    let mut pieces = [const { Vec::<u8>::new() }; PIECES];
+    let is_granted = pieces.iter_mut().all(|piece| piece.try_reserve_exact(wanted / PIECES).is_ok());
+    // The optimiser may otherwise drop allocations that nothing uses.
+    std::hint::black_box(&pieces);
+    is_granted
 }
 
 /// An output buffer whose writes fail when it cannot grow.

@@ -1,0 +1,110 @@
+//! Each format against the contract of the system that reads it.
+
+use serde_json::json;
+
+use crate::support::{Folder, NO_DESTROYS, Run, assert_has, block_deletes, delete};
+
+fn saved_plan() -> Folder {
+    Folder::new().with_copy("envs/a b/tfplan", "launch-config-in-use/tfplan")
+}
+
+fn many_findings(count: usize) -> Folder {
+    Folder::with_plan(block_deletes(count)).with_policy(NO_DESTROYS)
+}
+
+#[test]
+fn markdown_draws_the_failing_order_and_the_cascade() {
+    let text = Folder::with_case("cascade").run("check plan.json -f markdown").stdout;
+    assert_has(&text, "planlens blocked");
+    assert_has(&text, "fails here");
+    assert_has(&text, "[\"replace module.network.aws_vpc.this\"]:::marked");
+}
+
+#[test]
+fn markdown_keeps_to_the_limit_and_counts_the_rest() {
+    let folder = many_findings(300);
+    for limit in [1000, 4000, 65_000] {
+        let text = folder.run(&format!("check plan.json -f markdown --max-bytes {limit}")).stdout;
+        assert!(text.len() <= limit, "{} bytes", text.len());
+        let shown = text.matches("**Error**").count();
+        assert!(shown > 0);
+        assert_has(&text, &format!("Left out: {} findings", 300 - shown));
+    }
+}
+
+#[test]
+fn sarif_has_what_code_scanning_requires() {
+    let log = saved_plan().run("check envs -f sarif").json();
+    let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
+    let rules = run["tool"]["driver"]["rules"].as_array().unwrap();
+    let rule = rules.iter().find(|rule| rule["id"] == result["ruleId"]).unwrap();
+    assert_eq!((&log["version"], &result["level"]), (&json!("2.1.0"), &json!("error")));
+    for text in ["shortDescription", "fullDescription", "help"] {
+        assert!((1..=1024).contains(&rule[text]["text"].as_str().unwrap().len()), "{text}");
+    }
+    let place = &result["locations"][0]["physicalLocation"];
+    assert_eq!(place["artifactLocation"]["uri"], "envs/a%20b/main.tf");
+    assert!(place["region"]["startLine"].as_u64().unwrap() > 0);
+
+    let waived = saved_plan().run("check envs -f sarif --allow in-use-delete").json();
+    let results = waived["runs"][0]["results"].as_array().unwrap();
+    let same = results.iter().find(|each| each["partialFingerprints"] == result["partialFingerprints"]);
+    assert_eq!(same.unwrap()["suppressions"][0]["kind"], "external");
+}
+
+#[test]
+fn a_fingerprint_survives_other_changes_to_the_plan() {
+    let alone = Folder::with_plan([delete("acme_box.b1", json!({"id": "other"}))]).with_policy(NO_DESTROYS);
+    assert_eq!(alone.findings("")[0]["fingerprint"], many_findings(3).findings("")[1]["fingerprint"]);
+}
+
+#[test]
+fn github_gets_ten_annotations_a_count_and_a_step_summary() {
+    let folder = many_findings(14).with("summary", "earlier\n");
+    let mut command = folder.command("check plan.json -f github --anchor a,b/main.tf");
+    let text = Run::of(command.env("GITHUB_STEP_SUMMARY", "summary")).stdout;
+    let prefix = "::error title=planlens no-destroys,file=a%2Cb/main.tf,line=1::";
+    assert_eq!(text.lines().filter(|line| line.starts_with(prefix)).count(), 10);
+    assert_has(&text, "4 annotations left out");
+    assert!(folder.read("summary").starts_with("earlier\n<!-- planlens -->"));
+}
+
+#[test]
+fn gitlab_gets_issues_and_counts() {
+    let issue = &saved_plan().run("check envs -f gitlab --root ./infra").json()[0];
+    assert_eq!(issue["check_name"], "in-use-delete");
+    assert_eq!(issue["severity"], "blocker");
+    assert_eq!(issue["location"]["path"], "infra/main.tf");
+    let counts = Folder::with_case("awkward-text").run("check plan.json -f gitlab-terraform").json();
+    assert_eq!(counts, json!({"create": 5, "update": 0, "delete": 5}));
+}
+
+#[test]
+fn junit_tells_failures_from_waivers_and_errors() {
+    let run = many_findings(3).run("check plan.json gone -f junit --allow no-destroys:acme_box.b0");
+    let document = roxmltree::Document::parse(&run.stdout).unwrap();
+    let count = |tag| document.descendants().filter(|node| node.has_tag_name(tag)).count();
+    assert_eq!([count("failure"), count("skipped"), count("error")], [2, 1, 1]);
+}
+
+#[test]
+fn atlantis_reads_the_verdict_from_the_words() {
+    let folder = Folder::with_plan([delete("acme_box.Failover", json!({}))]).with_policy(NO_DESTROYS);
+    let blocked = folder.run("check plan.json -f atlantis");
+    assert_eq!(blocked.code, 0);
+    assert!(blocked.stdout.starts_with("FAIL: planlens found 1 failure\nFAIL - plan.json - no-destroys - "));
+
+    let passed = folder.run("check plan.json -f atlantis --allow no-destroys").stdout;
+    assert_has(&passed, "acme_box.Fa*lover");
+    assert!(!passed.to_lowercase().contains("fail"));
+
+    let unreadable = folder.run("check gone -f atlantis");
+    assert!(unreadable.code == 2 && unreadable.stdout.starts_with("FAIL"));
+}
+
+#[test]
+fn html_names_a_template_that_is_not_the_viewer() {
+    let folder = Folder::with_case("tainted").with("page", "<html>");
+    let mut command = folder.command("check plan.json -f html");
+    Run::of(command.env("PLANLENS_REPORT_TEMPLATE", "page")).assert_refused("page is not the viewer's");
+}

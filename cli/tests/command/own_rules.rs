@@ -1,0 +1,92 @@
+//! A team's own rules and catalog entries.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, assert_has, block_deletes, change, delete, repository};
+
+fn rule(body: &str) -> String {
+    format!("[[rule]]\nid = 'ours'\nmessage = 'not allowed'\n{body}")
+}
+
+fn example_policy() -> String {
+    std::fs::read_to_string(repository().join("examples/planlens.toml")).unwrap()
+}
+
+fn resize() -> Value {
+    change("acme_box.web", json!({
+        "actions": ["delete", "create"],
+        "before": {"size": 1, "tags": {"env": "prod"}, "tags_all": {"env": "prod", "team": "ops"}},
+        "after": {"size": 2, "tags": {}, "port": [{"open": false}, {"open": true}], "key": "hunter22"},
+        "after_unknown": {"zone": true, "tags_all": true},
+        "after_sensitive": {"key": true},
+        "replace_paths": [["size"]],
+    }))
+}
+
+#[test]
+fn each_condition_is_met_unmet_or_unseen() {
+    let (met, unmet, unseen) = (Some("certain"), None, Some("possible"));
+    for (body, expected) in [
+        ("when.type = 'acme_*'", met),
+        ("when.address = ['acme_box.db', 'acme_box.web']", met),
+        ("when.plan = 'envs/prod'", unmet),
+        ("when.action = 'delete'", unmet),
+        ("when.tags.env = 'prod'", met),
+        ("when.tags.env = 'dev'", unmet),
+        ("when.tags.team = 'ops'", met),
+        ("when = { before.size = 1, after.size = 2 }", met),
+        ("when = { before.size = 1, after.size = 1 }", unmet),
+        ("when.after.'port.open' = true", met),
+        ("when.after.missing = '*'", unmet),
+        ("when.forced_by = 'size'", met),
+        ("when.forced_by = 'zone'", unmet),
+        ("when.after.zone = 'a'", unseen),
+        ("when.after.key = 'hunter22'", unseen),
+        ("when = { after.zone = 'a', before.size = 9 }", unmet),
+        ("when = {}\nunless.tags.env = 'prod'", unmet),
+        ("when = {}\nunless.after.zone = 'a'", unseen),
+    ] {
+        let findings = Folder::with_plan([resize()]).with_policy(&rule(body)).findings("");
+        assert_eq!(findings.first().and_then(|f| f["certainty"].as_str()), expected, "{body}");
+    }
+}
+
+#[test]
+fn an_unseen_value_is_named_and_blocks_on_request() {
+    let folder = Folder::with_plan([resize()]).with_policy(&rule("when.after.zone = 'a'"));
+    let finding = &folder.findings("")[0];
+    assert_eq!(finding["severity"], "warning");
+    assert_has(finding["check"].as_str().unwrap(), "zone");
+    let strict = folder.with_policy(&rule("when.after.zone = 'a'\nif_unseen = 'error'"));
+    assert_eq!(strict.report("")["verdict"], "blocked");
+}
+
+#[test]
+fn tags_that_plan_text_hides_do_not_pass_silently() {
+    let text = r#"Terraform will perform the following actions:
+
+  # acme_box.web must be replaced
+-/+ resource "acme_box" "web" {
+      ~ size = 1 -> 2 # forces replacement
+        # (4 unchanged attributes hidden)
+    }
+
+Plan: 1 to add, 0 to change, 1 to destroy.
+"#;
+    let folder = Folder::new().with("plan.txt", text).with_policy(&example_policy());
+    assert_has(&folder.run("check plan.txt").stdout, "warning[prod-stays]: acme_box.web may break");
+}
+
+#[test]
+fn a_limit_fires_only_past_it() {
+    let findings = |count| Folder::with_plan(block_deletes(count)).with_policy(&example_policy()).findings("");
+    assert_eq!(findings(10), [] as [Value; 0]);
+    assert_eq!(findings(11)[0]["message"], "11 changes: too many deletes for one plan");
+}
+
+#[test]
+fn a_catalog_entry_brings_a_built_in_rule_to_a_new_type() {
+    let folder = Folder::with_plan([delete("acme_ledger.main", json!({"id": "l-1"}))]);
+    assert_eq!(folder.report("")["verdict"], "pass");
+    assert_eq!(folder.with_policy(&example_policy()).findings("")[0]["rule"], "data-loss");
+}

@@ -1,0 +1,146 @@
+//! A scratch folder to run the command in, and small plans to run it on.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+pub fn case(file: &str) -> PathBuf {
+    repository().join("tests/cases").join(file)
+}
+
+pub struct Folder(TempDir);
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// A folder whose `plan.json` is that of a recorded case.
+    pub fn with_case(name: &str) -> Self {
+        Self::new().with_copy("plan.json", &format!("{name}/plan.json"))
+    }
+
+    /// A folder whose `plan.json` has these changes.
+    pub fn with_plan(changes: impl IntoIterator<Item = Value>) -> Self {
+        Self::new().with("plan.json", plan(changes))
+    }
+
+    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub fn with_copy(self, name: &str, case_file: &str) -> Self {
+        self.with(name, fs::read(case(case_file)).unwrap())
+    }
+
+    pub fn with_policy(self, policy: &str) -> Self {
+        self.with("planlens.toml", policy)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The command with arguments split at spaces, free of the caller's terminal and CI settings.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_planlens"));
+        command.args(arguments.split_whitespace()).current_dir(&self.0).stdin(Stdio::null());
+        for name in ["NO_COLOR", "CLICOLOR_FORCE", "GITHUB_STEP_SUMMARY", "PLANLENS_REPORT_TEMPLATE"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Run {
+        Run::of(&mut self.command(arguments))
+    }
+
+    /// The JSON report on `plan.json`.
+    pub fn report(&self, arguments: &str) -> Value {
+        self.run(&format!("check plan.json --format json {arguments}")).json()
+    }
+
+    pub fn findings(&self, arguments: &str) -> Vec<Value> {
+        let report = self.report(arguments);
+        report["plans"][0]["findings"].as_array().unwrap_or_else(|| panic!("{report}")).clone()
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}", self.stderr))
+    }
+
+    #[track_caller]
+    pub fn assert_refused(&self, message: &str) {
+        assert_eq!(self.code, 2, "{}", self.stdout);
+        assert_has(&self.stderr, message);
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+pub fn plan(changes: impl IntoIterator<Item = Value>) -> String {
+    let changes: Value = changes.into_iter().collect();
+    let plan = json!({"format_version": "1.2", "terraform_version": "1.9.0", "planned_values": {}, "resource_changes": changes});
+    plan.to_string()
+}
+
+/// One entry of `resource_changes`, for a resource of the root module.
+pub fn change(address: &str, change: Value) -> Value {
+    let (type_name, rest) = address.split_once('.').unwrap();
+    let (name, key) = rest.split_once('[').map_or((rest, "null"), |(name, key)| (name, &key[..key.len() - 1]));
+    let index: Value = serde_json::from_str(key).unwrap();
+    json!({"address": address, "mode": "managed", "type": type_name, "name": name, "index": index, "change": change})
+}
+
+pub fn delete(address: &str, before: Value) -> Value {
+    change(address, json!({"actions": ["delete"], "before": before, "after": null}))
+}
+
+/// Deletes of `count` instances of one block.
+pub fn instance_deletes(count: usize) -> impl Iterator<Item = Value> {
+    (0..count).map(|n| delete(&format!("acme_box.b[{n}]"), json!({"id": format!("box-{n}")})))
+}
+
+/// Deletes of `count` separate blocks.
+pub fn block_deletes(count: usize) -> impl Iterator<Item = Value> {
+    (0..count).map(|n| delete(&format!("acme_box.b{n}"), json!({"id": format!("box-{n}")})))
+}
+
+/// A policy under which every replacement or delete is an error.
+pub const NO_DESTROYS: &str = "
+[[rule]]
+id = 'no-destroys'
+message = 'nothing may be destroyed'
+when = { action = ['replace', 'delete'] }
+";

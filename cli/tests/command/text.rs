@@ -1,0 +1,76 @@
+//! What `check`, `why`, `order` and `explain` print.
+
+use planlens_core::rules::RULES;
+use serde_json::Value;
+
+use crate::support::{Folder, NO_DESTROYS, assert_has, block_deletes};
+
+#[test]
+fn check_gives_the_cause_the_step_and_the_fix() {
+    let text = Folder::with_case("launch-config-in-use").run("check plan.json").stdout;
+    for part in ["error[in-use-delete]: ", "  why      image_id", "  when     step 1 of ", "name_prefix"] {
+        assert_has(&text, part);
+    }
+}
+
+#[test]
+fn a_saved_plan_gives_files_and_lines() {
+    let folder = Folder::new().with_copy("tfplan", "launch-config-in-use/tfplan");
+    assert_has(&folder.run("check tfplan").stdout, "  at       main.tf:");
+}
+
+#[test]
+fn long_lists_are_capped_with_a_count_unless_all_is_asked_for() {
+    let folder = Folder::with_plan(block_deletes(500)).with_policy(NO_DESTROYS);
+    for (command, count) in [("check", "470 more findings"), ("order", "488 more operations")] {
+        let text = folder.run(&format!("{command} plan.json")).stdout;
+        assert_has(&text, count);
+        assert!(text.lines().count() < 100, "{text}");
+        assert_has(&folder.run(&format!("{command} plan.json --all")).stdout, "acme_box.b499");
+    }
+}
+
+#[test]
+fn why_runs_from_the_root_cause_to_the_change() {
+    let folder = Folder::with_case("cascade");
+    let command = r#"why plan.json module.app["a"].aws_instance.this"#;
+    let answer = &folder.run(&format!("{command} --format json")).json()["answers"][0];
+    let addresses = |links: &Value| -> Vec<_> {
+        links.as_array().unwrap().iter().map(|link| link["address"].clone()).collect()
+    };
+    let chain = addresses(&answer["chain"]);
+    assert_eq!(chain[0], "module.network.aws_vpc.this");
+    assert_eq!(chain.last(), Some(&answer["change"]["address"]));
+    assert!(addresses(&answer["takes_down"]).contains(&r#"module.app["a"].aws_volume_attachment.data"#.into()));
+
+    let text = folder.run(command).stdout;
+    assert_has(&text, "module.network.aws_vpc.this  ← root cause");
+    assert_has(&text, "# forces replacement");
+}
+
+#[test]
+fn why_takes_a_block_and_corrects_a_misspelling() {
+    let folder = Folder::with_case("cascade");
+    let answers = &folder.run("why plan.json module.app.aws_instance.this -f json").json()["answers"];
+    assert_eq!(answers.as_array().unwrap().len(), 2);
+    folder.run("why plan.json module.network.aws_vcp.this").assert_refused("did you mean module.network.aws_vpc.this");
+}
+
+#[test]
+fn order_marks_the_failing_step_and_what_it_strands() {
+    let text = Folder::with_case("launch-config-in-use").run("order plan.json").stdout;
+    assert_has(&text, "delete aws_launch_configuration.agent  ✗ fails here: in-use-delete");
+    assert_has(&text, "create aws_launch_configuration.agent  (never runs)");
+}
+
+#[test]
+fn explain_covers_every_rule() {
+    let folder = Folder::new();
+    let list = folder.run("explain").stdout;
+    for rule in RULES {
+        assert_has(&list, rule.id);
+        assert_has(&folder.run(&format!("explain {}", rule.id)).stdout, rule.summary);
+    }
+    assert_eq!(folder.run("explain data-loss --format json").json()["id"], "data-loss");
+    folder.run("explain dataloss").assert_refused("did you mean `data-loss`");
+}
