@@ -56,7 +56,7 @@ pub struct CheckArgs {
     /// Also write a format to a file; may be repeated
     #[arg(short, long, value_name = "FORMAT=FILE")]
     pub output: Vec<Output>,
-    /// The root module's folder in the repository, for annotations [default: the plan's folder]
+    /// The root module's folder in the repository, for annotations [default: --source, or the plan's]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub root: Option<String>,
     /// The file to annotate when a finding's line is not known [default: the plan]

@@ -18,9 +18,13 @@ pub fn run(mut args: CheckArgs, style: Style) -> Result<ExitCode, Failure> {
         args.inputs.push("-".into());
     }
     let wants = |format| args.format == format || args.output.iter().any(|o| o.format == format);
+    let source_folder = || {
+        let folder = args.analysis.source.as_ref().filter(|folder| !folder.has_root())?;
+        Some(folder.display().to_string())
+    };
     let style = Style {
         page_template: wants(Format::Html).then(page_template::find).transpose()?,
-        root: args.root.clone(),
+        root: args.root.clone().or_else(source_folder),
         anchor: args.anchor.clone(),
         max_bytes: args.max_bytes.map(|bytes| bytes as usize),
         ..style

@@ -27,7 +27,7 @@ pub fn check(input: &[u8], options: &Options) -> Result<Report, Error> {
 pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
     mask::mask(plan);
     if plan.input == InputForm::Saved && !options.show_values {
-        mask::harmless::conceal_others(plan, options.policy.catalog());
+        mask::harmless::conceal_others(plan, |type_name| options.policy.paths_read(type_name));
     }
     plan.sort_resources();
     let analysis = Analysis::new(plan, options.policy.catalog());

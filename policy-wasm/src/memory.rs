@@ -2,26 +2,25 @@
 
 use std::io;
 
-const MIB: usize = 1 << 20;
-/// Room for the catalog and for any small plan.
-const BASE_BYTES: usize = 8 * MIB;
+use planlens_core::read::footprint;
+
+/// A parsed policy or baseline is many times the size of its text.
+const PER_OPTIONS_BYTE: usize = 40;
+/// The estimate reads an archive's index.
+const FOR_ESTIMATING: usize = 2 << 20;
 /// Room is claimed in pieces, so that what earlier calls freed is reused even if it has gaps.
 const PIECES: usize = 16;
 
 /// Whether the analysis can be expected to fit. The room is claimed and given back to the
 /// allocator, which also spares the analysis from growing the memory in many slow steps.
 pub fn has_room_for(plan: &[u8], options: &[u8]) -> bool {
-    // JSON repeats most values, while text and archives are denser than the model made of them.
-    let growth = match plan.trim_ascii_start() {
-        [b'{', ..] => 4,
-        [b'P', b'K', ..] => 100,
-        _ => 16,
-    };
-    let wanted = BASE_BYTES
-        .saturating_add(plan.len().saturating_mul(growth))
-        .saturating_add(options.len().saturating_mul(40));
+    let for_options = options.len().saturating_mul(PER_OPTIONS_BYTE);
+    claim(FOR_ESTIMATING) && claim(footprint(plan).saturating_add(for_options))
+}
+
+fn claim(bytes: usize) -> bool {
     let mut pieces = [const { Vec::<u8>::new() }; PIECES];
-    let is_granted = pieces.iter_mut().all(|piece| piece.try_reserve_exact(wanted / PIECES).is_ok());
+    let is_granted = pieces.iter_mut().all(|piece| piece.try_reserve_exact(bytes / PIECES).is_ok());
     // The optimiser may otherwise drop allocations that nothing uses.
     std::hint::black_box(&pieces);
     is_granted

@@ -27,7 +27,9 @@ fn standard_input_gives_the_same_report_as_a_file() {
 #[test]
 fn input_that_is_no_plan_never_passes() {
     let folder = Folder::new().with("empty.json", "").with("other.json", r#"{"name": "x"}"#);
-    for (file, code) in [("empty.json", "empty"), ("other.json", "not-a-plan"), ("gone", "unreadable")] {
+    for (file, code) in
+        [("empty.json", "empty"), ("other.json", "not-a-plan"), ("gone", "unreadable")]
+    {
         let run = folder.run(&format!("check {file} --fail-on never --format json"));
         run.assert_refused(file);
         assert_eq!(run.json()["error"]["code"], code);
@@ -80,7 +82,9 @@ fn an_output_never_overwrites_the_plan() {
 #[test]
 fn an_output_that_cannot_be_written_does_not_stop_the_others() {
     let folder = Folder::with_case("tainted");
-    folder.run("check plan.json -o json=missing/a -o markdown=b").assert_refused("cannot write missing/a");
+    folder
+        .run("check plan.json -o json=missing/a -o markdown=b")
+        .assert_refused("cannot write missing/a");
     assert_has(&folder.read("b"), "planlens");
 }
 

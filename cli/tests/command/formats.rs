@@ -48,14 +48,19 @@ fn sarif_has_what_code_scanning_requires() {
 
     let waived = saved_plan().run("check envs -f sarif --allow in-use-delete").json();
     let results = waived["runs"][0]["results"].as_array().unwrap();
-    let same = results.iter().find(|each| each["partialFingerprints"] == result["partialFingerprints"]);
+    let same =
+        results.iter().find(|each| each["partialFingerprints"] == result["partialFingerprints"]);
     assert_eq!(same.unwrap()["suppressions"][0]["kind"], "external");
 }
 
 #[test]
 fn a_fingerprint_survives_other_changes_to_the_plan() {
-    let alone = Folder::with_plan([delete("acme_box.b1", json!({"id": "other"}))]).with_policy(NO_DESTROYS);
-    assert_eq!(alone.findings("")[0]["fingerprint"], many_findings(3).findings("")[1]["fingerprint"]);
+    let alone =
+        Folder::with_plan([delete("acme_box.b1", json!({"id": "other"}))]).with_policy(NO_DESTROYS);
+    assert_eq!(
+        alone.findings("")[0]["fingerprint"],
+        many_findings(3).findings("")[1]["fingerprint"]
+    );
 }
 
 #[test]
@@ -75,7 +80,8 @@ fn gitlab_gets_issues_and_counts() {
     assert_eq!(issue["check_name"], "in-use-delete");
     assert_eq!(issue["severity"], "blocker");
     assert_eq!(issue["location"]["path"], "infra/main.tf");
-    let counts = Folder::with_case("awkward-text").run("check plan.json -f gitlab-terraform").json();
+    let counts =
+        Folder::with_case("awkward-text").run("check plan.json -f gitlab-terraform").json();
     assert_eq!(counts, json!({"create": 5, "update": 0, "delete": 5}));
 }
 
@@ -89,10 +95,15 @@ fn junit_tells_failures_from_waivers_and_errors() {
 
 #[test]
 fn atlantis_reads_the_verdict_from_the_words() {
-    let folder = Folder::with_plan([delete("acme_box.Failover", json!({}))]).with_policy(NO_DESTROYS);
+    let folder =
+        Folder::with_plan([delete("acme_box.Failover", json!({}))]).with_policy(NO_DESTROYS);
     let blocked = folder.run("check plan.json -f atlantis");
     assert_eq!(blocked.code, 0);
-    assert!(blocked.stdout.starts_with("FAIL: planlens found 1 failure\nFAIL - plan.json - no-destroys - "));
+    assert!(
+        blocked
+            .stdout
+            .starts_with("FAIL: planlens found 1 failure\nFAIL - plan.json - no-destroys - ")
+    );
 
     let passed = folder.run("check plan.json -f atlantis --allow no-destroys").stdout;
     assert_has(&passed, "acme_box.Fa*lover");
@@ -106,5 +117,6 @@ fn atlantis_reads_the_verdict_from_the_words() {
 fn html_names_a_template_that_is_not_the_viewer() {
     let folder = Folder::with_case("tainted").with("page", "<html>");
     let mut command = folder.command("check plan.json -f html");
-    Run::of(command.env("PLANLENS_REPORT_TEMPLATE", "page")).assert_refused("page is not the viewer's");
+    Run::of(command.env("PLANLENS_REPORT_TEMPLATE", "page"))
+        .assert_refused("page is not the viewer's");
 }

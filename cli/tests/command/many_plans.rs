@@ -24,7 +24,10 @@ fn a_folder_gives_one_report_in_a_fixed_order() {
     let run = folder.run("check plans --format json --jobs 3");
     let report = run.json();
     assert_eq!(run.code, 1, "{}", run.stderr);
-    assert_eq!(column(&report["plans"], "source"), ["plans/dev/tfplan.json", "plans/prod/tfplan.json", "plans/shared.json"]);
+    assert_eq!(
+        column(&report["plans"], "source"),
+        ["plans/dev/tfplan.json", "plans/prod/tfplan.json", "plans/shared.json"]
+    );
     assert_eq!(report["notices"][0], "skipped plans/package.json, which is not a plan");
     assert_eq!(run.stdout, folder.run("check plans --format json --jobs 1").stdout);
 }
@@ -42,7 +45,10 @@ fn an_unreadable_file_exits_2_and_hides_no_other_result() {
 
 #[test]
 fn a_folder_without_plans_is_an_error() {
-    units().with("docs/a.json", "{}").run("check plans docs").assert_refused("docs: this folder holds no plan");
+    units()
+        .with("docs/a.json", "{}")
+        .run("check plans docs")
+        .assert_refused("docs: this folder holds no plan");
 }
 
 #[test]

@@ -13,14 +13,17 @@ fn example_policy() -> String {
 }
 
 fn resize() -> Value {
-    change("acme_box.web", json!({
-        "actions": ["delete", "create"],
-        "before": {"size": 1, "tags": {"env": "prod"}, "tags_all": {"env": "prod", "team": "ops"}},
-        "after": {"size": 2, "tags": {}, "port": [{"open": false}, {"open": true}], "key": "hunter22"},
-        "after_unknown": {"zone": true, "tags_all": true},
-        "after_sensitive": {"key": true},
-        "replace_paths": [["size"]],
-    }))
+    change(
+        "acme_box.web",
+        json!({
+            "actions": ["delete", "create"],
+            "before": {"size": 1, "tags": {"env": "prod"}, "tags_all": {"env": "prod", "team": "ops"}},
+            "after": {"size": 2, "tags": {}, "port": [{"open": false}, {"open": true}], "key": "hunter22"},
+            "after_unknown": {"zone": true, "tags_all": true},
+            "after_sensitive": {"key": true},
+            "replace_paths": [["size"]],
+        }),
+    )
 }
 
 #[test]
@@ -78,8 +81,16 @@ Plan: 1 to add, 0 to change, 1 to destroy.
 }
 
 #[test]
+fn a_rule_sees_what_it_tests_in_a_saved_plan() {
+    let folder = Folder::new().with_copy("tfplan", "database-encrypted/tfplan");
+    let text = folder.with_policy(&rule("when.after.username = 'ap*'")).run("check tfplan").stdout;
+    assert_has(&text, "error[ours]: aws_db_instance.main: not allowed");
+}
+
+#[test]
 fn a_limit_fires_only_past_it() {
-    let findings = |count| Folder::with_plan(block_deletes(count)).with_policy(&example_policy()).findings("");
+    let findings =
+        |count| Folder::with_plan(block_deletes(count)).with_policy(&example_policy()).findings("");
     assert_eq!(findings(10), [] as [Value; 0]);
     assert_eq!(findings(11)[0]["message"], "11 changes: too many deletes for one plan");
 }

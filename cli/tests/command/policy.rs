@@ -90,8 +90,11 @@ fn with_config_no_other_policy_is_read() {
 
 #[test]
 fn the_policy_is_found_above_only_within_a_repository() {
-    let code = |folder: &Folder| Run::of(folder.command("check ../plan.json").current_dir(folder.path("unit"))).code;
-    let folder = failing().with_policy("fail_on = 'never'").with(".git/HEAD", "").with("unit/main.tf", "");
+    let code = |folder: &Folder| {
+        Run::of(folder.command("check ../plan.json").current_dir(folder.path("unit"))).code
+    };
+    let folder =
+        failing().with_policy("fail_on = 'never'").with(".git/HEAD", "").with("unit/main.tf", "");
     assert_eq!(code(&folder), 0);
     assert_eq!(code(&folder.with("unit/.git/HEAD", "")), 1);
 }
@@ -119,15 +122,39 @@ fn a_mistake_is_an_error_with_its_line_and_a_suggestion() {
         ("\nfailon = 'never'", "line 2: unknown key `failon`; did you mean `fail_on`?"),
         ("fail_on = 'warn'", "line 1: unknown value `warn`; did you mean `warning`?"),
         ("version = 2\nnew_key = 1", "line 1: this planlens reads version 1, not 2"),
-        ("[severity]\n\ndata-los = 'off'", "line 3: unknown rule `data-los`; did you mean `data-loss`?"),
-        ("[[waiver]]\nreason = 'r'\nrule = 'live-detatch'", "line 3: unknown rule `live-detatch`; did you mean `live-detach`?"),
-        ("[[waiver]]\nrule = 'data-loss'\nreason = 'r'\nadress = 'a.b'", "line 4: unknown key `adress`; did you mean `address`?"),
+        (
+            "[severity]\n\ndata-los = 'off'",
+            "line 3: unknown rule `data-los`; did you mean `data-loss`?",
+        ),
+        (
+            "[[waiver]]\nreason = 'r'\nrule = 'live-detatch'",
+            "line 3: unknown rule `live-detatch`; did you mean `live-detach`?",
+        ),
+        (
+            "[[waiver]]\nrule = 'data-loss'\nreason = 'r'\nadress = 'a.b'",
+            "line 4: unknown key `adress`; did you mean `address`?",
+        ),
         ("[[waiver]]\nrule = 'data-loss'", "line 1: missing field `reason`"),
-        ("[[waiver]]\nrule = 'data-loss'\nreason = 'r'\nexpires = 'soon'", "line 4: `soon` is not a date"),
-        (&format!("{rule}\nwhen.action = 'delte'"), "line 4: unknown value `delte`; did you mean `delete`?"),
-        (&format!("{rule}\nwhen.tag.env = 'prod'"), "line 4: unknown key `tag`; did you mean `tags`?"),
-        ("[[rule]]\nid = 'data-loss'\nmessage = 'm'\nwhen = {}", "line 2: the rule id `data-loss` is already taken"),
-        ("[catalog.acme_box]\nharmles = true", "line 2: unknown key `harmles`; did you mean `harmless`?"),
+        (
+            "[[waiver]]\nrule = 'data-loss'\nreason = 'r'\nexpires = 'soon'",
+            "line 4: `soon` is not a date",
+        ),
+        (
+            &format!("{rule}\nwhen.action = 'delte'"),
+            "line 4: unknown value `delte`; did you mean `delete`?",
+        ),
+        (
+            &format!("{rule}\nwhen.tag.env = 'prod'"),
+            "line 4: unknown key `tag`; did you mean `tags`?",
+        ),
+        (
+            "[[rule]]\nid = 'data-loss'\nmessage = 'm'\nwhen = {}",
+            "line 2: the rule id `data-loss` is already taken",
+        ),
+        (
+            "[catalog.acme_box]\nharmles = true",
+            "line 2: unknown key `harmles`; did you mean `harmless`?",
+        ),
     ] {
         failing().with_policy(policy).run("check plan.json").assert_refused(expected);
     }
@@ -148,5 +175,8 @@ fn json_options_have_the_same_effect_as_flags() {
     let undated = report(json!({"policy": WAIVER}));
     assert_eq!(undated["verdict"], "blocked");
     assert_has(notice(&undated), "today's is not given");
-    assert_has(&Request::from_json(br#"{"polcy": ""}"#).unwrap_err().message, "did you mean `policy`?");
+    assert_has(
+        &Request::from_json(br#"{"polcy": ""}"#).unwrap_err().message,
+        "did you mean `policy`?",
+    );
 }

@@ -40,7 +40,8 @@ fn the_report_of_every_recorded_plan_fits_the_schema() {
     let folder = Folder::new();
     let mut command = folder.command("check gone --format json --allow data-loss --allow errored");
     for entry in fs::read_dir(case("")).unwrap() {
-        let files = ["plan.json", "plan.txt", "tfplan", "apply.txt"].map(|file| entry.as_ref().unwrap().path().join(file));
+        let files = ["plan.json", "plan.txt", "tfplan", "apply.txt"]
+            .map(|file| entry.as_ref().unwrap().path().join(file));
         command.args(files.iter().filter(|file| file.is_file()));
     }
     let mut report = crate::support::Run::of(&mut command).json();
@@ -56,7 +57,9 @@ fn as_json(value: toml::Value) -> Value {
     match value {
         toml::Value::Datetime(date) => date.to_string().into(),
         toml::Value::Array(items) => items.into_iter().map(as_json).collect(),
-        toml::Value::Table(table) => table.into_iter().map(|(key, value)| (key, as_json(value))).collect(),
+        toml::Value::Table(table) => {
+            table.into_iter().map(|(key, value)| (key, as_json(value))).collect()
+        }
         scalar => serde_json::to_value(scalar).unwrap(),
     }
 }
@@ -66,7 +69,8 @@ fn the_schema_and_the_parser_agree_on_policies() {
     let validate = validator("policy.schema.json");
     let read = |path| fs::read_to_string(repository().join(path)).unwrap();
     let (manual, example) = (read("docs/policy.md"), read("examples/planlens.toml"));
-    let in_manual = manual.split("```toml\n").skip(1).map(|block| block.split("```").next().unwrap());
+    let in_manual =
+        manual.split("```toml\n").skip(1).map(|block| block.split("```").next().unwrap());
     for policy in in_manual.chain([example.as_str()]) {
         Policy::parse(policy).unwrap();
         validate(&as_json(toml::from_str(policy).unwrap())).unwrap();
@@ -93,7 +97,8 @@ fn every_built_in_catalog_file_is_a_valid_catalog_table() {
             let path = file.unwrap().into_path();
             if path.extension().is_some_and(|extension| extension == "toml") {
                 let catalog = as_json(toml::from_str(&fs::read_to_string(&path).unwrap()).unwrap());
-                validate(&serde_json::json!({"catalog": catalog})).unwrap_or_else(|problem| panic!("{path:?}: {problem}"));
+                validate(&serde_json::json!({"catalog": catalog}))
+                    .unwrap_or_else(|problem| panic!("{path:?}: {problem}"));
             }
         }
     }

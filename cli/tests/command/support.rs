@@ -65,7 +65,9 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_planlens"));
         command.args(arguments.split_whitespace()).current_dir(&self.0).stdin(Stdio::null());
-        for name in ["NO_COLOR", "CLICOLOR_FORCE", "GITHUB_STEP_SUMMARY", "PLANLENS_REPORT_TEMPLATE"] {
+        for name in
+            ["NO_COLOR", "CLICOLOR_FORCE", "GITHUB_STEP_SUMMARY", "PLANLENS_REPORT_TEMPLATE"]
+        {
             command.env_remove(name);
         }
         command
@@ -90,11 +92,16 @@ impl Run {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}", self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}: {}", self.stderr))
     }
 
     #[track_caller]
@@ -118,7 +125,8 @@ pub fn plan(changes: impl IntoIterator<Item = Value>) -> String {
 /// One entry of `resource_changes`, for a resource of the root module.
 pub fn change(address: &str, change: Value) -> Value {
     let (type_name, rest) = address.split_once('.').unwrap();
-    let (name, key) = rest.split_once('[').map_or((rest, "null"), |(name, key)| (name, &key[..key.len() - 1]));
+    let (name, key) =
+        rest.split_once('[').map_or((rest, "null"), |(name, key)| (name, &key[..key.len() - 1]));
     let index: Value = serde_json::from_str(key).unwrap();
     json!({"address": address, "mode": "managed", "type": type_name, "name": name, "index": index, "change": change})
 }

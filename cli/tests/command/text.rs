@@ -8,7 +8,9 @@ use crate::support::{Folder, NO_DESTROYS, assert_has, block_deletes};
 #[test]
 fn check_gives_the_cause_the_step_and_the_fix() {
     let text = Folder::with_case("launch-config-in-use").run("check plan.json").stdout;
-    for part in ["error[in-use-delete]: ", "  why      image_id", "  when     step 1 of ", "name_prefix"] {
+    for part in
+        ["error[in-use-delete]: ", "  why      image_id", "  when     step 1 of ", "name_prefix"]
+    {
         assert_has(&text, part);
     }
 }
@@ -41,7 +43,10 @@ fn why_runs_from_the_root_cause_to_the_change() {
     let chain = addresses(&answer["chain"]);
     assert_eq!(chain[0], "module.network.aws_vpc.this");
     assert_eq!(chain.last(), Some(&answer["change"]["address"]));
-    assert!(addresses(&answer["takes_down"]).contains(&r#"module.app["a"].aws_volume_attachment.data"#.into()));
+    assert!(
+        addresses(&answer["takes_down"])
+            .contains(&r#"module.app["a"].aws_volume_attachment.data"#.into())
+    );
 
     let text = folder.run(command).stdout;
     assert_has(&text, "module.network.aws_vpc.this  ← root cause");
@@ -51,9 +56,12 @@ fn why_runs_from_the_root_cause_to_the_change() {
 #[test]
 fn why_takes_a_block_and_corrects_a_misspelling() {
     let folder = Folder::with_case("cascade");
-    let answers = &folder.run("why plan.json module.app.aws_instance.this -f json").json()["answers"];
+    let answers =
+        &folder.run("why plan.json module.app.aws_instance.this -f json").json()["answers"];
     assert_eq!(answers.as_array().unwrap().len(), 2);
-    folder.run("why plan.json module.network.aws_vcp.this").assert_refused("did you mean module.network.aws_vpc.this");
+    folder
+        .run("why plan.json module.network.aws_vcp.this")
+        .assert_refused("did you mean module.network.aws_vpc.this");
 }
 
 #[test]

@@ -6,7 +6,6 @@ use std::net::IpAddr;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::for_each_attribute;
-use crate::catalog::Catalog;
 use crate::plan::{Fingerprint, Plan, Resource, Text, Value};
 use crate::report::{Caveat, CaveatCode};
 
@@ -30,17 +29,14 @@ const DOCUMENT_WORDS: &str =
 const LABELS: [&str; 3] = ["tags", "tags_all", "labels"];
 
 /// Masks what is not known to be harmless. Fingerprints stay, so values can still be compared.
-pub fn conceal_others(plan: &mut Plan, catalog: &Catalog) {
+/// `paths_read` gives the paths of a type that rules need to see.
+pub fn conceal_others(plan: &mut Plan, paths_read: impl Fn(&str) -> Vec<String>) {
     let mut read_by_rules: FxHashMap<Text, Vec<String>> = FxHashMap::default();
     let mut shown: FxHashSet<Fingerprint> = FxHashSet::default();
     for resource in &mut plan.resources {
         let paths = read_by_rules.entry(resource.address.type_name.clone()).or_insert_with_key(
             |type_name| {
-                catalog
-                    .paths_of(type_name)
-                    .into_iter()
-                    .filter(|path| !holds_a_document(path))
-                    .collect()
+                paths_read(type_name).into_iter().filter(|path| !holds_a_document(path)).collect()
             },
         );
         if is_generated_text(resource.type_name()) {

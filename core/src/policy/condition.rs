@@ -62,9 +62,18 @@ impl Conditions {
         self.plan.as_ref().is_none_or(|patterns| patterns.match_path(path))
     }
 
+    /// The attributes that it tests.
+    pub fn paths(&self) -> impl Iterator<Item = &String> {
+        self.before.keys().chain(self.after.keys())
+    }
+
+    pub fn is_for_type(&self, type_name: &str) -> bool {
+        self.type_name.as_ref().is_none_or(|patterns| patterns.match_text(type_name))
+    }
+
     pub fn test(&self, change: &Change, resource: &Resource) -> Answer {
         if !(self.action.is_empty() || self.action.iter().any(|&action| does(change, action)))
-            || self.type_name.as_ref().is_some_and(|p| !p.match_text(&change.type_name))
+            || !self.is_for_type(&change.type_name)
             || self.address.as_ref().is_some_and(|p| !p.match_address(&change.address))
         {
             return Answer::No;

@@ -3,6 +3,7 @@
 mod decode;
 mod draft;
 mod embedded;
+mod footprint;
 pub mod json;
 mod planned;
 mod refusal;
@@ -10,6 +11,8 @@ pub(crate) mod saved;
 mod stream;
 mod text;
 mod unwrap;
+
+pub use footprint::footprint;
 
 use crate::Error;
 use crate::plan::Plan;

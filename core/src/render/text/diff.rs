@@ -12,7 +12,7 @@ const LONGEST_VALUE: usize = 120;
 pub(super) fn rows(page: &mut Page, rows: &[DiffRow]) {
     let mut lines = Vec::new();
     let mut computed = 0;
-    flatten(rows, 0, page.cap(0) > 0, &mut lines, &mut computed);
+    flatten(rows, 0, page.is_uncapped(), &mut lines, &mut computed);
     let most = page.cap(MOST_ROWS);
     lines.iter().take(most).for_each(|&(depth, each)| row(page, each, depth));
     page.more(2, lines.len().saturating_sub(most), "line");

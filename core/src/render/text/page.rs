@@ -67,6 +67,10 @@ impl<'a> Page<'a> {
         if self.style.uncapped { usize::MAX } else { usual }
     }
 
+    pub fn is_uncapped(&self) -> bool {
+        self.style.uncapped
+    }
+
     pub fn span(&mut self, tone: Tone, text: &str) -> &mut Self {
         let text = visible(&clip(text, self.cap(LONGEST_SPAN)));
         self.column += text.chars().count();
@@ -141,7 +145,10 @@ impl<'a> Page<'a> {
         }
     }
 
-    pub fn finish(self) -> String {
+    pub fn finish(mut self) -> String {
+        if self.text.ends_with("\n\n") {
+            self.text.pop();
+        }
         self.text
     }
 }
