@@ -34,7 +34,7 @@ pub fn run(args: &Args) -> Result<()> {
     if !args.viewer_only {
         publish("planlens_policy.wasm", shell::read(built.join("planlens_policy.wasm"))?)?;
     }
-    let viewer = Viewer::bind(&built.join("planlens_web.wasm"))?;
+    let viewer = Viewer::bind(&built.join("planlens_web.wasm"), args.dev)?;
     // Stored, not compressed, in a quick build: its module is many times the size.
     let packing = if args.dev { Compression::none() } else { Compression::default() };
     publish("planlens-report.html", viewer.report_template(packing)?)?;
@@ -72,10 +72,13 @@ struct Viewer {
 }
 
 impl Viewer {
-    fn bind(compiled: &Path) -> Result<Self> {
+    fn bind(compiled: &Path, keep_names: bool) -> Result<Self> {
         let out = compiled.with_extension("bound");
-        let flags = ["wasm-bindgen", "--target", "no-modules", "--no-typescript", "--out-dir"];
-        let paths = [out.as_os_str(), compiled.as_os_str()];
+        let mut flags = vec!["wasm-bindgen", "--target", "no-modules", "--no-typescript"];
+        if !keep_names {
+            flags.push("--remove-name-section");
+        }
+        let paths = ["--out-dir".as_ref(), out.as_os_str(), compiled.as_os_str()];
         let arguments = flags.iter().map(AsRef::as_ref).chain(paths);
         wasm_bindgen_cli::wasm_bindgen::run_cli_with_args(arguments)?;
         // The generated script holds one instance. In a function, it makes one for each element.
