@@ -4,7 +4,7 @@ import { casePath, caseText, nativeCheck } from "../support/recorded.js";
 import { dropFiles } from "./chromium.js";
 import { nextEvent, openCase, openViewer, scratchFile, scratchFolder } from "./harness.js";
 
-const WAIVER = 'version = 1\n[[waivers]]\nrule = "in-use-delete"\nreason = "The group is drained first."\n';
+const WAIVER = 'version = 1\n[[waiver]]\nrule = "in-use-delete"\nreason = "The group is drained first."\n';
 
 const headline = (page) => page.locator(".headline").innerText();
 
@@ -50,14 +50,13 @@ test("console text opens from the clipboard", async (t) => {
   assert.deepEqual([plan.source, plan.counts.replace], ["pasted text", 2]);
 });
 
-test("several files get one verdict and a switcher", async (t) => {
+test("several files get one verdict and a switcher, even if they share a name", async (t) => {
   const page = await openViewer(t);
-  const files = ["launch-config-in-use", "no-changes"].map((name) => scratchFile(t, `${name}.json`, caseText(name)));
-  await dropFiles(page, files);
+  await dropFiles(page, [casePath("launch-config-in-use"), casePath("no-changes")]);
   const { verdict, plans } = await nextEvent(page, "report");
   assert.deepEqual([verdict, ...plans.map((plan) => plan.verdict)], ["blocked", "blocked", "pass"]);
   assert.equal(await headline(page), plans[0].headline);
-  await page.getByRole("combobox", { name: /plan/i }).selectOption({ index: 1 });
+  await page.getByRole("button", { name: "plan.json (2)" }).click();
   await page.locator(".headline", { hasText: plans[1].headline }).waitFor();
 });
 

@@ -13,6 +13,8 @@ export interface PolicyOptions {
   allow?: string[];
   /** The date that waivers expire against, as `YYYY-MM-DD`. By default, today in UTC. */
   today?: string;
+  /** Shows the values of a saved plan that planlens cannot tell to be harmless. */
+  show_values?: boolean;
 }
 
 export type Verdict = "pass" | "blocked";

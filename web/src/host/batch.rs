@@ -1,5 +1,6 @@
 //! Analyses the inputs that are opened together, and hands out their one report.
 
+use std::collections::BTreeSet;
 use std::mem::take;
 
 use planlens_core::limits::MAX_INPUT_BYTES;
@@ -9,6 +10,9 @@ use wasm_bindgen::prelude::*;
 
 use super::saved_report;
 use super::transfer::{self, Piece};
+
+/// About what the analysis of a JSON plan needs.
+const MEMORY_PER_INPUT_BYTE: usize = 3;
 
 /// Plans and saved reports, under one policy.
 #[wasm_bindgen]
@@ -51,6 +55,7 @@ impl Batch {
     pub fn add(&mut self, name: String, bytes: &[u8]) {
         let Some(options) = &mut self.options else { return };
         options.source.clone_from(&name);
+        make_room(bytes.len());
         let added = match saved_report::read(bytes) {
             Some(saved) => saved.map(|report| self.saved.push(report)),
             None => planlens_core::check(bytes, options).map(|report| {
@@ -98,7 +103,29 @@ impl Batch {
             report.errors.extend(saved.errors);
             report.notices.extend(saved.notices);
         }
+        number_namesakes(&mut report.plans);
         report
+    }
+}
+
+/// The viewer tells plans apart by name, and a browser does not say which folder a file is from.
+fn number_namesakes(plans: &mut [PlanReport]) {
+    let mut taken = BTreeSet::new();
+    for plan in plans {
+        let (name, mut number) = (plan.source.clone(), 1);
+        while !taken.insert(plan.source.clone()) {
+            number += 1;
+            plan.source = format!("{name} ({number})");
+        }
+    }
+}
+
+/// Grows the module's memory in one step, which is far quicker than the many small ones that the
+/// analysis would take. The allocator keeps the room.
+fn make_room(input_bytes: usize) {
+    let mut room = Vec::<u8>::new();
+    if room.try_reserve_exact(input_bytes.saturating_mul(MEMORY_PER_INPUT_BYTE)).is_ok() {
+        std::hint::black_box(room);
     }
 }
 
