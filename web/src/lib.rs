@@ -1,11 +1,23 @@
 //! The planlens viewer. It shows a report and holds no analysis.
 
 mod host;
+mod layout;
+mod model;
 mod props;
+mod scene;
 mod ui;
 
 pub use props::{AppProps, Example, Open, Progress, Selected, Shared, Theme};
 pub use ui::App;
 
 /// The viewer's stylesheet, for the host to adopt into its shadow root.
-pub const STYLES: &str = include_str!("../styles/theme.css");
+pub const STYLES: &str = concat!(
+    include_str!("../styles/theme.css"),
+    include_str!("../styles/controls.css"),
+    include_str!("../styles/frame.css"),
+    include_str!("../styles/start.css"),
+    include_str!("../styles/sidebar.css"),
+    include_str!("../styles/centre.css"),
+    include_str!("../styles/graph.css"),
+    include_str!("../styles/details.css"),
+);

@@ -1,17 +1,21 @@
 //! The Yew components.
 
-use yew::prelude::*;
+mod app;
+mod banner;
+mod browser;
+mod context;
+mod details;
+mod graph;
+mod hooks;
+mod icon;
+mod intake;
+mod rows;
+mod sidebar;
+mod start;
+#[cfg(all(test, target_arch = "wasm32"))]
+mod tests;
+mod topbar;
+mod widgets;
+mod workspace;
 
-use crate::AppProps;
-
-/// The viewer.
-#[component]
-pub fn App(props: &AppProps) -> Html {
-    let plans = props.report.iter().flat_map(|report| &report.plans);
-    html! {
-        <div class="app">
-            for error in &props.errors { <p role="alert">{ &error.error.message }</p> }
-            for plan in plans { <p class="headline">{ &plan.headline }</p> }
-        </div>
-    }
-}
+pub use app::App;

@@ -1,0 +1,88 @@
+//! Gives each node a layer, so that edges point forwards and stay short.
+
+use std::collections::BTreeSet;
+
+use super::{Direction, Graph};
+
+/// About how many boxes high a grid of unconnected nodes is for each box that it is wide.
+const GRID_ROWS_PER_COLUMN: f64 = 6.0;
+
+pub fn assign(graph: &Graph, direction: Direction) -> Vec<usize> {
+    let count = graph.nodes.len();
+    let mut successors = vec![Vec::new(); count];
+    let mut inputs = vec![0; count];
+    for &(from, to) in &graph.edges {
+        successors[from].push(to);
+        inputs[to] += 1;
+    }
+    let is_loose = |node: &usize| inputs[*node] == 0 && successors[*node].is_empty();
+    let loose: Vec<usize> = (0..count).filter(is_loose).collect();
+
+    let order = forward_order(&mut successors, &inputs);
+    let mut layers = vec![0; count];
+    for &node in &order {
+        for &next in &successors[node] {
+            layers[next] = layers[next].max(layers[node] + 1);
+        }
+    }
+    for &node in order.iter().rev() {
+        let nearest = successors[node].iter().map(|&next| layers[next]).min();
+        if let Some(nearest) = nearest.filter(|_| inputs[node] == 0 || graph.nodes[node].connector)
+        {
+            layers[node] = nearest - 1;
+        }
+    }
+    spread(graph, &loose, direction, &mut layers);
+    layers
+}
+
+/// Orders the nodes topologically, and drops from `successors` the edges that close a cycle.
+fn forward_order(successors: &mut [Vec<usize>], inputs: &[usize]) -> Vec<usize> {
+    let count = successors.len();
+    let mut seen = vec![false; count];
+    let mut finished = Vec::with_capacity(count);
+    for start in (0..count).filter(|&node| inputs[node] == 0).chain(0..count) {
+        if std::mem::replace(&mut seen[start], true) {
+            continue;
+        }
+        let mut path = vec![(start, successors[start].iter())];
+        while let Some((node, rest)) = path.last_mut() {
+            if let Some(&next) = rest.find(|&&next| !seen[next]) {
+                seen[next] = true;
+                path.push((next, successors[next].iter()));
+            } else {
+                finished.push(*node);
+                path.pop();
+            }
+        }
+    }
+    finished.reverse();
+    let mut rank = vec![0; count];
+    for (position, &node) in finished.iter().enumerate() {
+        rank[node] = position;
+    }
+    for (node, nexts) in successors.iter_mut().enumerate() {
+        nexts.retain(|&next| rank[next] > rank[node]);
+    }
+    finished
+}
+
+/// Deals each lane's unconnected nodes into a grid; one long line of them could not be read.
+fn spread(graph: &Graph, loose: &[usize], direction: Direction, layers: &mut [usize]) {
+    let connectors = graph.nodes.iter().zip(&*layers).filter(|(node, _)| node.connector);
+    let thin: BTreeSet<usize> = connectors.map(|(_, &layer)| layer).collect();
+    let usable: Vec<usize> =
+        (0..).filter(|layer| !thin.contains(layer)).take(loose.len()).collect();
+    let mut loose = loose.to_vec();
+    loose.sort_by_key(|&node| graph.nodes[node].lane);
+    for lane in loose.chunk_by(|&a, &b| graph.nodes[a].lane == graph.nodes[b].lane) {
+        let columns = (lane.len() as f64 / GRID_ROWS_PER_COLUMN).sqrt().ceil() as usize;
+        let per_layer = match direction {
+            Direction::Right => lane.len().div_ceil(columns),
+            Direction::Down => columns,
+        };
+        for (position, &node) in lane.iter().enumerate() {
+            layers[node] = usable[position / per_layer];
+        }
+    }
+}

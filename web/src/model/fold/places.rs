@@ -1,0 +1,98 @@
+//! Where each module instance is shown once its stacks and closed ancestors are folded.
+
+use std::collections::HashMap;
+
+use super::{Folder, Siblings};
+use crate::model::modules::{Module, ModuleId, ROOT, join};
+
+/// A module as it is shown. Several instances share one when they are stacked.
+#[derive(Default)]
+pub struct Place {
+    /// Its address, with a pattern for each stacked step.
+    pub path: String,
+    /// The path of the place around it.
+    pub outer: String,
+    /// The last step of the path.
+    pub step: String,
+    /// The path of the outermost stack that it is in.
+    pub stack: Option<String>,
+    pub closed: bool,
+}
+
+pub struct Places {
+    places: Vec<Place>,
+    place_of: Vec<usize>,
+}
+
+impl Places {
+    pub(super) fn new(folder: &Folder) -> Self {
+        let modules = &folder.index.modules;
+        let used = with_ancestors(modules, folder.resources().map(|(_, resource)| resource.module));
+        let pinned = folder.pinned.map(|id| folder.index.resources[id].module);
+        let pinned = with_ancestors(modules, pinned.into_iter());
+        let patterns: Vec<(ModuleId, Option<String>)> = (1..modules.len())
+            .filter(|&id| used[id])
+            .map(|id| (id, pattern(&modules[id], folder.level.stack_lookalikes)))
+            .collect();
+        let mut siblings: HashMap<_, Siblings> = HashMap::new();
+        for (id, pattern) in &patterns {
+            siblings.entry((modules[*id].parent, pattern)).or_default().count += 1;
+        }
+
+        let (mut places, mut place_of) = (vec![Place::default()], vec![0; modules.len()]);
+        let mut ids = HashMap::new();
+        for &(id, ref pattern) in &patterns {
+            let module = &modules[id];
+            let outer_id = place_of[module.parent];
+            if places[outer_id].closed {
+                place_of[id] = outer_id;
+                continue;
+            }
+            let siblings = siblings.entry((module.parent, pattern)).or_default();
+            let stacked_as = pattern.as_ref().filter(|pattern| {
+                let unstacked = || folder.folds.unstacked(&join(&places[outer_id].path, pattern));
+                siblings.next_is_stacked(unstacked) && !pinned[id]
+            });
+            let step = stacked_as.unwrap_or(&module.step);
+            place_of[id] = *ids.entry((outer_id, step)).or_insert_with(|| {
+                let outer = &places[outer_id];
+                let path = join(&outer.path, step);
+                let by_default = module.depth >= folder.level.close_from_depth && !pinned[id];
+                let place = Place {
+                    closed: folder.folds.closed.get(&path).copied().unwrap_or(by_default),
+                    stack: outer.stack.clone().or_else(|| stacked_as.map(|_| path.clone())),
+                    outer: outer.path.clone(),
+                    step: step.clone(),
+                    path,
+                };
+                places.push(place);
+                places.len() - 1
+            });
+        }
+        Self { places, place_of }
+    }
+
+    pub fn of(&self, module: ModuleId) -> (usize, &Place) {
+        (self.place_of[module], &self.places[self.place_of[module]])
+    }
+}
+
+/// What the module and its siblings would be called as a stack.
+fn pattern(module: &Module, lookalikes: bool) -> Option<String> {
+    if module.keyed {
+        Some(format!("module.{}[*]", module.call))
+    } else {
+        module.lookalikes.clone().filter(|_| lookalikes)
+    }
+}
+
+fn with_ancestors(modules: &[Module], starts: impl Iterator<Item = ModuleId>) -> Vec<bool> {
+    let mut marked = vec![false; modules.len()];
+    marked[ROOT] = true;
+    for mut id in starts {
+        while !std::mem::replace(&mut marked[id], true) {
+            id = modules[id].parent;
+        }
+    }
+    marked
+}

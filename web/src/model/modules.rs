@@ -1,0 +1,94 @@
+//! The tree of module instances that a plan's addresses spell out.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use planlens_core::plan::ModuleStep;
+
+pub type ModuleId = usize;
+pub const ROOT: ModuleId = 0;
+
+#[derive(Debug, Default)]
+pub struct Module {
+    /// It comes before its children. The root is its own parent.
+    pub parent: ModuleId,
+    pub depth: usize,
+    pub address: String,
+    /// The call's name: `app` in `module.app["a"]`.
+    pub call: String,
+    /// The last part of the address: `module.app["a"]`.
+    pub step: String,
+    pub keyed: bool,
+    /// The pattern, such as `module.team_*`, for it and the sibling calls that hold the same blocks.
+    pub lookalikes: Option<String>,
+    contents: BTreeSet<u64>,
+}
+
+pub struct ModuleTree {
+    modules: Vec<Module>,
+    children: HashMap<(ModuleId, ModuleStep), ModuleId>,
+}
+
+impl ModuleTree {
+    pub fn new() -> Self {
+        Self { modules: vec![Module::default()], children: HashMap::new() }
+    }
+
+    /// Records that the module instance at `path` holds `block`.
+    pub fn add(&mut self, path: Vec<ModuleStep>, block: &str) -> ModuleId {
+        let mut id = ROOT;
+        for step in path {
+            id = *self.children.entry((id, step)).or_insert_with_key(|(parent, step)| {
+                let (outer, text) = (&self.modules[*parent], step.to_string());
+                let module = Module {
+                    parent: *parent,
+                    depth: outer.depth + 1,
+                    address: join(&outer.address, &text),
+                    call: step.name.to_string(),
+                    step: text,
+                    keyed: step.key.is_some(),
+                    ..Module::default()
+                };
+                self.modules.push(module);
+                self.modules.len() - 1
+            });
+        }
+        self.modules[id].contents.insert(hash(block));
+        id
+    }
+
+    pub fn finish(self) -> Vec<Module> {
+        let mut modules = self.modules;
+        let mut families: HashMap<(ModuleId, u64), Vec<ModuleId>> = HashMap::new();
+        for id in (1..modules.len()).rev() {
+            let shape = hash(std::mem::take(&mut modules[id].contents));
+            let (parent, entry) = (modules[id].parent, hash((&modules[id].call, shape)));
+            modules[parent].contents.insert(entry);
+            if !modules[id].keyed {
+                families.entry((parent, shape)).or_default().push(id);
+            }
+        }
+        for family in families.values().filter(|family| family.len() > 1) {
+            let names = family.iter().map(|&id| modules[id].step.as_str());
+            let pattern = format!("{}*", names.reduce(common_prefix).unwrap_or_default());
+            family.iter().for_each(|&id| modules[id].lookalikes = Some(pattern.clone()));
+        }
+        modules
+    }
+}
+
+/// An address inside a module, which may be the root.
+pub fn join(module: &str, local: &str) -> String {
+    if module.is_empty() { local.to_owned() } else { [module, local].join(".") }
+}
+
+fn common_prefix<'a>(a: &'a str, b: &'a str) -> &'a str {
+    let shared = a.chars().zip(b.chars()).take_while(|(x, y)| x == y);
+    &a[..shared.map(|(c, _)| c.len_utf8()).sum()]
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,145 @@
+//! What is selected: by name, so that it survives a reload, and resolved against a plan.
+
+use super::fold::{Folding, Unit};
+use super::index::{Index, ResourceId};
+use super::state::View;
+use crate::Selected;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Selection {
+    Finding(String),
+    Resource(String),
+    Step(String),
+    Group(String),
+    /// An edge of that view, by the names of its ends.
+    Edge(View, String, String),
+}
+
+/// What an edge stands for. Each runs from the first thing to the second.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Link {
+    /// A change, and one that it causes.
+    Cause(ResourceId, ResourceId),
+    /// A resource, and one that uses it.
+    Use(ResourceId, ResourceId),
+    /// A step, and one that waits for it.
+    Wait(usize, usize),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Target {
+    Finding(usize),
+    Resource(ResourceId),
+    Step(usize),
+    Group(Unit),
+    Link(Link),
+}
+
+impl Selection {
+    pub fn finding(index: &Index, finding: usize) -> Self {
+        Self::Finding(index.finding_keys[finding].clone())
+    }
+
+    pub fn resource(index: &Index, id: ResourceId) -> Self {
+        Self::Resource(index.resources[id].key.clone())
+    }
+
+    pub fn step(index: &Index, step: usize) -> Self {
+        Self::Step(index.plan().steps[step].id.clone())
+    }
+
+    pub fn unit(index: &Index, unit: &Unit) -> Self {
+        match unit.fold {
+            Some(_) => Self::Group(unit.key()),
+            None => Self::resource(index, unit.members[0]),
+        }
+    }
+
+    pub fn link(index: &Index, link: Link) -> Self {
+        let resource = |id: ResourceId| index.resources[id].key.clone();
+        let step = |step: usize| index.plan().steps[step].id.clone();
+        match link {
+            Link::Cause(a, b) => Self::Edge(View::Why, resource(a), resource(b)),
+            Link::Use(a, b) => Self::Edge(View::Dependencies, resource(a), resource(b)),
+            Link::Wait(a, b) => Self::Edge(View::Order, step(a), step(b)),
+        }
+    }
+
+    /// `None` if the plan has no such thing. A group is looked for in `foldings`.
+    pub fn resolve(&self, index: &Index, foldings: &[&Folding]) -> Option<Target> {
+        let resource = |key: &String| index.resource_id(key);
+        let step = |id: &String| index.step_id(id).filter(|&n| index.steps[n].resource.is_some());
+        Some(match self {
+            Self::Finding(key) => {
+                Target::Finding(index.finding_keys.iter().position(|k| k == key)?)
+            }
+            Self::Resource(key) => Target::Resource(resource(key)?),
+            Self::Step(id) => Target::Step(step(id)?),
+            Self::Group(key) => {
+                let mut units = foldings.iter().flat_map(|folding| &folding.units);
+                Target::Group(units.find(|unit| unit.fold.is_some() && unit.key() == *key)?.clone())
+            }
+            Self::Edge(View::Why, a, b) => Target::Link(Link::Cause(resource(a)?, resource(b)?)),
+            Self::Edge(View::Order, a, b) => Target::Link(Link::Wait(step(a)?, step(b)?)),
+            Self::Edge(_, a, b) => Target::Link(Link::Use(resource(a)?, resource(b)?)),
+        })
+    }
+}
+
+impl Target {
+    /// What to show until the user picks something: the worst finding, or else the root cause
+    /// with the most effects, or else the most destructive change.
+    pub fn opening(index: &Index) -> Option<Self> {
+        if index.plan().findings.first().is_some_and(|finding| finding.waived.is_none()) {
+            return Some(Self::Finding(0));
+        }
+        let rank = |&id: &ResourceId| {
+            let resource = &index.resources[id];
+            (!index.is_root_cause(id), usize::MAX - resource.effects.len(), resource.action)
+        };
+        (0..index.plan().changes.len()).min_by_key(rank).map(Self::Resource)
+    }
+
+    /// The resources that it is about, the main one first.
+    pub fn resources(&self, index: &Index) -> Vec<ResourceId> {
+        let of_steps =
+            |steps: &[usize]| steps.iter().filter_map(|&n| index.steps[n].resource).collect();
+        match *self {
+            Self::Finding(finding) => index.subjects(&index.plan().findings[finding]),
+            Self::Resource(id) => vec![id],
+            Self::Step(step) => of_steps(&[step]),
+            Self::Group(ref unit) => unit.members.clone(),
+            Self::Link(Link::Cause(a, b) | Link::Use(a, b)) => vec![b, a],
+            Self::Link(Link::Wait(a, b)) => of_steps(&[b, a]),
+        }
+    }
+
+    /// The step whose failure the Order view should play out.
+    pub fn failure(&self, index: &Index) -> Option<usize> {
+        match *self {
+            Self::Step(step) => Some(step),
+            Self::Finding(finding) => {
+                let when = index.plan().findings[finding].when.as_ref()?;
+                index.step_id(&when.step).filter(|_| when.fails)
+            }
+            _ => None,
+        }
+    }
+
+    /// What the host is told.
+    pub fn for_host(&self, index: &Index) -> Selected {
+        let plan = index.plan();
+        let main = self.resources(index).first().map(|&id| match index.change(id) {
+            Some(change) => change.address.clone(),
+            None => index.resources[id].key.clone(),
+        });
+        let address = main.unwrap_or_default();
+        let selected = Selected { source: plan.source.clone(), address, rule: None, step: None };
+        match *self {
+            Self::Finding(n) => Selected { rule: Some(plan.findings[n].rule.clone()), ..selected },
+            Self::Step(n) => Selected { step: Some(plan.steps[n].id.clone()), ..selected },
+            Self::Group(ref unit) => Selected { address: unit.address(), ..selected },
+            Self::Resource(_) | Self::Link(_) => selected,
+        }
+    }
+}

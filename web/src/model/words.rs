@@ -1,0 +1,156 @@
+//! The viewer's names for the report's terms.
+
+use planlens_core::report::{
+    CauseKind, ChangeAction, Dependency, InputForm, LinkReason, Op, Verdict,
+};
+
+/// `12,345`.
+pub fn number(value: usize) -> String {
+    let mut text = value.to_string();
+    for position in (1..text.len().saturating_sub(2)).rev().step_by(3) {
+        text.insert(position, ',');
+    }
+    text
+}
+
+/// `1 step`, `2 steps`.
+pub fn count(value: usize, noun: &str) -> String {
+    format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
+}
+
+/// The action in one word, which is also its class in the stylesheet.
+pub fn action_class(action: Option<ChangeAction>) -> &'static str {
+    action.map_or("unchanged", ChangeAction::as_str)
+}
+
+/// The action that a step looks like.
+pub fn op_action(op: Op) -> Option<ChangeAction> {
+    match op {
+        Op::Delete => Some(ChangeAction::Delete),
+        Op::Create => Some(ChangeAction::Create),
+        Op::Update => Some(ChangeAction::Update),
+        Op::Read => Some(ChangeAction::Read),
+        Op::Join => None,
+    }
+}
+
+pub fn action_sentence(action: Option<ChangeAction>, create_first: bool) -> &'static str {
+    match action {
+        Some(ChangeAction::Replace) if create_first => {
+            "Replaced: created, then the old one deleted"
+        }
+        Some(ChangeAction::Replace) => "Replaced: deleted, then created again",
+        Some(ChangeAction::Delete) => "Deleted",
+        Some(ChangeAction::Update) => "Updated in place",
+        Some(ChangeAction::Create) => "Created",
+        Some(ChangeAction::Read) => "Read during the apply",
+        Some(ChangeAction::Forget) => "Dropped from the state and left running",
+        Some(ChangeAction::Move) => "Moved in the state",
+        Some(ChangeAction::Import) => "Imported",
+        Some(ChangeAction::Unknown) => "An action that planlens does not know",
+        None => "Unchanged",
+    }
+}
+
+pub fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pass => "Passes",
+        Verdict::Blocked => "Blocked",
+    }
+}
+
+pub fn verdict_class(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pass => "pass",
+        Verdict::Blocked => "blocked",
+    }
+}
+
+pub fn input_form(form: InputForm) -> &'static str {
+    match form {
+        InputForm::Json => "plan JSON",
+        InputForm::Saved => "saved plan",
+        InputForm::Text => "console text",
+        InputForm::Stream => "event stream",
+        InputForm::ApplyLog => "apply log",
+    }
+}
+
+pub fn cause_kind(kind: CauseKind) -> &'static str {
+    match kind {
+        CauseKind::Edit => "edited",
+        CauseKind::Drift => "drifted",
+        CauseKind::Upstream => "new value",
+        CauseKind::Unknown => "unknown value",
+        CauseKind::Tainted => "tainted",
+        CauseKind::Requested => "-replace",
+        CauseKind::Triggered => "replace_triggered_by",
+        CauseKind::Deferred => "read later",
+        CauseKind::Removed => "removed",
+        CauseKind::Unseen => "cause not shown",
+    }
+}
+
+/// How planlens knows of a dependency.
+pub fn evidence(dependency: &Dependency) -> String {
+    let holder = dependency.attribute.as_deref().unwrap_or("an argument");
+    let text = match dependency.reason {
+        LinkReason::Reference => format!("{holder} refers to it"),
+        LinkReason::DependsOn => "depends_on names it".to_owned(),
+        LinkReason::MatchingId => format!("inferred: {holder} holds its id"),
+        LinkReason::Stored => "the state records the dependency".to_owned(),
+        LinkReason::CatalogPair => {
+            "inferred: these types always link, and no other fits".to_owned()
+        }
+    };
+    match &dependency.via {
+        Some(via) => format!("{text}, through {via}"),
+        None => text,
+    }
+}
+
+/// Terraform's reason for running one kind of step before another.
+pub fn ordering_rule(first: Op, then: Op, same_resource: bool) -> &'static str {
+    match (first, then, same_resource) {
+        (Op::Delete, Op::Create, true) => {
+            "A replacement deletes the old object before it creates the new one."
+        }
+        (Op::Create, Op::Delete, true) => {
+            "With create_before_destroy, the old object goes once the new one exists."
+        }
+        (Op::Delete, Op::Delete, _) => "An object is deleted only after those that depend on it.",
+        (Op::Delete, ..) => "A delete runs before the changes to the resources linked with it.",
+        (_, Op::Delete, _) => {
+            "This delete is held back until the linked resources have changed, as create_before_destroy does."
+        }
+        _ => "A resource changes only after those that it depends on.",
+    }
+}
+
+/// A module's address without the repeated word: `app["a"] › db`.
+pub fn short_module(address: &str) -> String {
+    address.strip_prefix("module.").unwrap_or(address).replace(".module.", " › ")
+}
+
+/// The text to paste from a fix: an edit's result, without its markers and removed lines.
+pub fn code_to_copy(code: &str) -> String {
+    let kept = code.lines().filter(|line| !line.starts_with("- "));
+    kept.map(|line| line.strip_prefix("+ ").unwrap_or(line)).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_separated() {
+        let numbers = [0, 999, 1_000, 123_456, 1_234_567].map(number);
+        assert_eq!(numbers, ["0", "999", "1,000", "123,456", "1,234,567"]);
+    }
+
+    #[test]
+    fn copying_an_edit_gives_its_result() {
+        assert_eq!(code_to_copy("- name = \"a\"\n+ name_prefix = \"a-\""), "name_prefix = \"a-\"");
+        assert_eq!(code_to_copy("moved {\n  from = a.b\n}"), "moved {\n  from = a.b\n}");
+    }
+}

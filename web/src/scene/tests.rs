@@ -1,0 +1,191 @@
+use planlens_core::report::{Cause, CauseKind, Op, PlanReport, Step};
+
+use super::drawing::Drawing;
+use super::marks::Marks;
+use super::paint::Picture;
+use super::*;
+use crate::layout::{Direction, Point, Rect};
+use crate::model::filter::Filter;
+use crate::model::fixtures::{indexed, recorded, recorded_names, replacement};
+use crate::model::focus::Focus;
+use crate::model::outcome::Outcome;
+
+fn searched(index: &Index, view: View, search: &str) -> Scene {
+    let matches = Filter { search: search.into(), ..Filter::default() }.apply(index).resources;
+    Scene::new(view, &Scope { index, matches: &matches, folds: &Folds::default(), pinned: None })
+}
+
+fn marks(index: &Index, scene: &Scene, selection: Option<Selection>) -> Marks {
+    let target = selection.and_then(|selection| selection.resolve(index, &[&scene.folding]));
+    Marks::new(index, scene, &Focus::new(index, target))
+}
+
+fn name(scene: &Scene, node: usize) -> &str {
+    match &scene.nodes[node] {
+        Node::Card(card) => &card.title,
+        Node::Label { text, .. } => text,
+        Node::Junction => "junction",
+    }
+}
+
+fn edges(scene: &Scene) -> Vec<(&str, &str)> {
+    scene.edges.iter().map(|edge| (name(scene, edge.from), name(scene, edge.to))).collect()
+}
+
+fn step(op: Op, change: Option<usize>, wave: u32, id: &str, after: &[String]) -> Step {
+    Step { id: id.into(), op, change, wave, after: after.to_vec() }
+}
+
+/// Each change causes the next and waits for the one before. No two can be stacked.
+fn chain(length: usize) -> Index {
+    let address = |n: usize| format!("t{n}.x");
+    let mut plan = PlanReport::default();
+    for n in 0..length {
+        let from = n.checked_sub(1).map(address);
+        let after = Vec::from_iter(from.clone());
+        plan.steps.push(step(Op::Create, Some(n), n as u32 + 1, &address(n), &after));
+        plan.changes.push(replacement(address(n)));
+        let cause =
+            Cause { kind: CauseKind::Upstream, attribute: None, from, message: String::new() };
+        plan.changes[n].causes.push(cause);
+    }
+    indexed(plan)
+}
+
+#[test]
+fn no_recorded_plan_has_overlapping_nodes_in_any_view() {
+    for case in recorded_names() {
+        let index = recorded(&case);
+        for view in View::ALL {
+            for direction in [Direction::Right, Direction::Down] {
+                let boxes =
+                    Drawing::new(&index, &searched(&index, view, ""), direction).layout.boxes;
+                for (n, rect) in boxes.iter().enumerate() {
+                    assert!(
+                        !boxes[..n].iter().any(|other| other.touches(*rect)),
+                        "{case} {view:?}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_why_view_leads_from_the_root_cause_through_the_forcing_attribute() {
+    let scene = searched(&recorded("mixed-ebs-module"), View::Why, "");
+    assert_eq!(
+        edges(&scene),
+        [("aws_instance.this", "instance_id"), ("instance_id", "aws_volume_attachment.data")]
+    );
+    let (_, root) = scene.cards().find(|(_, card)| card.tag == Some(Tag::RootCause)).unwrap();
+    assert!(root.note_forces && root.note.contains("ebs_block_device"), "{}", root.note);
+}
+
+#[test]
+fn a_search_keeps_the_causes_of_its_matches_as_context() {
+    let scene = searched(&recorded("cascade"), View::Why, "aws_subnet.private[\"a\"]");
+    let cards: Vec<_> = scene.cards().map(|(_, card)| (&*card.title, card.context)).collect();
+    assert_eq!(cards, [("aws_subnet.private[\"a\"]", false), ("aws_vpc.this", true)]);
+}
+
+#[test]
+fn a_selection_lights_its_causes_and_effects_but_not_its_siblings() {
+    let index = recorded("cascade");
+    let scene = searched(&index, View::Why, "");
+    let subnet = Selection::Resource("module.network.aws_subnet.private[\"a\"]".into());
+    let marks = marks(&index, &scene, Some(subnet));
+    let is_lit =
+        |title: &str| scene.cards().any(|(n, card)| card.title == title && marks.nodes[n].lit);
+    assert!(marks.fades_rest && is_lit("aws_vpc.this") && is_lit("aws_volume_attachment.data"));
+    assert!(!is_lit("aws_security_group.this") && !is_lit("aws_subnet.private[\"b\"]"));
+}
+
+#[test]
+fn a_replacement_is_two_steps_and_the_failing_one_stops_the_other() {
+    let index = recorded("launch-config-in-use");
+    let scene = searched(&index, View::Order, "");
+    let cards: Vec<_> = scene
+        .cards()
+        .map(|(_, card)| (&*card.eyebrow, matches!(card.tag, Some(Tag::Fails(_)))))
+        .collect();
+    assert_eq!(cards, [("delete old", true), ("create new", false)]);
+    assert_eq!(
+        marks(&index, &scene, None).outcomes,
+        [Some(Outcome::Fails), Some(Outcome::NeverRun)]
+    );
+}
+
+#[test]
+fn order_passes_through_the_steps_that_a_search_hides() {
+    let scene = searched(&chain(21), View::Order, "0.x");
+    assert_eq!(edges(&scene), [("t0.x", "t10.x"), ("t10.x", "t20.x")]);
+}
+
+#[test]
+fn many_steps_waiting_for_many_meet_at_one_junction() {
+    let ids: Vec<String> = (0..10).map(|n| format!("t{n}.x")).collect();
+    let mut steps: Vec<Step> = (0..5).map(|n| step(Op::Create, Some(n), 1, &ids[n], &[])).collect();
+    steps.push(step(Op::Join, None, 1, "join", &ids[..5]));
+    steps.extend((5..10).map(|n| step(Op::Create, Some(n), 2, &ids[n], &["join".into()])));
+    let changes = ids.into_iter().map(replacement).collect();
+    let scene =
+        searched(&indexed(PlanReport { changes, steps, ..PlanReport::default() }), View::Order, "");
+    assert_eq!(scene.edges.len(), 10);
+    assert!(edges(&scene).iter().all(|&(from, to)| from == "junction" || to == "junction"));
+}
+
+#[test]
+fn a_chain_10000_deep_draws_a_bounded_number_of_elements_at_any_zoom() {
+    let index = chain(10_000);
+    for view in [View::Why, View::Order] {
+        let scene = searched(&index, view, "");
+        let (drawing, marks) =
+            (Drawing::new(&index, &scene, Direction::Right), marks(&index, &scene, None));
+        let picture = Picture { index: &index, scene: &scene, drawing: &drawing, marks: &marks };
+        assert_eq!(scene.cards().count(), 10_000);
+        for window in [drawing.bounds, Rect { width: 2_000.0, ..drawing.bounds }] {
+            assert!((2..100).contains(&picture.on_screen(window).len()));
+        }
+    }
+}
+
+#[test]
+fn an_arrow_key_moves_to_the_next_card_and_stops_at_the_end() {
+    let index = chain(3);
+    let scene = searched(&index, View::Why, "");
+    let drawing = Drawing::new(&index, &scene, Direction::Down);
+    let below = |node| drawing.neighbour(&scene, node, Point { x: 0.0, y: 1.0 });
+    assert_eq!([0, 1, 2].map(below), [Some(1), Some(2), None]);
+}
+
+#[test]
+fn an_exported_file_keeps_plan_text_as_text_and_has_no_variables() {
+    let index = recorded("awkward-text");
+    let scene = searched(&index, View::Why, "");
+    let (drawing, marks) =
+        (Drawing::new(&index, &scene, Direction::Right), marks(&index, &scene, None));
+    let picture = Picture { index: &index, scene: &scene, drawing: &drawing, marks: &marks };
+    let file = export::svg_file(&picture, |_| "teal".into());
+    assert!(file.contains("&lt;img src=x") && !file.contains("<img"));
+    assert!(file.contains("fill: teal") && !file.contains("var("));
+}
+
+#[test]
+fn a_saved_report_whose_names_lead_nowhere_is_still_drawn() {
+    let steps = vec![
+        step(Op::Delete, Some(7), 1, "a", &["b".into()]),
+        step(Op::Create, Some(0), 0, "c", &["c".into()]),
+    ];
+    let index = indexed(PlanReport {
+        changes: vec![replacement("no address".into())],
+        steps,
+        ..PlanReport::default()
+    });
+    for view in View::ALL {
+        assert_eq!(
+            Drawing::new(&index, &searched(&index, view, ""), Direction::Right).layout.boxes.len(),
+            1
+        );
+    }
+}

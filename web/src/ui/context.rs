@@ -1,0 +1,36 @@
+//! What every part of an open plan's screen needs.
+
+use yew::prelude::*;
+
+use crate::Shared;
+use crate::model::focus::Focus;
+use crate::model::index::Index;
+use crate::model::selection::Selection;
+use crate::model::state::{Action, State};
+
+pub type Store = UseReducerHandle<State>;
+
+#[derive(Clone, PartialEq)]
+pub struct Context {
+    pub index: Shared<Index>,
+    pub state: Store,
+    pub focus: Shared<Focus>,
+}
+
+/// A handler that dispatches the action.
+pub fn send<E>(state: &Store, action: Action) -> Callback<E> {
+    let dispatcher = state.dispatcher();
+    Callback::from(move |_| dispatcher.dispatch(action.clone()))
+}
+
+impl Context {
+    pub fn send<E>(&self, action: Action) -> Callback<E> {
+        send(&self.state, action)
+    }
+
+    /// Selects the next or the previous operation of the apply, in the Order view.
+    pub fn step_action(&self, forwards: bool) -> Option<Action> {
+        let step = self.focus.next_step(&self.index, forwards)?;
+        Some(Action::ShowInOrder(Selection::step(&self.index, step)))
+    }
+}

@@ -1,0 +1,113 @@
+//! The top bar: the open plans, and what can be done with them.
+
+use planlens_core::Report;
+use planlens_core::render;
+use planlens_core::report::{PlanReport, Verdict};
+use yew::prelude::*;
+
+use super::context::{Store, send};
+use super::icon::Icon;
+use super::widgets::{flag, forward_some, icon_button, menu};
+use super::{browser, intake};
+use crate::model::state::{Action, Bookmark};
+use crate::model::words;
+use crate::{AppProps, Open, Shared};
+
+/// With more plans than this, the switcher is a menu.
+const MAX_PLAN_BUTTONS: usize = 4;
+
+pub fn bar(
+    props: &AppProps,
+    state: &Store,
+    shown: Option<usize>,
+    switch_theme: Callback<MouseEvent>,
+) -> Html {
+    let open = props.report.as_ref().zip(shown);
+    html! {
+        <div class="topbar">
+            <span class="brand">{ Icon::Logo }<span>{ "planlens" }</span></span>
+            <div class="plans">
+                if let Some((report, shown)) = open { { switcher(report, shown, state) } }
+            </div>
+            if let Some(policy) = &props.policy {
+                <span class="chip policy" title="The policy in force">{ Icon::Lock }{ policy }</span>
+            }
+            if let Some((report, _)) = open {
+                <span class="optional">{ examples(props) }</span>
+                { intake::picker("Open", "quiet", &props.on_open) }
+                { export(report.clone()) }
+            }
+            if props.owns_page { { icon_button(Icon::Theme, "Switch theme", switch_theme) } }
+        </div>
+    }
+}
+
+fn switcher(report: &Report, shown: usize, state: &Store) -> Html {
+    let go_to = |plan: &PlanReport| {
+        Action::GoTo(Bookmark {
+            plan: Some(plan.source.clone()),
+            view: state.bookmark.view,
+            selection: None,
+        })
+    };
+    let labelled = |plan: &PlanReport| {
+        format!("{} ({})", plan.source, words::verdict(plan.verdict).to_lowercase())
+    };
+    match report.plans.as_slice() {
+        [plan] => html! { <><span class="source">{ &plan.source }</span>{ origin(plan) }</> },
+        plans if plans.len() <= MAX_PLAN_BUTTONS => html! {
+            for (position, plan) in plans.iter().enumerate() {
+                <button
+                    class={classes!("button", "quiet", "plan", words::verdict_class(plan.verdict))}
+                    aria-pressed={flag(position == shown)}
+                    aria-label={labelled(plan)}
+                    onclick={send(state, go_to(plan))}
+                >
+                    { Icon::of(plan.verdict) }<span class="source">{ &plan.source }</span>
+                </button>
+            }
+        },
+        plans => {
+            let options = plans.iter().map(|plan| (labelled(plan), go_to(plan))).collect();
+            let blocked = plans.iter().filter(|plan| plan.verdict == Verdict::Blocked).count();
+            let dispatcher = state.dispatcher();
+            html! {
+                <>
+                    { menu("Plan", options, shown, Callback::from(move |action| dispatcher.dispatch(action))) }
+                    <span class="muted">{ format!("{blocked} of {} blocked", plans.len()) }</span>
+                </>
+            }
+        }
+    }
+}
+
+fn origin(plan: &PlanReport) -> Html {
+    let parts: Vec<&str> =
+        plan.tool.as_deref().into_iter().chain([words::input_form(plan.input)]).collect();
+    html! { <span class="muted optional">{ parts.join(" · ") }</span> }
+}
+
+fn examples(props: &AppProps) -> Html {
+    if props.examples.is_empty() {
+        return Html::default();
+    }
+    let examples =
+        props.examples.iter().map(|example| (example.title.to_string(), Some(example.id.clone())));
+    let options = std::iter::once(("Examples".to_owned(), None)).chain(examples).collect();
+    menu(
+        "Open an example",
+        options,
+        0,
+        forward_some(&props.on_open, |id: Option<AttrValue>| id.map(Open::Example)),
+    )
+}
+
+fn export(report: Shared<Report>) -> Html {
+    let onclick =
+        move |_| browser::download("planlens.md", "text/markdown", &render::markdown(&report));
+    html! {
+        <button class="button quiet" aria-label="Export as Markdown" title="Export as Markdown" {onclick}>
+            { Icon::Download }<span class="optional">{ "Markdown" }</span>
+        </button>
+    }
+}
