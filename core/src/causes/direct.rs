@@ -55,7 +55,9 @@ impl<'a> Explainer<'_, 'a> {
             return sources.iter().map(upstream).collect();
         }
         let change = wording::change(part);
-        vec![if part.after.has_unknown() && !matches!(part.after, Value::Object(_)) {
+        let is_block = |value: &Value| matches!(value, Value::Object(_));
+        let has_blocks = is_block(part.after) || part.after.items().iter().any(is_block);
+        vec![if part.after.has_unknown() && !has_blocks {
             cause(
                 CauseKind::Unknown,
                 None,

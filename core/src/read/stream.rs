@@ -201,8 +201,8 @@ impl Diagnostic {
         if self.severity == "error" {
             found.current().failures.push(Failure {
                 address: self.address.as_deref().and_then(Address::parse),
-                message: format!("{} {}", self.summary, self.detail).trim_end().into(),
-                is_certain: true,
+                message: format!("{}\n{}", self.summary, self.detail).trim_end().into(),
+                is_framed: true,
                 ..Failure::default()
             });
         }

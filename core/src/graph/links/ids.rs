@@ -8,6 +8,8 @@ use crate::plan::{Action, Fingerprint, Plan, Resource, ResourceId, Value};
 const IDENTIFIERS: [&str; 3] = ["id", "arn", "self_link"];
 /// A value that more resources than this go by identifies none of them.
 const MOST_OWNERS: usize = 16;
+/// Longer values are documents, and are not searched for an id.
+const LONGEST_BUILT_NAME: usize = 255;
 
 /// An old value of one resource that identifies another.
 #[derive(Clone, Copy)]
@@ -74,7 +76,7 @@ impl<'a> Ids<'a> {
                 && is_forcing(resource, attribute)
                 && resource.after.get(attribute).has_unknown()
             {
-                held.extend(self.recomputed_source(resource, value).map(|owner| Held {
+                held.extend(self.recomputed_source(id, value).map(|owner| Held {
                     attribute,
                     owner,
                     is_telling: true,
@@ -84,16 +86,25 @@ impl<'a> Ids<'a> {
         held
     }
 
-    /// The one replaced resource, preferably in the same module, that had this value and loses it.
-    fn recomputed_source(&self, resource: &Resource, value: &Value) -> Option<ResourceId> {
-        let sources = lookup(&self.recomputed, value);
-        let mut near = sources
-            .iter()
-            .filter(|id| self.plan.resources[**id].address.module == resource.address.module);
-        match (sources, near.next(), near.next()) {
-            ([only], ..) | (_, Some(only), None) => Some(*only),
-            _ => None,
+    /// The replaced resource that had this value and loses it. A name built from another's id, such
+    /// as `app-${id}`, is matched by its start or its end.
+    fn recomputed_source(&self, id: ResourceId, value: &Value) -> Option<ResourceId> {
+        let text = value.as_str().filter(|text| text.len() <= LONGEST_BUILT_NAME).unwrap_or("");
+        let joints = text.match_indices(['-', '_', '/', ':', '.']).map(|(at, _)| at);
+        let pieces = joints.flat_map(|at| [&text[..at], &text[at + 1..]]).map(Value::from);
+        self.sole_source(id, value)
+            .or_else(|| pieces.filter(looks_generated).find_map(|piece| self.sole_source(id, &piece)))
+    }
+
+    /// The one other resource, preferably in the same module, that recomputes exactly this value.
+    fn sole_source(&self, id: ResourceId, value: &Value) -> Option<ResourceId> {
+        let module = |id: &ResourceId| &self.plan.resources[*id].address.module;
+        let mut sources = lookup(&self.recomputed, value).to_vec();
+        sources.retain(|source| *source != id);
+        if sources.len() > 1 {
+            sources.retain(|source| module(source) == module(&id));
         }
+        sources.first().copied().filter(|_| sources.len() == 1)
     }
 }
 

@@ -1,90 +1,68 @@
 //! Ties each error to the step that failed. Terraform names no resource when a delete fails, so
 //! that takes the ids and words in the message.
 
+use std::cmp::Reverse;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Roster, Subject};
+use super::{Failure, Roster, Subject};
 use crate::plan::{Address, ApplyLog, LoggedStep, Outcome, Resource, ResourceId, Text};
 use crate::report::Op;
 
 /// Past this many suspects, the words of a message are not trusted to single one out.
 const MAX_SUSPECTS: usize = 32;
 
-/// Errors that stop the whole run, whatever step is running.
-const INTERRUPTIONS: [&str; 4] =
-    ["execution halted", "operation canceled", "operation was canceled", "exited with code"];
-
-/// The words by which a message tells what was being done. The earliest in the message counts.
-const VERBS: [(&str, Op); 9] = [
-    ("delet", Op::Delete),
-    ("destroy", Op::Delete),
-    ("detach", Op::Delete),
-    ("terminat", Op::Delete),
-    ("creat", Op::Create),
-    ("launching", Op::Create),
-    ("attaching", Op::Create),
-    ("updat", Op::Update),
-    ("modif", Op::Update),
-];
-
-/// One error message.
-#[derive(Clone, Default)]
-pub struct Failure {
-    /// The resource that it names.
-    pub address: Option<Address>,
-    /// The block that it points at, which has no module or key.
-    pub block: Option<Address>,
-    /// Whether it names the destroy step.
-    pub is_destroy: bool,
-    /// Whether its form shows that Terraform wrote it, and not another program.
-    pub is_certain: bool,
-    pub message: String,
-}
-
 /// Marks the steps that failed. With `may_add_steps`, an error stands for a step whose own lines
 /// were left out.
-pub fn assign(
-    mut failures: Vec<Failure>,
-    may_add_steps: bool,
-    log: &mut ApplyLog,
-    roster: &mut Roster,
-) {
+pub fn assign(failures: &[Failure], may_add_steps: bool, log: &mut ApplyLog, roster: &mut Roster) {
     if failures.is_empty() {
         return;
     }
     let mut suspects = Suspects::new(log, roster.resources());
-    // Old versions print an error when it happens and again at the end.
-    let mut placed: FxHashSet<String> = FxHashSet::default();
+    let (named, unnamed): (Vec<_>, Vec<_>) = failures.iter().partition(|f| f.address.is_some());
+    let mut copies: FxHashMap<&str, usize> = FxHashMap::default();
+    unnamed.iter().for_each(|failure| *copies.entry(&failure.message).or_default() += 1);
+    // Old versions print an error when it happens, and again at the end with or without its address.
+    let mut told: FxHashSet<(Option<&Address>, &str)> = FxHashSet::default();
+    let mut named_messages: FxHashSet<&str> = FxHashSet::default();
     // Errors that name their resource go first, which leaves fewer suspects for the others.
-    failures.sort_by_key(|failure| failure.address.is_none());
-    for failure in failures {
-        let lowercase = failure.message.to_lowercase();
-        let is_repeat = placed.contains(&failure.message);
-        let step = match suspects.take_running(&failure, &lowercase, roster.resources()) {
-            None if is_repeat => continue,
-            None if may_add_steps => suspects.add_step(&failure, &lowercase, log, roster),
-            step => step,
+    for failure in named.into_iter().chain(unnamed) {
+        let message = failure.message.as_str();
+        let running = match &failure.address {
+            Some(address) => {
+                named_messages.insert(message);
+                suspects.by_address.get_mut(address).and_then(Vec::pop)
+            }
+            None if named_messages.contains(message) => continue,
+            None => suspects.guess_running(failure, copies[message], roster.resources()),
         };
-        placed.insert(failure.message.clone());
-        match step {
-            Some(at) => log.steps[at].outcome = Outcome::Failed(failure.message),
-            None => log.other_errors.push(failure.message),
+        let is_news = told.insert((failure.address.as_ref(), message));
+        let outcome = Outcome::Failed(message.to_owned());
+        if let Some((at, _)) = running.and_then(|culprit| suspects.running.remove(&culprit)) {
+            log.steps[at].outcome = outcome;
+        } else if is_news {
+            match failure.op().zip(suspects.subject(failure, roster.resources())) {
+                Some((op, subject)) if may_add_steps => {
+                    let resource = roster.add_step(subject, op, None);
+                    log.steps.push(LoggedStep { resource, op, outcome });
+                }
+                _ => log.other_errors.push(message.to_owned()),
+            }
         }
     }
 }
 
 struct Suspects {
     /// The step that each object has running and that no error has been tied to yet.
-    running: FxHashMap<ResourceId, usize>,
+    running: FxHashMap<ResourceId, (usize, Op)>,
     by_address: FxHashMap<Address, Vec<ResourceId>>,
     by_id: FxHashMap<Text, Vec<ResourceId>>,
-    blamed: FxHashSet<String>,
 }
 
 impl Suspects {
     fn new(log: &ApplyLog, resources: &[Resource]) -> Self {
         let steps = log.steps.iter().enumerate().filter(|(_, step)| step.outcome != Outcome::Done);
-        let running: FxHashMap<_, _> = steps.map(|(at, step)| (step.resource, at)).collect();
+        let running: FxHashMap<_, _> = steps.map(|(at, s)| (s.resource, (at, s.op))).collect();
         let mut by_address: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let mut by_id: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (at, resource) in resources.iter().enumerate() {
@@ -95,88 +73,60 @@ impl Suspects {
                 by_id.entry(id.into()).or_default().push(at);
             }
         }
-        Self { running, by_address, by_id, blamed: FxHashSet::default() }
+        Self { running, by_address, by_id }
     }
 
     /// The changing objects whose ids the message quotes.
     fn quoted(&self, message: &str) -> Vec<ResourceId> {
-        let words = message.split([' ', '(', ')', '"', '\'', ',', '[', ']']);
+        let words = message.split([' ', '\n', '(', ')', '"', '\'', ',', '[', ']']);
         let ids = words.filter_map(|word| self.by_id.get(word.trim_end_matches([':', '.'])));
-        ids.flatten().copied().take(MAX_SUSPECTS + 1).collect()
+        ids.flatten().copied().take(MAX_SUSPECTS).collect()
     }
 
-    fn take_running(
-        &mut self,
-        failure: &Failure,
-        lowercase: &str,
-        resources: &[Resource],
-    ) -> Option<usize> {
-        let culprit = match &failure.address {
-            Some(address) => self.by_address.get_mut(address)?.pop()?,
-            None if self.blamed.contains(&failure.message) => return None,
-            None if INTERRUPTIONS.iter().any(|words| lowercase.contains(words)) => return None,
-            None => {
-                let mut suspects = self.quoted(&failure.message);
-                suspects.retain(|at| self.running.contains_key(at));
-                if suspects.is_empty() && self.running.len() <= MAX_SUSPECTS {
-                    suspects.extend(self.running.keys());
-                }
-                single_out(suspects, failure, lowercase, resources)?
-            }
-        };
-        self.blamed.insert(failure.message.clone());
-        self.running.remove(&culprit)
-    }
-
-    fn add_step(
-        &self,
-        failure: &Failure,
-        lowercase: &str,
-        log: &mut ApplyLog,
-        roster: &mut Roster,
-    ) -> Option<usize> {
-        let verbs = VERBS.iter().filter_map(|(verb, op)| Some((lowercase.find(verb)?, *op)));
-        let op = if failure.is_destroy { Op::Delete } else { verbs.min()?.1 };
-        // A refusal to plan, such as `prevent_destroy`, uses the same verbs.
-        if lowercase.contains("prevent_destroy") {
-            return None;
+    /// The running object that an error is about. When the same message comes once for each of
+    /// several that fit alike, they all failed, and any of them will do.
+    fn guess_running(&self, failure: &Failure, copies: usize, resources: &[Resource]) -> Option<ResourceId> {
+        let mut suspects = self.quoted(&failure.message);
+        suspects.retain(|at| self.running.contains_key(at));
+        if suspects.is_empty() && self.running.len() <= MAX_SUSPECTS && !failure.is_interruption() {
+            suspects.extend(self.running.keys());
         }
-        let quoted =
-            || single_out(self.quoted(&failure.message), failure, lowercase, roster.resources());
-        let subject = match (&failure.address, quoted()) {
-            (Some(address), _) => Subject { address: address.clone(), deposed: None, id: None },
-            (None, Some(at)) => {
-                let Resource { address, deposed, .. } = &roster.resources()[at];
-                Subject { address: address.clone(), deposed: deposed.clone(), id: None }
-            }
-            (None, None) => Subject { address: failure.block.clone()?, deposed: None, id: None },
+        let mut best = best_fits(suspects, failure, resources);
+        if best.len() > 1 {
+            let op = failure.op().unwrap_or(Op::Delete);
+            best.retain(|at| self.running[at].1 == op);
+        }
+        best.first().copied().filter(|_| best.len() <= copies)
+    }
+
+    /// The object that an error is about, when no step of it is running.
+    fn subject(&self, failure: &Failure, resources: &[Resource]) -> Option<Subject> {
+        let quoted = best_fits(self.quoted(&failure.message), failure, resources);
+        let (address, deposed) = match (&failure.address, quoted.as_slice()) {
+            (Some(address), _) => (address, None),
+            (None, [only]) => (&resources[*only].address, resources[*only].deposed.clone()),
+            (None, _) => (failure.block.as_ref()?, None),
         };
-        let resource = roster.add_step(subject, op, None);
-        log.steps.push(LoggedStep { resource, op, outcome: Outcome::Done });
-        Some(log.steps.len() - 1)
+        Some(Subject { address: address.clone(), deposed, id: None })
     }
 }
 
-/// The one suspect that fits: by its block, or else by how much of its type the message spells.
-fn single_out(
-    mut suspects: Vec<ResourceId>,
-    failure: &Failure,
-    lowercase: &str,
-    resources: &[Resource],
-) -> Option<ResourceId> {
+/// The suspects in the block that the error points at whose type its message spells best.
+fn best_fits(mut suspects: Vec<ResourceId>, failure: &Failure, resources: &[Resource]) -> Vec<ResourceId> {
     suspects.sort_unstable();
     suspects.dedup();
     if let Some(block) = &failure.block {
         let name = |address: &Address| (address.type_name.clone(), address.name.clone());
         suspects.retain(|at| name(&resources[*at].address) == name(block));
     }
+    let headline = failure.headline();
     let fit = |at: &ResourceId| {
         let words = resources[*at].type_name().split('_').skip(1);
-        let places: Vec<usize> = words.filter_map(|word| lowercase.find(word)).collect();
+        let places: Vec<usize> = words.filter_map(|word| headline.find(word)).collect();
         // A message names what failed before what stood in its way.
-        places.iter().min().map(|first| (std::cmp::Reverse(*first), places.len()))
+        places.iter().min().map(|first| (Reverse(*first), places.len()))
     };
-    let best = suspects.iter().map(fit).max()?;
+    let best = suspects.iter().map(fit).max().flatten();
     suspects.retain(|at| fit(at) == best);
-    (suspects.len() == 1).then(|| suspects[0])
+    suspects
 }

@@ -2,11 +2,12 @@
 
 mod blame;
 mod caveats;
+mod failure;
 mod found;
 mod log;
 mod roster;
 
-pub use blame::Failure;
+pub use failure::Failure;
 pub use found::Found;
 pub use log::Progress;
 
@@ -114,7 +115,7 @@ impl Draft {
             || !(self.refreshed.is_empty()
                 && self.drift.is_empty()
                 && self.changed_outputs.is_empty())
-            || self.failures.iter().any(|failure| failure.is_certain)
+            || self.failures.iter().any(Failure::is_from_terraform)
     }
 
     fn into_plan(mut self) -> Plan {
@@ -124,8 +125,7 @@ impl Draft {
         self.drift.drain(..).for_each(|drifted| roster.add_drift(drifted));
         self.refreshed.drain(..).for_each(|subject| roster.add_refreshed(subject));
         let mut log = log::replay(std::mem::take(&mut self.progress), &mut roster);
-        let may_be_applying = !self.planning_failed;
-        blame::assign(std::mem::take(&mut self.failures), may_be_applying, &mut log, &mut roster);
+        blame::assign(&self.failures, !self.planning_failed, &mut log, &mut roster);
         let resources = roster.into_resources();
         let is_log = has_log || !log.steps.is_empty();
         let seen = caveats::Seen { listed, has_plan, is_log, has_error, resources: &resources };

@@ -36,6 +36,11 @@ impl<'a, 'l> Body<'a, 'l> {
         self.whole |= matches!(line.sign, Sign::Add | Sign::Remove);
         self.depth += 1;
         let (mut diff, mut rest) = self.value(line, text)?;
+        // OpenTofu can put the marker after the old value too.
+        if let Some(after_marker) = rest.trim_start().strip_prefix("# forces replacement") {
+            diff.force();
+            rest = after_marker;
+        }
         if let Some(text) = rest.trim_start().strip_prefix("->") {
             let new;
             (new, rest) = self.value(line, text.trim_start())?;

@@ -28,12 +28,29 @@ fn parse_start(text: &str) -> Option<(Option<Address>, &str)> {
         let is_exit = message.starts_with("Process completed") || message.contains("with code 2");
         return (!is_exit).then_some((None, message));
     }
-    if let Some(noted) = text.strip_prefix("* ").and_then(address::parse) {
-        let is_error = noted.rest.starts_with(": ") && noted.rest.to_lowercase().contains("error");
-        return (is_error && address::is_plausible(&noted.address)).then_some((None, text));
+    if let Some(item) = text.strip_prefix("* ") {
+        return is_error_item(item).then_some((None, text));
     }
     let noted = address::parse(text)?;
     Some((Some(noted.address), noted.rest.strip_prefix(": Error: ")?))
+}
+
+/// Whether an item with no heading above it is an error, and not a line of someone's own list.
+fn is_error_item(item: &str) -> bool {
+    let message = match address::parse(item).filter(|noted| address::is_plausible(&noted.address)) {
+        Some(noted) => noted.rest.strip_prefix(": ").unwrap_or(""),
+        None if is_error_code(item) => return true,
+        None => item.strip_prefix("Error ").map_or("", |_| item),
+    };
+    is_error_code(message) || ["rror", "Failed to"].iter().any(|word| message.contains(word))
+}
+
+/// Whether the text starts with a cloud's code, such as `ResourceInUse: `.
+fn is_error_code(text: &str) -> bool {
+    let code = text.split_once(": ").map_or("", |(code, _)| code);
+    ["InUse", "Violation", "Exception", "Error", "Exists", "Duplicate", "Conflict", "NotEmpty"]
+        .iter()
+        .any(|ending| code.ends_with(ending) && !code.contains(' '))
 }
 
 fn is_list_heading(text: &str) -> bool {
@@ -56,16 +73,14 @@ pub fn read(lines: &mut Lines<'_>, found: &mut Found) -> bool {
         found.current().errored = true;
         read_list(lines, address, found);
     } else {
-        let is_certain = is_boxed || address.is_some();
-        let failure =
-            Failure { address, message: summary.into(), is_certain, ..Failure::default() };
+        let failure = Failure { address, message: summary.into(), is_framed: is_boxed, ..Failure::default() };
         found.current().failures.push(read_details(lines, failure, is_boxed));
     }
     true
 }
 
 fn read_details(lines: &mut Lines<'_>, mut failure: Failure, is_boxed: bool) -> Failure {
-    let mut taken = 0;
+    let (mut taken, mut separator) = (0, "\n");
     while let Some(line) = lines.peek_filled().map(str::trim) {
         let text = unboxed(line);
         let has_ended = if is_boxed {
@@ -80,16 +95,13 @@ fn read_details(lines: &mut Lines<'_>, mut failure: Failure, is_boxed: bool) -> 
         taken += 1;
         if let Some(noted) = text.strip_prefix("with ").and_then(address::parse) {
             failure.address = Some(noted.address);
-            failure.is_certain = true;
         } else if text.starts_with("on ") && text.contains(" line ") {
             failure.block = block_in(text);
-            failure.is_certain = true;
+            failure.is_framed = true;
         } else if !text.is_empty() && !is_source_line(text) {
-            failure.message.extend([" ", text]);
+            failure.message.extend([std::mem::replace(&mut separator, " "), text]);
         }
     }
-    failure.is_certain |=
-        ["status code: ", "StatusCode: "].iter().any(|s| failure.message.contains(s));
     failure
 }
 
@@ -107,7 +119,7 @@ fn is_source_line(text: &str) -> bool {
 /// Reads `* ADDRESS: message` items. A nested list's heading has the whole address; the items under
 /// it leave out the module, or the address altogether.
 fn read_list(lines: &mut Lines<'_>, address: Option<Address>, found: &mut Found) {
-    let mut heading = Failure { address, is_certain: true, ..Failure::default() };
+    let mut heading = Failure { address, is_framed: true, ..Failure::default() };
     while let Some(text) = lines.peek_filled().map(str::trim) {
         let item = text.strip_prefix("* ");
         if item.is_none() && (!is_list_heading(text) || text.contains("Error")) {
@@ -138,7 +150,7 @@ fn read_list(lines: &mut Lines<'_>, address: Option<Address>, found: &mut Found)
             lines.next();
         }
         found.current().failures.push(failure);
-        heading = Failure { is_certain: true, ..Failure::default() };
+        heading = Failure { is_framed: true, ..Failure::default() };
     }
 }
 
