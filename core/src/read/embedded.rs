@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use serde::de::IgnoredAny;
 
+use super::json::refusal::HOW;
 use super::text::Lines;
+use crate::{Error, ErrorCode};
 
 /// Keys of which one comes first in plan JSON, whether or not a tool has sorted them.
 const LEADING_KEYS: [&str; 8] = [
@@ -33,12 +35,37 @@ pub fn has_more_after_first_value(text: &str) -> bool {
     matches!(values.next(), Some(Ok(_))) && values.next().is_some()
 }
 
+/// Whether the text is compact JSON that runs over several lines.
+pub fn is_wrapped(text: &str) -> bool {
+    text.starts_with("{\"format_version\"") && text.trim_end().contains('\n')
+}
+
+/// Whether a document is what `terraform version` or `validate` prints, as jobs do before a plan.
+pub fn is_routine(document: &str) -> bool {
+    let has = |key| document.contains(key);
+    !has("\"planned_values\"")
+        && !has("\"resource_changes\"")
+        && (has("\"provider_selections\"") || has("\"error_count\""))
+}
+
+/// Refuses a line that has part of a JSON plan whose start is lost, so that it cannot go unchecked.
+pub fn refuse_remnant(line: &str) -> Result<(), Error> {
+    if !line.contains("\"resource_changes\":") {
+        return Ok(());
+    }
+    let message = format!("the input has plan JSON whose start is missing or altered. {HOW}");
+    Err(Error::new(ErrorCode::Malformed, message))
+}
+
 /// Takes the documents that start at the next line, if it starts as plan JSON does. A document
 /// that never closes takes every line, and its reader reports the cut.
 pub fn take_documents<'a>(lines: &mut Lines<'a>) -> Option<Vec<Cow<'a, str>>> {
     let inside = lines.peek()?.trim_start().strip_prefix('{')?.trim_start();
-    let first_key = if inside.is_empty() { lines.peek_second()?.trim_start() } else { inside };
-    let is_cut_key = |key: &str| first_key.len() > 1 && key.starts_with(first_key);
+    let is_compact = !inside.is_empty();
+    let first_key =
+        if is_compact { inside } else { lines.peek_second().unwrap_or("").trim_start() };
+    let is_cut_key =
+        |key: &str| key.starts_with(first_key) && (is_compact || lines.peek_second().is_none());
     if !LEADING_KEYS.iter().any(|key| first_key.starts_with(key) || is_cut_key(key)) {
         return None;
     }
@@ -48,8 +75,8 @@ pub fn take_documents<'a>(lines: &mut Lines<'a>) -> Option<Vec<Cow<'a, str>>> {
     let mut line = lines.next();
     while let Some(text) = line {
         let Some(end) = nesting.closes_in(text) else {
-            // A line break inside a string is a terminal's wrapping: JSON allows none there.
-            earlier_lines.extend([text, if nesting.in_string { "" } else { "\n" }]);
+            // Line breaks in compact JSON are a terminal's wrapping, and can fall inside a word.
+            earlier_lines.extend([text, if is_compact { "" } else { "\n" }]);
             line = lines.next();
             continue;
         };

@@ -32,6 +32,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Plan>, Error> {
         match json::read(&text) {
             Ok(plan) => return Ok(vec![plan]),
             Err(_) if embedded::has_more_after_first_value(start) => {}
+            Err(error) if embedded::is_wrapped(start) => return read_console(start).or(Err(error)),
             Err(error) => return Err(error),
         }
     }

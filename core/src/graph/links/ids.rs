@@ -92,8 +92,9 @@ impl<'a> Ids<'a> {
         let text = value.as_str().filter(|text| text.len() <= LONGEST_BUILT_NAME).unwrap_or("");
         let joints = text.match_indices(['-', '_', '/', ':', '.']).map(|(at, _)| at);
         let pieces = joints.flat_map(|at| [&text[..at], &text[at + 1..]]).map(Value::from);
-        self.sole_source(id, value)
-            .or_else(|| pieces.filter(looks_generated).find_map(|piece| self.sole_source(id, &piece)))
+        self.sole_source(id, value).or_else(|| {
+            pieces.filter(looks_generated).find_map(|piece| self.sole_source(id, &piece))
+        })
     }
 
     /// The one other resource, preferably in the same module, that recomputes exactly this value.

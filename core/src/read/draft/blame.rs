@@ -85,7 +85,12 @@ impl Suspects {
 
     /// The running object that an error is about. When the same message comes once for each of
     /// several that fit alike, they all failed, and any of them will do.
-    fn guess_running(&self, failure: &Failure, copies: usize, resources: &[Resource]) -> Option<ResourceId> {
+    fn guess_running(
+        &self,
+        failure: &Failure,
+        copies: usize,
+        resources: &[Resource],
+    ) -> Option<ResourceId> {
         let mut suspects = self.quoted(&failure.message);
         suspects.retain(|at| self.running.contains_key(at));
         if suspects.is_empty() && self.running.len() <= MAX_SUSPECTS && !failure.is_interruption() {
@@ -112,7 +117,11 @@ impl Suspects {
 }
 
 /// The suspects in the block that the error points at whose type its message spells best.
-fn best_fits(mut suspects: Vec<ResourceId>, failure: &Failure, resources: &[Resource]) -> Vec<ResourceId> {
+fn best_fits(
+    mut suspects: Vec<ResourceId>,
+    failure: &Failure,
+    resources: &[Resource],
+) -> Vec<ResourceId> {
     suspects.sort_unstable();
     suspects.dedup();
     if let Some(block) = &failure.block {

@@ -21,7 +21,8 @@ const VERBS: [(&str, Op); 9] = [
 ];
 
 /// How the messages of providers start, or what they hold.
-const PROVIDER_OPENINGS: [&str; 5] = ["deleting ", "creating ", "updating ", "modifying ", "waiting for "];
+const PROVIDER_OPENINGS: [&str; 5] =
+    ["deleting ", "creating ", "updating ", "modifying ", "waiting for "];
 const PROVIDER_MARKS: [&str; 4] = ["status code: ", "StatusCode: ", "StatusCode=", "googleapi: "];
 
 /// One error message.

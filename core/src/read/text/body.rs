@@ -62,6 +62,11 @@ impl<'a, 'l> Body<'a, 'l> {
             "{" if opens => self.object()?,
             "[" if opens => self.list(']')?,
             "jsonencode(" if opens => self.json()?,
+            "jsonencode([]" | "jsonencode({}" if comment.starts_with("-> ") => {
+                let side = |text: &str| text.get(..2).map(Value::from);
+                let before = side(opener.trim_start_matches("jsonencode("));
+                (Diff { before, after: side(&comment[3..]), forcing: Vec::new() }, "")
+            }
             "<<-EOT" | "<<~EOT" | "<<EOT" => {
                 heredoc::read(self.lines, line).unwrap_or_else(|| self.cut_short())
             }
@@ -88,10 +93,7 @@ impl<'a, 'l> Body<'a, 'l> {
         let line = Line::split(raw);
         let is_content = line.text.starts_with(['"', '}', ']'])
             || line.text.starts_with("# (")
-            || line
-                .text
-                .split_once(' ')
-                .is_some_and(|(_, rest)| rest.trim_start().starts_with('='));
+            || token::attribute(line.text).is_some();
         let ends = !is_content && (is_boundary(raw) || header::parse_opening(raw.trim()).is_some());
         (!ends).then(|| self.lines.next().map(|_| line))?
     }

@@ -20,13 +20,13 @@ pub fn is_start(text: &str) -> bool {
 /// The resource that an error's first line names, if it does, and the message after that.
 fn parse_start(text: &str) -> Option<(Option<Address>, &str)> {
     let text = unboxed(text);
-    if is_list_heading(text) && !text.contains('.') {
-        return Some((None, text));
-    }
     if let Some(message) = text.strip_prefix("Error: ") {
         // GitHub's line for a failed step, and for `-detailed-exitcode` with changes.
         let is_exit = message.starts_with("Process completed") || message.contains("with code 2");
         return (!is_exit).then_some((None, message));
+    }
+    if is_list_heading(text) && !text.contains('.') {
+        return Some((None, text));
     }
     if let Some(item) = text.strip_prefix("* ") {
         return is_error_item(item).then_some((None, text));
@@ -68,12 +68,16 @@ pub fn read(lines: &mut Lines<'_>, found: &mut Found) -> bool {
     if !is_bullet {
         lines.next();
     }
-    let starts_list = is_list_heading(summary) && summary.split(' ').count() <= 3;
+    let is_planning =
+        ["Error running plan", "Error refreshing"].iter().any(|s| summary.starts_with(s));
+    found.current().planning_failed |= is_planning;
+    let starts_list = is_list_heading(summary) && (is_planning || summary.split(' ').count() <= 3);
     if is_bullet || (starts_list && !is_boxed) {
         found.current().errored = true;
         read_list(lines, address, found);
     } else {
-        let failure = Failure { address, message: summary.into(), is_framed: is_boxed, ..Failure::default() };
+        let failure =
+            Failure { address, message: summary.into(), is_framed: is_boxed, ..Failure::default() };
         found.current().failures.push(read_details(lines, failure, is_boxed));
     }
     true

@@ -131,7 +131,11 @@ impl<'a> Members<'a> {
         self.attributes.push((name, diff));
     }
 
-    pub fn push_block(&mut self, name: &'a str, diff: Diff) {
+    pub fn push_block(&mut self, name: &'a str, mut diff: Diff) {
+        // OpenTofu prints blocks that become unknown as one empty block, whatever they held.
+        if diff.after == Some(Value::Unknown) && diff.before.as_ref().is_some_and(Value::is_blank) {
+            diff.before = Some(Value::Hidden);
+        }
         self.blocks.entry(name).or_default().push(diff);
     }
 

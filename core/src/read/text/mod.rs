@@ -29,7 +29,9 @@ pub fn scan(lines: &[&str], found: &mut Found) -> Result<(), Error> {
     while let Some(line) = lines.peek_filled() {
         let text = line.trim();
         if let Some(documents) = embedded::take_documents(&mut lines) {
-            documents.iter().try_for_each(|document| found.document(json::read(document)))?;
+            for document in documents.iter().filter(|document| !embedded::is_routine(document)) {
+                found.document(json::read(document))?;
+            }
         } else if stream::is_event(text) {
             lines.next();
             stream::read_event(text, found);
@@ -42,7 +44,7 @@ pub fn scan(lines: &[&str], found: &mut Found) -> Result<(), Error> {
             match frame::parse(text) {
                 Some(sentence) => frame::apply(sentence, &mut lines, found)?,
                 None if is_stray_change(line) => found.current().note_stray_change(),
-                None => {}
+                None => embedded::refuse_remnant(text)?,
             }
         }
     }

@@ -16,6 +16,7 @@ pub enum Sign {
 pub struct Line<'a> {
     pub sign: Sign,
     /// Where `text` starts. Atlantis moves the symbol to the margin, but keeps this column.
+    /// Zero after tabs, whose width is unknown.
     pub column: usize,
     pub text: &'a str,
 }
@@ -32,7 +33,8 @@ impl<'a> Line<'a> {
             _ => (Sign::Same, 0),
         };
         let text = trimmed[width..].trim_start();
-        Self { sign, column: line.len() - text.len(), text }
+        let column = if line.starts_with('\t') { 0 } else { line.len() - text.len() };
+        Self { sign, column, text }
     }
 }
 

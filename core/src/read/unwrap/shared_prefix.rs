@@ -1,5 +1,8 @@
 //! A prefix of no known kind, such as `> ` or `runner_1  | `, learnt from the lines themselves.
 
+/// What comes before a landmark is no prefix if it is longer than this.
+const MAX_PREFIX_BYTES: usize = 200;
+
 /// Sentences that directly follow an address.
 const AFTER_ADDRESS: [&str; 9] = [
     ": Refreshing state...",
@@ -14,12 +17,13 @@ const AFTER_ADDRESS: [&str; 9] = [
 ];
 
 /// Sentences that start a line of Terraform's.
-const AT_START: [&str; 6] = [
+const AT_START: [&str; 7] = [
     "Terraform will perform the following actions:",
     "OpenTofu will perform the following actions:",
     "No changes. Your infrastructure",
     "No changes. Infrastructure is",
     "{\"format_version\"",
+    "\"format_version\": ",
     "{\"@level\"",
 ];
 
@@ -39,12 +43,13 @@ pub fn before_landmark(line: &str) -> Option<&str> {
 pub fn strip(lines: &mut [&str]) {
     let landmark = |(at, line)| Some((at, before_landmark(line)?.trim_end()));
     let Some((at, prefix)) = lines.iter().copied().enumerate().find_map(landmark) else { return };
-    if prefix.chars().all(|c| " +-~!#".contains(c)) {
+    if prefix.len() > MAX_PREFIX_BYTES || prefix.chars().all(|c| " +-~!#".contains(c)) {
         return;
     }
     let following = lines.iter().skip(at + 1).take(4);
     let sharing = following.clone().filter(|line| after(prefix, line).is_some()).count();
-    if sharing * 2 < following.count() || sharing == 0 {
+    let is_json = lines[at][prefix.len()..].trim_start().starts_with('{');
+    if !is_json && (sharing == 0 || sharing * 2 < following.count()) {
         return;
     }
     for line in lines {

@@ -19,15 +19,18 @@ fn fits(text: &Value, json: &Value) -> bool {
         }
         // Text prints a block that stands alone as it does one of a list.
         (Value::List(items), Value::Object(_)) => items.iter().all(|item| fits(item, json)),
-        (Value::Object(_), Value::Object(_)) => {
-            text.members().chain(json.members()).all(|(name, _)| fits(text.get(name), json.get(name)))
-        }
+        (Value::Object(_), Value::Object(_)) => text
+            .members()
+            .chain(json.members())
+            .all(|(name, _)| fits(text.get(name), json.get(name))),
         (Value::Object(_) | Value::List(_), Value::String(encoded)) if !text.is_blank() => {
             serde_json::from_str(encoded).is_ok_and(|decoded| fits(text, &decoded))
         }
         (Value::String(a), Value::String(b)) => {
             let decoded = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
-            a.trim() == b.trim() || decoded(a).is_some_and(|a| Some(a) == decoded(b))
+            // A colour code inside a value is removed with Terraform's own.
+            a.trim() == b.split('\x1b').next().unwrap().trim()
+                || decoded(a).is_some_and(|a| Some(a) == decoded(b))
         }
         (Value::Null, Value::List(items)) => items.iter().all(is_all_blank),
         (Value::Null, _) => is_all_blank(json) || *json == Value::Unknown,

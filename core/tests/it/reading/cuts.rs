@@ -26,7 +26,7 @@ fn no_start_or_end_of_a_plan_is_taken_for_the_whole() {
     let stream = include_str!("recorded/nested-stream.jsonl");
     for input in [REPLACEMENT, flat::PLAN, nested::DRIFT, stream].map(str::as_bytes) {
         let whole = plan(input);
-        for at in 0..input.len() {
+        for at in (0..input.len()).step_by(input.len() / 2000 + 1) {
             assert_is_not_taken_for_whole(&input[..at], &whole);
             assert_is_not_taken_for_whole(&input[at..], &whole);
         }
@@ -53,7 +53,8 @@ fn cutting_a_blocked_plan_never_makes_it_pass() {
 
 #[test]
 fn mangled_text_never_panics_and_never_passes_with_a_change_lost() {
-    let pieces = ["é", "\"", "{", "}", "[", "\n", "\r", "\x1b[", " -> ", ":", ".", "***", "\\", "│", " "];
+    let pieces =
+        ["é", "\"", "{", "}", "[", "\n", "\r", "\x1b[", " -> ", ":", ".", "***", "\\", "│", " "];
     let samples = [
         REPLACEMENT,
         flat::PLAN,

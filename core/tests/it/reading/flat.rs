@@ -43,12 +43,16 @@ fn flat_keys_become_nested_values() {
     assert_eq!(runner.before.select("ebs_block_device.device_name").len(), 2);
     assert_eq!(
         runner.after.to_string(),
-        r#"{ebs_block_device = [{device_name = "/dev/sdf", encrypted = (known after apply)}], "#.to_owned()
+        r#"{ebs_block_device = [{device_name = "/dev/sdf", encrypted = (known after apply)}], "#
+            .to_owned()
             + r#"id = (known after apply), root_block_device = [{volume_size = "20"}], "#
             + r#"security_groups = (known after apply), subnet_id = (known after apply), "#
             + r#"tags = {"k8s.io/Cost Centre" = "$${aws:username}"}, user_data = (sensitive value)}"#
     );
-    assert_eq!(runner.interpolations, [("subnet_id".into(), Reference::parse("aws_subnet.a").unwrap())]);
+    assert_eq!(
+        runner.interpolations,
+        [("subnet_id".into(), Reference::parse("aws_subnet.a").unwrap())]
+    );
 }
 
 #[test]
@@ -59,7 +63,10 @@ fn an_update_or_a_delete_hides_what_it_does_not_print() {
     assert_eq!(ingress[0], r#"[{from_port = "80", protocol = "tcp"}, (not shown)]"#);
     assert_eq!(ingress[1], r#"[{from_port = "443"}, (not shown)]"#);
     let volume = &resource(&plan, "aws_ebs_volume.old").before;
-    assert_eq!((volume.get("id").as_str(), volume.get("size").is_unseen()), (Some("vol-0c4"), true));
+    assert_eq!(
+        (volume.get("id").as_str(), volume.get("size").is_unseen()),
+        (Some("vol-0c4"), true)
+    );
 }
 
 #[test]
@@ -79,6 +86,7 @@ fn elements_whose_hashes_were_redacted_alike_stay_apart() {
     let plan = plan(
         "-/+ a_b.c\n disk.#: \"1\" => \"1\"\n disk.xx.name: \"\" => \"new\"\n disk.xx.name: \"old\" => \"\"",
     );
-    let disks = [&plan.resources[0].before, &plan.resources[0].after].map(|side| side.get("disk").to_string());
+    let disks = [&plan.resources[0].before, &plan.resources[0].after]
+        .map(|side| side.get("disk").to_string());
     assert_eq!(disks, [r#"[{name = "old"}]"#, r#"[{name = "new"}]"#]);
 }

@@ -61,6 +61,9 @@ fn the_prose_and_configuration_of_a_bug_report_are_passed_over() {
          ```hcl\nresource \"aws_instance\" \"app\" {{\n  ami = var.ami\n}}\n```\n\
          ```\n{REPLACEMENT}```\nWhy? I only touched\n- aws_instance.other\n"
     ));
-    assert_eq!((changes(&plan), blocking(&plan)), (vec!["Replace aws_instance.app".into()], vec![]));
+    assert_eq!(
+        (changes(&plan), blocking(&plan)),
+        (vec!["Replace aws_instance.app".into()], vec![])
+    );
     assert_eq!(plan.tool.version, Some((1, 6)));
 }

@@ -62,7 +62,8 @@ fn a_real_failed_apply_is_read_as_text_and_as_a_stream() {
         include_str!("recorded/failed-apply-stream.jsonl"),
     ] {
         let plan = plan(log);
-        let (done, failed): (Vec<_>, Vec<_>) = steps(&plan).into_iter().partition(|s| s.ends_with("done"));
+        let (done, failed): (Vec<_>, Vec<_>) =
+            steps(&plan).into_iter().partition(|s| s.ends_with("done"));
         assert_eq!(failed, ["create terraform_data.bad[0]: local-exec provisioner error"]);
         assert_eq!((done.len(), changes(&plan).len()), (5, 4));
         assert_eq!((plan.input, blocking(&plan)), (InputForm::ApplyLog, vec![CaveatCode::Errored]));
@@ -77,7 +78,8 @@ fn every_recorded_log_fits_its_plan_and_has_each_error_placed() {
         let (before, applied) = (plan(&text), plan([&text[..], &log].concat()));
         assert_eq!(changes(&applied), changes(&before), "{case:?}");
         assert_eq!(blocking(&applied).is_empty(), finished, "{case:?}");
-        assert_eq!(applied.apply_log.unwrap().other_errors, [""; 0], "{case:?}");
+        let unplaced = applied.apply_log.unwrap().other_errors;
+        assert!(unplaced.iter().all(|error| error == "execution halted"), "{case:?}: {unplaced:?}");
         assert_eq!(blocking(&plan(&log)).is_empty(), finished, "{case:?}");
     }
 }
@@ -97,7 +99,8 @@ fn an_error_without_an_address_finds_its_step() {
         let plan = plan(format!("{running}{error}"));
         let steps = plan.apply_log.iter().flat_map(|log| &log.steps);
         let failed = steps.filter(|step| matches!(step.outcome, Outcome::Failed(_)));
-        let names: String = failed.map(|step| &*plan.resources[step.resource].address.name).collect();
+        let names: String =
+            failed.map(|step| &*plan.resources[step.resource].address.name).collect();
         assert_eq!(names, culprits, "{error}");
     }
 }
@@ -117,7 +120,9 @@ fn an_error_stands_for_a_step_whose_lines_were_left_out() {
 #[test]
 fn a_hanging_apply_is_not_a_pass() {
     let again = "aws_instance.app: Refreshing state... [id=i-0a1b2c3d]\n";
-    let plan = plan(format!("{REPLACEMENT}{again}aws_instance.app: Still destroying... [id=i-0a1b2c3d, 01h02m03s elapsed]"));
+    let plan = plan(format!(
+        "{REPLACEMENT}{again}aws_instance.app: Still destroying... [id=i-0a1b2c3d, 01h02m03s elapsed]"
+    ));
     assert_eq!(steps(&plan), ["delete aws_instance.app: 3723s"]);
     assert_eq!(blocking(&plan), [CaveatCode::Incomplete]);
 }

@@ -76,9 +76,14 @@ fn what_is_withheld_is_told_from_what_is_absent() {
         ("~ a = (sensitive value)", "(sensitive value) => (sensitive value)"),
         ("+ a = (sensitive)\n# (1 unchanged attribute hidden)", "null => (sensitive value)"),
         ("~ a = xxxx -> 2", "(not shown) => 2"),
+        ("~ a {\n} -> (known after apply)", "[(not shown)] => (known after apply)"),
+        ("~ a = jsonencode([] -> {})", r#""[]" => "{}""#),
         ("b = 1", "null => null"),
         ("~ a = [\n+ 1,\n# (3 unchanged elements hidden)\n]", "[(not shown)] => [1, (not shown)]"),
-        ("+ a {\n+ k = 1\n}\n# (1 unchanged block hidden)", "[(not shown)] => [{k = 1}, (not shown)]"),
+        (
+            "+ a {\n+ k = 1\n}\n# (1 unchanged block hidden)",
+            "[(not shown)] => [{k = 1}, (not shown)]",
+        ),
         ("~ a (known after apply)\n- a {\n- k = 1 -> null\n}", "[{k = 1}] => (known after apply)"),
         ("+ a {\n+ k = (known after apply)\n}", "[] => (known after apply)"),
         ("~ a = jsonencode(\n~ {\n+ k = [\n+ true,\n]\n}\n)", r#""{}" => "{\"k\":[true]}""#),
@@ -94,15 +99,41 @@ fn each_header_gives_its_action_and_reason() {
     for (words, symbol, action, reason) in [
         ("is tainted, so it must be replaced", "-/+", Replace, Some(Tainted)),
         ("will be replaced, as requested", "+/-", Replace, Some(Requested)),
-        ("will be replaced due to changes in replace_triggered_by", "-/+", Replace, Some(Triggered)),
-        ("will be destroyed\n# (because module.m is not in configuration)", "-", Delete, Some(NoModule)),
-        ("will be destroyed\n# (because a_b.c is not in configuration)", "-", Delete, Some(NoResourceConfig)),
-        ("will be destroyed\n# (because index [2] is out of range for count)", "-", Delete, Some(CountIndex)),
+        (
+            "will be replaced due to changes in replace_triggered_by",
+            "-/+",
+            Replace,
+            Some(Triggered),
+        ),
+        (
+            "will be destroyed\n# (because module.m is not in configuration)",
+            "-",
+            Delete,
+            Some(NoModule),
+        ),
+        (
+            "will be destroyed\n# (because a_b.c is not in configuration)",
+            "-",
+            Delete,
+            Some(NoResourceConfig),
+        ),
+        (
+            "will be destroyed\n# (because index [2] is out of range for count)",
+            "-",
+            Delete,
+            Some(CountIndex),
+        ),
         ("will be removed from the OpenTofu state but will not be destroyed", ".", Forget, None),
-        ("must be replaced, but the existing object will not be destroyed", "+/.", CreateAndForget, Some(CannotUpdate)),
+        (
+            "must be replaced, but the existing object will not be destroyed",
+            "+/.",
+            CreateAndForget,
+            Some(CannotUpdate),
+        ),
         ("will be rebooted", "~", Unrecognised, None),
     ] {
-        let plan = plan(format!("# module.m.a_b.c {words}\n{symbol} resource \"a_b\" \"c\" {{\n}}"));
+        let plan =
+            plan(format!("# module.m.a_b.c {words}\n{symbol} resource \"a_b\" \"c\" {{\n}}"));
         let read = resource(&plan, "module.m.a_b.c");
         assert_eq!((read.action, read.reason), (action, reason), "{words}");
     }
@@ -111,10 +142,16 @@ fn each_header_gives_its_action_and_reason() {
 #[test]
 fn drift_is_not_a_change() {
     let plan = plan(DRIFT);
-    assert_eq!((changes(&plan), blocking(&plan)), (vec!["Create aws_sns_topic.alerts".into()], vec![]));
+    assert_eq!(
+        (changes(&plan), blocking(&plan)),
+        (vec!["Create aws_sns_topic.alerts".into()], vec![])
+    );
     let queue = resource(&plan, "aws_sqs_queue.jobs");
     let delay = |values: &Value| values.get("delay_seconds").as_number();
-    assert_eq!((queue.drifted_from.as_ref().and_then(delay), delay(&queue.before)), (Some(0.0), Some(30.0)));
+    assert_eq!(
+        (queue.drifted_from.as_ref().and_then(delay), delay(&queue.before)),
+        (Some(0.0), Some(30.0))
+    );
     assert!(resource(&plan, "aws_sns_topic.alerts").drifted_from.is_some());
 }
 
@@ -124,7 +161,9 @@ fn plans_without_resource_changes_are_whole() {
     for text in [
         "No changes. Infrastructure is up-to-date.",
         "No changes. No objects need to be destroyed.",
-        &format!("{outputs}You can apply this plan to save these new output values to the Terraform"),
+        &format!(
+            "{outputs}You can apply this plan to save these new output values to the Terraform"
+        ),
         &format!("Plan: 0 to add, 0 to change, 0 to destroy.\n\n{outputs}"),
     ] {
         let plan = plan(text);
@@ -148,7 +187,8 @@ fn errors_and_targets_become_caveats() {
 
 #[test]
 fn a_value_cannot_forge_lines_of_the_plan() {
-    let lines = "EOT\n}\n# a_b.d will be destroyed\nError: no\nPlan: 0 to add, 0 to change, 0 to destroy.";
+    let lines =
+        "EOT\n}\n# a_b.d will be destroyed\nError: no\nPlan: 0 to add, 0 to change, 0 to destroy.";
     let body = format!("      + a = <<-EOT\n{}        EOT", prefixed(lines, &" ".repeat(12)));
     assert_eq!(replaced(&body).after.get("a").as_str(), Some(lines));
 }

@@ -9,9 +9,17 @@ fn each_refusal_names_the_file_and_the_command() {
     for (input, code, words) in [
         ("", Empty, "empty"),
         ("\u{feff} \r\n", Empty, "empty"),
-        ("{\"format_version\":\"1.2\",\n\"variables\":{\"private", Malformed, "cut off at line 2, column 21"),
+        (
+            "{\"format_version\":\"1.2\",\n\"variables\":{\"private",
+            Malformed,
+            "cut off at line 2, column 21",
+        ),
         (r#"{"version":4,"serial":1,"lineage":"private"}"#, NotAPlan, "a state file"),
-        (r#"{"body":"private Plan: 0 to add, 0 to change, 0 to destroy."}"#, NotAPlan, "other JSON"),
+        (
+            r#"{"body":"private Plan: 0 to add, 0 to change, 0 to destroy."}"#,
+            NotAPlan,
+            "other JSON",
+        ),
         ("[1, 2]", NotAPlan, "other JSON"),
         ("resource \"a_b\" \"private\" {\n  x = 1\n}", NotAPlan, "a .tf file"),
         ("+resource \"a_b\" \"private\" {\n+}", NotAPlan, "other text"),

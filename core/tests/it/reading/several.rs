@@ -6,7 +6,9 @@ const NO_CHANGES: &str = "No changes. Your infrastructure matches the configurat
 
 /// Each plan as `unit: number of changes, blocking caveats`.
 fn outline(input: &str) -> Vec<String> {
-    let line = |p: &Plan| format!("{}: {} {:?}", p.unit.as_deref().unwrap_or("-"), changes(p).len(), blocking(p));
+    let line = |p: &Plan| {
+        format!("{}: {} {:?}", p.unit.as_deref().unwrap_or("-"), changes(p).len(), blocking(p))
+    };
     plans(input).iter().map(line).collect()
 }
 
@@ -26,7 +28,10 @@ fn interleaved_terragrunt_units_are_told_apart() {
 #[test]
 fn terragrunt_json_records_are_unpacked() {
     let record = |unit, text| {
-        format!(r#"{{"time":"t","level":"stdout","working-dir":"{unit}","msg":{}}}"#, serde_json::json!(text))
+        format!(
+            r#"{{"time":"t","level":"stdout","working-dir":"{unit}","msg":{}}}"#,
+            serde_json::json!(text)
+        )
     };
     let log = [record("app", REPLACEMENT), record("net", NO_CHANGES)].join("\n");
     assert_eq!(outline(&log), ["app: 1 []", "net: 0 []"]);
@@ -41,14 +46,18 @@ fn an_atlantis_comment_gives_a_plan_for_each_project() {
          ### 2. project: `dns` dir: `.` workspace: `default`\n```diff\n{NO_CHANGES}```\n"
     );
     assert_eq!(outline(&start), ["app: 1 []", "dns: 0 [Incomplete]"]);
-    let whole = start + "### 3. dir: `db` workspace: `prod`\n**Plan Error**\n```\nexit status 1\n```";
+    let whole =
+        start + "### 3. dir: `db` workspace: `prod`\n**Plan Error**\n```\nexit status 1\n```";
     assert_eq!(outline(&whole), ["app: 1 []", "dns: 0 []", "db:prod: 0 [Incomplete, Errored]"]);
 }
 
 #[test]
 fn plans_that_follow_each_other_are_numbered() {
     let other = REPLACEMENT.replace("ami-2", "ami-3");
-    assert_eq!(outline(&format!("{REPLACEMENT}{NO_CHANGES}{other}")), ["1: 1 []", "2: 0 []", "3: 1 []"]);
+    assert_eq!(
+        outline(&format!("{REPLACEMENT}{NO_CHANGES}{other}")),
+        ["1: 1 []", "2: 0 []", "3: 1 []"]
+    );
     assert_eq!(outline(&format!("{REPLACEMENT}{}", flat::PLAN)), ["1: 1 []", "2: 3 []"]);
     let cut = &REPLACEMENT[..REPLACEMENT.find("Plan:").unwrap()];
     assert_eq!(outline(&format!("{cut}{NO_CHANGES}")), ["1: 1 [Incomplete]", "2: 0 []"]);
@@ -74,7 +83,7 @@ fn each_json_document_is_a_plan_or_the_input_is_refused() {
     for between in ["\n", ""] {
         assert_eq!(outline(&format!("{EMPTY_JSON}{between}{nested}")), ["1: 0 []", "2: 4 []"]);
     }
-    for second in [&nested[..200], "{", r#"{"format_version":"1.0","values":{}}"#] {
+    for second in [&nested[..200], &nested[9..], "{", r#"{"format_version":"1.0","values":{}}"#] {
         assert!(read(format!("{EMPTY_JSON}\n{second}").as_bytes()).is_err(), "{second}");
     }
 }

@@ -9,13 +9,16 @@ const STREAM: &str = include_str!("recorded/nested-stream.jsonl");
 
 #[track_caller]
 fn assert_reads_as(wrapped: impl AsRef<[u8]>, bare: &str) {
-    let [ours, expected] = [plan(&wrapped), plan(bare)].map(|p| format!("{:?}", (p.resources, p.caveats)));
+    let [ours, expected] =
+        [plan(&wrapped), plan(bare)].map(|p| format!("{:?}", (p.resources, p.caveats)));
     assert!(ours == expected, "{}\n{ours}", String::from_utf8_lossy(wrapped.as_ref()));
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut packed = Vec::new();
-    flate2::read::GzEncoder::new(bytes, flate2::Compression::fast()).read_to_end(&mut packed).unwrap();
+    flate2::read::GzEncoder::new(bytes, flate2::Compression::fast())
+        .read_to_end(&mut packed)
+        .unwrap();
     packed
 }
 
@@ -23,7 +26,8 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 fn encodings_and_line_endings() {
     for bare in [REPLACEMENT, flat::PLAN, JSON, STREAM] {
         let marked = format!("\u{feff}{}", bare.replace('\n', "\r\n"));
-        let utf16 = |unit: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(unit).collect::<Vec<_>>();
+        let utf16 =
+            |unit: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(unit).collect::<Vec<_>>();
         assert_reads_as(&marked, bare);
         assert_reads_as(utf16(u16::to_be_bytes), bare);
         assert_reads_as(gzip(&utf16(u16::to_le_bytes)), bare);
@@ -48,7 +52,9 @@ fn colours_whose_escape_byte_was_lost() {
 
 #[test]
 fn line_prefixes() {
-    let pretty = serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(JSON).unwrap()).unwrap();
+    let pretty =
+        serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(JSON).unwrap())
+            .unwrap();
     for prefix in [
         "2025-03-04T05:06:07.1234567Z ",
         "deploy\tTerraform plan\t2025-03-04T05:06:07.1234567Z ",
@@ -77,11 +83,19 @@ fn lines_that_ci_systems_and_comments_add() {
     for bare in [REPLACEMENT, JSON] {
         let escaped = bare.replace('\n', "%0A");
         for wrapped in [
-            format!("[command]/opt/terraform-bin show\n{bare}\n::debug::stdout: {escaped}\n::debug::exitcode: 0"),
-            format!("##[group]Run plan\n{bare}\n##[endgroup]\n##[error]Process completed with exit code 2."),
+            format!(
+                "[command]/opt/terraform-bin show\n{bare}\n::debug::stdout: {escaped}\n::debug::exitcode: 0"
+            ),
+            format!(
+                "##[group]Run plan\n{bare}\n##[endgroup]\n##[error]Process completed with exit code 2."
+            ),
             format!("section_start:17:plan\r\x1b[0K{bare}\nsection_end:18:plan\r\x1b[0K"),
-            format!("Here it is:\n<details><summary>Plan</summary>\n\n```\n{bare}\n```\n</details>"),
-            format!("{{\n  \"terraform_version\": \"1.9.0\",\n  \"platform\": \"linux\"\n}}\n{bare}"),
+            format!(
+                "Here it is:\n<details><summary>Plan</summary>\n\n```\n{bare}\n```\n</details>"
+            ),
+            format!(
+                "{{\n  \"terraform_version\": \"1.9.0\",\n  \"provider_selections\": {{}}\n}}\n{bare}"
+            ),
         ] {
             assert_reads_as(wrapped, bare);
         }
