@@ -110,8 +110,8 @@ fn apply(event: Event, found: &mut Found) -> Option<()> {
             });
         }
         "planned_change" => found.change(event.change?.into_resource()?),
-        "deferred_change" => found.current().deferred = true,
-        "planned_action_invocation" => found.current().invokes_actions = true,
+        "deferred_change" => found.current().extent.deferred += 1,
+        "planned_action_invocation" => found.current().extent.invokes_actions = true,
         "change_summary" => {
             let Summary { add, change, remove: destroy, import, forget, operation } =
                 event.changes?;
@@ -197,7 +197,7 @@ impl Hook {
 
 impl Diagnostic {
     fn report(self, found: &mut Found) {
-        found.current().targeted |= self.summary == "Resource targeting is in effect";
+        found.current().extent.targeted |= self.summary == "Resource targeting is in effect";
         if self.severity == "error" {
             found.current().failures.push(Failure {
                 address: self.address.as_deref().and_then(Address::parse),

@@ -17,7 +17,7 @@ pub struct Seen<'a> {
 }
 
 pub fn of(draft: &Draft, seen: &Seen<'_>) -> Vec<Caveat> {
-    let mut caveats = Vec::new();
+    let mut caveats = draft.extent.caveats();
     let mut add = |applies: bool, code, message: &str| {
         caveats.extend(applies.then(|| Caveat::new(code, message)));
     };
@@ -30,21 +30,6 @@ pub fn of(draft: &Draft, seen: &Seen<'_>) -> Vec<Caveat> {
         "The run ended in an error, so changes may be missing. Mend it and plan again."
     };
     add(seen.has_error, CaveatCode::Errored, failure);
-    add(
-        draft.targeted,
-        CaveatCode::Partial,
-        "The plan was made with -target, so it may leave out changes that the configuration calls for.",
-    );
-    add(
-        draft.deferred,
-        CaveatCode::Partial,
-        "Some changes are deferred to a later plan, and were not checked.",
-    );
-    add(
-        draft.invokes_actions,
-        CaveatCode::Actions,
-        "The plan invokes provider actions, and does not say what they do.",
-    );
     let hidden = match (draft.is_stream, seen.has_plan) {
         (true, _) => {
             "The event stream has no values and no dependencies, so most rules cannot see what they need."

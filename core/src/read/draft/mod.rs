@@ -11,6 +11,7 @@ pub use failure::Failure;
 pub use found::Found;
 pub use log::Progress;
 
+use super::planned::Extent;
 use crate::plan::{Action, Address, Plan, Resource, Text, Tool};
 use crate::report::InputForm;
 use roster::Roster;
@@ -82,9 +83,8 @@ pub struct Draft {
     pub errored: bool,
     /// Whether the error is known to have come before any apply.
     pub planning_failed: bool,
-    pub targeted: bool,
-    pub deferred: bool,
-    pub invokes_actions: bool,
+    /// What it leaves out on purpose. An error is kept apart, since it may be the apply's.
+    pub extent: Extent,
 }
 
 impl Draft {
@@ -111,7 +111,7 @@ impl Draft {
             || self.has_log()
             || self.errored
             || self.is_stream
-            || self.deferred
+            || self.extent.deferred > 0
             || !(self.refreshed.is_empty()
                 && self.drift.is_empty()
                 && self.changed_outputs.is_empty())

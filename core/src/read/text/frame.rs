@@ -28,12 +28,11 @@ pub enum Sentence {
     PlanningFailed,
     Failed,
     Targeted,
-    Deferred,
     Destroying,
     Applied(Counts),
 }
 
-const STARTS: [(&str, Sentence); 24] = [
+const STARTS: [(&str, Sentence); 23] = [
     ("Note: Objects have changed outside of", Sentence::Drift),
     ("Unless you have made equivalent changes", Sentence::Legend),
     ("Terraform used the selected providers", Sentence::Legend),
@@ -45,8 +44,7 @@ const STARTS: [(&str, Sentence); 24] = [
     ("No changes. No objects need", Sentence::NoChanges),
     ("This plan does nothing.", Sentence::NoChanges),
     ("This is a refresh-only plan", Sentence::NoChanges),
-    ("No current changes.", Sentence::Deferred),
-    ("Note: This is a partial plan", Sentence::Deferred),
+    ("No current changes.", Sentence::NoChanges),
     ("Changes to Outputs:", Sentence::Outputs),
     ("You can apply this plan to save these new output", Sentence::OnlyOutputs),
     ("Planning failed.", Sentence::PlanningFailed),
@@ -158,8 +156,7 @@ pub fn apply(sentence: Sentence, lines: &mut Lines<'_>, found: &mut Found) -> Re
             (draft.errored, draft.planning_failed) = (true, true);
         }
         Sentence::Failed => found.current().errored = true,
-        Sentence::Targeted => found.current().targeted = true,
-        Sentence::Deferred => found.current().deferred = true,
+        Sentence::Targeted => found.current().extent.targeted = true,
         Sentence::Destroying => found.current().destroy_mode = Some(true),
         Sentence::Applied(counts) => found.current().applied = Some(counts),
     }

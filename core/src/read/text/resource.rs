@@ -36,8 +36,8 @@ pub fn read(lines: &mut Lines<'_>, found: &mut Found) -> Result<bool, Error> {
         }
     }
     match kind {
-        Kind::Deferred => found.current().deferred = true,
-        Kind::Invocation => found.current().invokes_actions = true,
+        Kind::Deferred => found.current().extent.deferred += 1,
+        Kind::Invocation => found.current().extent.invokes_actions = true,
         _ if kind == Kind::Drift || found.current().in_drift => {
             resource.drifted_from = diff.before;
             resource.before = diff.after.filter(|_| symbol != Some("-")).unwrap_or_default();
