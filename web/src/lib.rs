@@ -5,6 +5,7 @@ mod layout;
 mod model;
 mod props;
 mod scene;
+mod sort;
 mod ui;
 
 pub use props::{AppProps, Example, Open, Progress, Selected, Shared, Theme};

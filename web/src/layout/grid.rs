@@ -1,6 +1,7 @@
 //! The graph in rows, with long edges cut so that each piece joins neighbouring layers.
 
 use super::{Direction, Graph, Point};
+use crate::sort;
 
 /// How many bends all long edges may have together. Past that, the longest run straight.
 const MAX_BENDS: usize = 10_000;
@@ -70,7 +71,7 @@ impl Grid {
         let length =
             |edge: usize| layers[graph.edges[edge].0].abs_diff(layers[graph.edges[edge].1]);
         let mut edges: Vec<usize> = (0..graph.edges.len()).filter(|&e| length(e) > 0).collect();
-        edges.sort_by_key(|&edge| length(edge));
+        sort::by_rank(&mut edges, |edge| (length(edge), 0));
         for edge in edges {
             if grid.vertices.len() + length(edge) - 1 <= graph.nodes.len() + MAX_BENDS {
                 grid.chains[edge] = grid.cut(graph.edges[edge]);
@@ -112,7 +113,7 @@ impl Grid {
             }
         }
         for row in &mut self.rows {
-            row.sort_by_key(|&vertex| self.vertices[vertex].lane);
+            sort::by_rank(row, |vertex| (self.vertices[vertex].lane, 0));
         }
     }
 }

@@ -1,8 +1,7 @@
 //! Gives each node a layer, so that edges point forwards and stay short.
 
-use std::collections::BTreeSet;
-
 use super::{Direction, Graph};
+use crate::sort;
 
 /// About how many boxes high a grid of unconnected nodes is for each box that it is wide.
 const GRID_ROWS_PER_COLUMN: f64 = 6.0;
@@ -69,12 +68,14 @@ fn forward_order(successors: &mut [Vec<usize>], inputs: &[usize]) -> Vec<usize> 
 
 /// Deals each lane's unconnected nodes into a grid; one long line of them could not be read.
 fn spread(graph: &Graph, loose: &[usize], direction: Direction, layers: &mut [usize]) {
-    let connectors = graph.nodes.iter().zip(&*layers).filter(|(node, _)| node.connector);
-    let thin: BTreeSet<usize> = connectors.map(|(_, &layer)| layer).collect();
+    let mut has_connector = vec![false; graph.nodes.len()];
+    for (node, &layer) in graph.nodes.iter().zip(&*layers) {
+        has_connector[layer] |= node.connector;
+    }
     let usable: Vec<usize> =
-        (0..).filter(|layer| !thin.contains(layer)).take(loose.len()).collect();
+        (0..graph.nodes.len()).filter(|&layer| !has_connector[layer]).collect();
     let mut loose = loose.to_vec();
-    loose.sort_by_key(|&node| graph.nodes[node].lane);
+    sort::by_rank(&mut loose, |node| (graph.nodes[node].lane, 0));
     for lane in loose.chunk_by(|&a, &b| graph.nodes[a].lane == graph.nodes[b].lane) {
         let columns = (lane.len() as f64 / GRID_ROWS_PER_COLUMN).sqrt().ceil() as usize;
         let per_layer = match direction {

@@ -1,6 +1,7 @@
 //! Orders each layer so that few edges cross.
 
 use super::grid::{Grid, Side, Vertex};
+use crate::sort;
 
 /// The number of sweeps is this divided by the graph's size, within `SWEEPS`.
 const SWEEP_BUDGET: usize = 40_000;
@@ -53,18 +54,16 @@ impl<'a> Order<'a> {
 
     /// A vertex with no neighbour on that side stays behind the one that it follows.
     fn sort_by_neighbours(&mut self, layer: usize, side: Side) {
+        const PARTS_OF_A_PLACE: f64 = 256.0;
         let mut mean = 0.0;
-        let with_key = |&vertex: &usize| {
+        sort::by_rank(&mut self.rows[layer], |vertex| {
             let neighbours = self.vertices[vertex].neighbours(side);
             if !neighbours.is_empty() {
                 let sum: f64 = neighbours.iter().map(|&other| self.places[other] as f64).sum();
                 mean = sum / neighbours.len() as f64;
             }
-            (self.vertices[vertex].lane, mean, vertex)
-        };
-        let mut keyed: Vec<(usize, f64, usize)> = self.rows[layer].iter().map(with_key).collect();
-        keyed.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        self.rows[layer] = keyed.into_iter().map(|(.., vertex)| vertex).collect();
+            (self.vertices[vertex].lane, (mean * PARTS_OF_A_PLACE) as usize)
+        });
         self.number(layer);
     }
 

@@ -1,7 +1,10 @@
 //! Sorts a diff's rows by how much they matter, and compares multi-line text.
 
 use planlens_core::report::{DiffKind, DiffRow, Shown};
-use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
+use similar::algorithms::{Capture, Replace, myers};
+use similar::{DiffTag, group_diff_ops};
+
+use crate::sort;
 
 const CONTEXT_LINES: usize = 2;
 /// Comparing is quadratic at worst, so longer texts are shown whole, one after the other.
@@ -24,7 +27,7 @@ pub fn group(rows: &[DiffRow]) -> Groups<'_> {
             _ => groups.notable.push(row),
         }
     }
-    groups.notable.sort_by_key(|row| !row.forces);
+    sort::by_rank(&mut groups.notable, |row| (usize::from(!row.forces), 0));
     groups
 }
 
@@ -58,20 +61,19 @@ pub fn lines(row: &DiffRow) -> Option<Vec<Line>> {
     if old.len() + new.len() > MAX_COMPARED_LINES {
         return Some([all(Line::Removed, &old), all(Line::Added, &new)].concat());
     }
+    let mut operations = Replace::new(Capture::new());
+    let Ok(()) = myers::diff(&mut operations, &old, 0..old.len(), &new, 0..new.len());
     let (mut lines, mut shown_to) = (Vec::new(), 0);
-    let hunks = group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT_LINES);
-    for operation in hunks.iter().flatten() {
-        if operation.as_tag_tuple().0 == similar::DiffTag::Equal
-            && operation.old_range().start > shown_to
-        {
-            lines.push(Line::Gap);
+    for operation in group_diff_ops(operations.into_inner().into_ops(), CONTEXT_LINES).concat() {
+        let (tag, before, after) = operation.as_tag_tuple();
+        lines.extend((before.start > shown_to).then_some(Line::Gap));
+        shown_to = before.end;
+        if tag == DiffTag::Equal {
+            lines.extend(all(Line::Same, &new[after]));
+        } else {
+            lines
+                .extend([all(Line::Removed, &old[before]), all(Line::Added, &new[after])].concat());
         }
-        shown_to = shown_to.max(operation.old_range().end);
-        lines.extend(operation.iter_changes(&old, &new).map(|change| match change.tag() {
-            ChangeTag::Equal => line(Line::Same, change.value()),
-            ChangeTag::Delete => line(Line::Removed, change.value()),
-            ChangeTag::Insert => line(Line::Added, change.value()),
-        }));
     }
     lines.extend((shown_to < old.len()).then_some(Line::Gap));
     Some(lines)

@@ -1,7 +1,5 @@
 //! Search and filters.
 
-use std::collections::BTreeSet;
-
 use planlens_core::report::{ChangeAction, Finding, Severity};
 
 use super::index::{Index, ResourceId};
@@ -11,7 +9,7 @@ use super::index::{Index, ResourceId};
 pub struct Filter {
     /// Words that must all appear, in any case.
     pub search: String,
-    pub actions: BTreeSet<ChangeAction>,
+    pub actions: Vec<ChangeAction>,
     /// A module's address, which covers those inside it. The empty one is the root module alone.
     pub module: Option<String>,
     pub severity: Option<Severity>,
@@ -89,15 +87,13 @@ fn has_words<'a>(words: &[&str], texts: impl Iterator<Item = &'a String>) -> boo
     words.iter().all(|word| texts.iter().any(|text| text.contains(word)))
 }
 
-/// The modules to offer as filters: outer ones first, and no more than a menu can hold.
+/// The modules to offer as filters: as many levels of them as a menu can hold.
 pub fn module_choices(index: &Index) -> Vec<&str> {
     const MAX_CHOICES: usize = 1_000;
-    let mut modules: Vec<_> = index.modules.iter().collect();
-    modules.sort_by_key(|module| module.depth);
-    let mut choices: Vec<&str> =
-        modules.iter().take(MAX_CHOICES).map(|module| module.address.as_str()).collect();
-    choices.sort_unstable();
-    choices
+    const MAX_DEPTH: usize = 6;
+    let down_to = |depth: usize| index.modules.iter().filter(move |module| module.depth <= depth);
+    let depth = (2..=MAX_DEPTH).take_while(|&depth| down_to(depth).count() <= MAX_CHOICES).last();
+    down_to(depth.unwrap_or(1)).take(MAX_CHOICES).map(|module| module.address.as_str()).collect()
 }
 
 #[cfg(test)]

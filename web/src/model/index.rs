@@ -10,6 +10,7 @@ use planlens_core::report::{Certainty, Change, ChangeAction, Finding, PlanReport
 
 use super::modules::{Module, ModuleId, ModuleTree, ROOT};
 use crate::Shared;
+use crate::sort;
 
 /// A position in [`Index::resources`]. A changed resource has the same one in `changes`.
 pub type ResourceId = usize;
@@ -219,7 +220,7 @@ impl Index {
                 self.operations.push(position);
             }
         }
-        self.operations.sort_by_key(|&step| plan.steps[step].wave);
+        sort::by_rank(&mut self.operations, |step| (plan.steps[step].wave as usize, 0));
     }
 
     fn link_findings(&mut self, plan: &PlanReport) {

@@ -1,6 +1,6 @@
 //! The tree of module instances that a plan's addresses spell out.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use planlens_core::plan::ModuleStep;
@@ -21,7 +21,8 @@ pub struct Module {
     pub keyed: bool,
     /// The pattern, such as `module.team_*`, for it and the sibling calls that hold the same blocks.
     pub lookalikes: Option<String>,
-    contents: BTreeSet<u64>,
+    /// A hash of each block and module call in it.
+    contents: HashSet<u64>,
 }
 
 pub struct ModuleTree {
@@ -61,7 +62,8 @@ impl ModuleTree {
         let mut modules = self.modules;
         let mut families: HashMap<(ModuleId, u64), Vec<ModuleId>> = HashMap::new();
         for id in (1..modules.len()).rev() {
-            let shape = hash(std::mem::take(&mut modules[id].contents));
+            let shape =
+                std::mem::take(&mut modules[id].contents).into_iter().fold(0, u64::wrapping_add);
             let (parent, entry) = (modules[id].parent, hash((&modules[id].call, shape)));
             modules[parent].contents.insert(entry);
             if !modules[id].keyed {

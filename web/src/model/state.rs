@@ -115,8 +115,10 @@ impl State {
             }
             Action::Search(search) => self.filter.search = search,
             Action::ToggleAction(action) => {
-                if !self.filter.actions.remove(&action) {
-                    self.filter.actions.insert(action);
+                let actions = &mut self.filter.actions;
+                match actions.iter().position(|&chosen| chosen == action) {
+                    Some(position) => drop(actions.remove(position)),
+                    None => actions.push(action),
                 }
             }
             Action::FilterModule(module) => self.filter.module = module,

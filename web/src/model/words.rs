@@ -132,6 +132,28 @@ pub fn short_module(address: &str) -> String {
     address.strip_prefix("module.").unwrap_or(address).replace(".module.", " › ")
 }
 
+/// The text in pieces, each with whether it is a word with a dot inside, as an address is.
+pub fn pieces(text: &str) -> Vec<(&str, bool)> {
+    let (mut pieces, mut plain_from, mut at) = (Vec::new(), 0, 0);
+    for word in text.split(' ') {
+        if word.trim_end_matches('.').contains('.') {
+            pieces.extend([(&text[plain_from..at], false), (word, true)]);
+            plain_from = at + word.len();
+        }
+        at += word.len() + 1;
+    }
+    pieces.push((&text[plain_from..], false));
+    pieces
+}
+
+/// Several paths without the folders that they all start with, which would crowd out the rest.
+pub fn distinct_paths<'a>(paths: &[&'a str]) -> Vec<&'a str> {
+    let first = paths.first().copied().unwrap_or_default();
+    let folders = first.match_indices('/').map(|(at, _)| &first[..=at]);
+    let shared = folders.rev().find(|folder| paths.iter().all(|path| path.starts_with(folder)));
+    paths.iter().map(|path| &path[shared.map_or(0, str::len)..]).collect()
+}
+
 /// The text to paste from a fix: an edit's result, without its markers and removed lines.
 pub fn code_to_copy(code: &str) -> String {
     let kept = code.lines().filter(|line| !line.starts_with("- "));
@@ -146,6 +168,20 @@ mod tests {
     fn thousands_are_separated() {
         let numbers = [0, 999, 1_000, 123_456, 1_234_567].map(number);
         assert_eq!(numbers, ["0", "999", "1,000", "123,456", "1,234,567"]);
+    }
+
+    #[test]
+    fn addresses_are_picked_out_of_a_sentence() {
+        assert_eq!(
+            pieces("so a.b[0] goes."),
+            [("so ", false), ("a.b[0]", true), (" goes.", false)]
+        );
+    }
+
+    #[test]
+    fn paths_lose_only_the_whole_folders_that_they_share() {
+        assert_eq!(distinct_paths(&["live/prod/p", "live/pre/p"]), ["prod/p", "pre/p"]);
+        assert_eq!(distinct_paths(&["a/p", "p"]), ["a/p", "p"]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use crate::layout::{Point, Rect, Size};
 
 /// Below this scale a card's text cannot be read.
-pub const READABLE_SCALE: f64 = 0.62;
+pub const READABLE_SCALE: f64 = 0.6;
 const MAX_SCALE: f64 = 2.5;
 const MAX_FIT_SCALE: f64 = 1.15;
 /// The scale at which a drawing that is too large to fit opens.

@@ -1,12 +1,13 @@
 //! The Dependencies view: changes and their neighbours, with a frame for each module.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use planlens_core::report::LinkReason;
 
 use super::{Card, EdgeKind, Frame, Node, Scene, Scope};
 use crate::model::selection::Link;
 use crate::model::state::View;
+use crate::sort;
 
 pub fn scene(scope: &Scope) -> Scene {
     let index = scope.index;
@@ -21,7 +22,7 @@ pub fn scene(scope: &Scope) -> Scene {
     for (dependency, &(user, used)) in index.plan().dependencies.iter().zip(&index.dependencies) {
         if let (Some(from), Some(to)) = (scene.folding.unit_of[used], scene.folding.unit_of[user]) {
             let kind = match dependency.reason {
-                LinkReason::MatchingId | LinkReason::CatalogPair => EdgeKind::Inferred,
+                LinkReason::MatchingId | LinkReason::CatalogPair => EdgeKind::Dashed,
                 _ => EdgeKind::Plain,
             };
             scene.join(from, to, kind, Some(Link::Use(used, user)));
@@ -34,21 +35,30 @@ pub fn scene(scope: &Scope) -> Scene {
 /// Modules that others use come first, so most edges between frames run the same way.
 fn frame_modules(scene: &mut Scene) {
     let units = &scene.folding.units;
-    let mut demand: BTreeMap<&str, i64> = units.iter().map(|unit| (&*unit.module, 0)).collect();
-    for edge in &scene.edges {
-        *demand.entry(&units[edge.from].module).or_default() -= 1;
-        *demand.entry(&units[edge.to].module).or_default() += 1;
-    }
-    let mut modules: Vec<&str> = demand.keys().copied().collect();
-    modules.sort_by_key(|module| demand[module]);
+    let (mut modules, mut ids) = (Vec::new(), HashMap::new());
+    let module_of: Vec<usize> = (units.iter())
+        .map(|unit| {
+            *ids.entry(unit.module.as_str()).or_insert_with(|| {
+                modules.push(unit.module.as_str());
+                modules.len() - 1
+            })
+        })
+        .collect();
     if modules == [""] {
         return;
     }
-    let lanes: BTreeMap<&str, usize> = modules.iter().copied().zip(0..).collect();
-    scene.lanes = units.iter().map(|unit| lanes[&*unit.module]).collect();
-    let frame = |(lane, &module): (usize, &&str)| match module {
-        "" => Frame { lane, title: "Root module".into(), module: None },
-        _ => Frame { lane, title: module.into(), module: Some(module.into()) },
-    };
-    scene.frames = modules.iter().enumerate().map(frame).collect();
+    let mut reliance = vec![scene.edges.len(); modules.len()];
+    for edge in &scene.edges {
+        reliance[module_of[edge.to]] += 1;
+        reliance[module_of[edge.from]] -= 1;
+    }
+    let mut lanes = vec![0; modules.len()];
+    for (lane, id) in sort::positions(modules.len(), |id| (reliance[id], 0)).into_iter().enumerate()
+    {
+        lanes[id] = lane;
+        let module = Some(modules[id].to_owned()).filter(|module| !module.is_empty());
+        let title = module.clone().unwrap_or_else(|| "Root module".into());
+        scene.frames.push(Frame { lane, title, module });
+    }
+    scene.lanes = module_of.into_iter().map(|id| lanes[id]).collect();
 }

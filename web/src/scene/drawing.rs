@@ -1,7 +1,6 @@
 //! A scene laid out in one direction, with its frames and the bands behind its waves.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 
 use super::camera::fit_scale;
 use super::{Node, Scene, card};
@@ -120,21 +119,23 @@ fn sized(node: &Node, lane: usize) -> layout::Node {
 
 fn gaps(scene: &Scene, direction: Direction) -> Gaps {
     let layer = match (scene.view, direction) {
-        (View::Why, _) => 30.0,
+        (View::Why, Direction::Right) => 30.0,
+        (View::Why, Direction::Down) => 38.0,
         (View::Order, Direction::Down) => 32.0,
         (View::Order, Direction::Right) => 48.0,
-        (View::Dependencies, _) => 60.0,
+        (View::Dependencies, _) => 48.0,
     };
     let framed = 3.0 * FRAME_PADDING + FRAME_TITLE_HEIGHT;
     Gaps { layer, lane: if scene.frames.is_empty() { 36.0 } else { framed } }
 }
 
 fn frames(scene: &Scene, layout: &Layout) -> Vec<Rect> {
-    let mut lanes: BTreeMap<usize, Rect> = BTreeMap::new();
+    let mut lanes = vec![None; scene.lanes.iter().max().map_or(0, |last| last + 1)];
     for (&lane, &rect) in scene.lanes.iter().zip(&layout.boxes) {
-        lanes.entry(lane).and_modify(|all| *all = all.union(rect)).or_insert(rect);
+        lanes[lane] = Some(rect.union(lanes[lane].unwrap_or(rect)));
     }
-    let padded = scene.frames.iter().map(|frame| lanes[&frame.lane].grown(FRAME_PADDING));
+    let padded =
+        scene.frames.iter().map(|frame| lanes[frame.lane].unwrap_or_default().grown(FRAME_PADDING));
     padded
         .map(|r| Rect { y: r.y - FRAME_TITLE_HEIGHT, height: r.height + FRAME_TITLE_HEIGHT, ..r })
         .collect()
@@ -142,9 +143,11 @@ fn frames(scene: &Scene, layout: &Layout) -> Vec<Rect> {
 
 fn bands(index: &Index, scene: &Scene, layout: &Layout, content: Rect, gap: f64) -> Vec<Band> {
     let first_steps = scene.cards().filter_map(|(node, card)| Some((node, *card.steps.first()?)));
-    let waves: BTreeMap<u32, Rect> = first_steps
+    // Cards come wave by wave, and those of one wave start and end together.
+    let mut waves: Vec<(u32, Rect)> = first_steps
         .map(|(node, step)| (index.plan().steps[step].wave, layout.boxes[node]))
         .collect();
+    waves.dedup_by_key(|(wave, _)| *wave);
     let (reach, all) = (gap / 2.0 - 3.0, content.grown(MARGIN));
     let band = |(wave, card): (u32, Rect)| {
         let own = card.grown(reach);

@@ -41,10 +41,11 @@ pub enum EdgeKind {
     Plain,
     /// It carries a value that forces a replacement.
     Forces,
-    /// planlens inferred it.
-    Inferred,
+    /// It is weaker than the view's others: a link that is inferred, or a use that causes nothing.
+    Dashed,
 }
 
+#[derive(Clone, Copy)]
 pub struct Edge {
     pub from: usize,
     pub to: usize,
@@ -142,15 +143,16 @@ impl Scene {
         (0..self.nodes.len()).filter_map(|node| Some((node, self.card(node)?)))
     }
 
-    /// What a click on the node selects.
+    /// What a click on the node selects. Of folded steps it takes the first, whose failure can then
+    /// be played out.
     pub fn selection(&self, index: &Index, node: usize) -> Option<Selection> {
         let Some(card) = self.card(node) else {
             let link = self.edges.iter().find(|edge| edge.from == node)?.link?;
             return Some(Selection::link(index, link));
         };
-        Some(match card.steps[..] {
-            [step] => Selection::step(index, step),
-            _ => Selection::unit(index, &self.folding.units[card.unit]),
+        Some(match card.steps.first() {
+            Some(&step) => Selection::step(index, step),
+            None => Selection::unit(index, &self.folding.units[card.unit]),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The Order view: the apply's steps in waves. A replacement is two steps.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use planlens_core::report::{ChangeAction, Op};
 
@@ -9,6 +9,7 @@ use crate::model::fold::Unit;
 use crate::model::selection::Link;
 use crate::model::state::View;
 use crate::model::words;
+use crate::sort;
 
 /// A hidden step that waits for more nodes than this is drawn as a junction.
 const MAX_PASSED_ALONG: usize = 3;
@@ -26,7 +27,7 @@ struct Builder<'a> {
     scope: &'a Scope<'a>,
     scene: Scene,
     /// Each node's wave, and its place among the junctions that follow that wave.
-    ranks: Vec<(u32, usize)>,
+    ranks: Vec<(usize, usize)>,
     /// Each step's node. Joins and the steps that the filter hides have none.
     node_of: Vec<Option<usize>>,
 }
@@ -39,9 +40,11 @@ pub fn scene(scope: &Scope) -> Scene {
     builder.add_edges();
 
     let Builder { mut scene, ranks, .. } = builder;
-    let distinct: Vec<_> = ranks.iter().collect::<BTreeSet<_>>().into_iter().collect();
-    let layers: Vec<usize> =
-        ranks.iter().map(|rank| distinct.partition_point(|r| *r < rank)).collect();
+    let mut layers = vec![0; ranks.len()];
+    let order = sort::positions(ranks.len(), |node| ranks[node]);
+    for (layer, nodes) in order.chunk_by(|&a, &b| ranks[a] == ranks[b]).enumerate() {
+        nodes.iter().for_each(|&node| layers[node] = layer);
+    }
     drop_implied_edges(&mut scene.edges, &layers);
     scene.layers = Some(layers);
     scene
@@ -57,7 +60,7 @@ impl Builder<'_> {
                 continue;
             };
             let node = *nodes.entry((unit, step.op, step.wave)).or_insert_with(|| {
-                self.ranks.push((step.wave, 0));
+                self.ranks.push((step.wave as usize, 0));
                 let card = step_card(self.scope, unit, &self.scene.folding.units[unit], step.op);
                 self.scene.add(Node::Card(card))
             });
@@ -81,7 +84,7 @@ impl Builder<'_> {
         for (position, links) in self.scope.index.steps.iter().enumerate() {
             let mut inputs: Vec<Source> =
                 links.after.iter().flat_map(|&step| &sources[step]).copied().collect();
-            inputs.sort_by_key(|input| input.node);
+            sort::by_rank(&mut inputs, |input| (input.node, 0));
             inputs.dedup_by_key(|input| input.node);
             if let Some(node) = self.node_of[position] {
                 for input in inputs {
@@ -134,7 +137,7 @@ fn drop_implied_edges(edges: &mut Vec<Edge>, layers: &[usize]) {
     if layers.len() > MAX_NODES_TO_REDUCE || !edges.iter().all(is_forward) {
         return;
     }
-    edges.sort_by_key(|edge| (layers[edge.to], edge.to, usize::MAX - layers[edge.from]));
+    sort::by_rank(edges, |edge| (layers[edge.to], usize::MAX - layers[edge.from]));
     let mut earlier = vec![vec![0_u64; layers.len().div_ceil(64)]; layers.len()];
     edges.retain(|&Edge { from, to, .. }| {
         let (word, bit) = (from / 64, 1 << (from % 64));

@@ -1,6 +1,5 @@
 //! Turns a drawing into SVG elements, leaving out what is off screen.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use planlens_core::report::Certainty;
@@ -52,9 +51,11 @@ impl Picture<'_> {
     }
 
     pub fn in_full(&self, window: Rect) -> Vec<Element> {
-        let mut edges: Vec<usize> = within(&self.drawing.edge_bounds, window).collect();
-        edges.sort_by_key(|&edge| self.marks.edges[edge].lit);
-        self.around(edges.into_iter().map(|edge| self.edge(edge)).collect(), window)
+        let edges = |lit: bool| {
+            within(&self.drawing.edge_bounds, window)
+                .filter(move |&edge| self.marks.edges[edge].lit == lit)
+        };
+        self.around(edges(false).chain(edges(true)).map(|edge| self.edge(edge)).collect(), window)
     }
 
     /// The edges, with the bands and frames below them and the nodes above.
@@ -77,12 +78,17 @@ impl Picture<'_> {
 
     /// One path for all the cards of each action.
     fn blocks(&self, window: Rect) -> impl Iterator<Item = Element> {
-        let mut outlines: BTreeMap<_, String> = BTreeMap::new();
+        let mut outlines = Vec::new();
         for (node, card) in self.scene.cards() {
             let rect = self.drawing.layout.boxes[node];
             if rect.touches(window) {
                 let [x, y, w, h] = [rect.x, rect.y, rect.width, rect.height].map(|n| n as i64);
-                let _ = write!(outlines.entry(card.action).or_default(), "M{x} {y}h{w}v{h}h-{w}z");
+                let known = outlines.iter().position(|(action, _)| *action == card.action);
+                let position = known.unwrap_or_else(|| {
+                    outlines.push((card.action, String::new()));
+                    outlines.len() - 1
+                });
+                let _ = write!(outlines[position].1, "M{x} {y}h{w}v{h}h-{w}z");
             }
         }
         outlines.into_iter().map(|(action, outline)| {
@@ -118,7 +124,7 @@ impl Picture<'_> {
         let class = classes(&[
             ("edge", true),
             ("forces", edge.kind == EdgeKind::Forces),
-            ("inferred", edge.kind == EdgeKind::Inferred),
+            ("dashed", edge.kind == EdgeKind::Dashed),
             ("selected", mark.selected),
             ("lit", mark.lit),
             ("faded", self.marks.fades_rest && !mark.lit),
@@ -179,13 +185,17 @@ impl Picture<'_> {
 }
 
 /// The class and word for a card's upper edge. A step that is expected to fail says so unless the
-/// failure being played out keeps it from running.
+/// failure being played out supposes otherwise.
 fn tag(card: &Card, outcome: Option<Outcome>) -> Option<(&'static str, &'static str)> {
     match (card.tag, outcome) {
-        (Some(Tag::Fails(certainty)), _) if outcome != Some(Outcome::NeverRun) => Some((
-            "fails",
-            if certainty == Certainty::Possible { "may fail" } else { "fails here" },
-        )),
+        (Some(Tag::Fails(certainty)), _)
+            if !matches!(outcome, Some(Outcome::NeverRun | Outcome::DoneBefore)) =>
+        {
+            Some((
+                "fails",
+                if certainty == Certainty::Possible { "may fail" } else { "fails here" },
+            ))
+        }
         (_, Some(outcome)) => Some((outcome.class(), outcome.word())),
         (tag, None) => tag.map(|_| ("root", "root cause")),
     }

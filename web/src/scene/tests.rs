@@ -83,6 +83,18 @@ fn the_why_view_leads_from_the_root_cause_through_the_forcing_attribute() {
 }
 
 #[test]
+fn the_why_view_shows_the_unchanged_resource_that_makes_a_delete_fail() {
+    let scene = searched(&recorded("launch-config-in-use"), View::Why, "");
+    assert_eq!(
+        edges(&scene),
+        [
+            ("aws_launch_configuration.agent", "used by"),
+            ("used by", "aws_autoscaling_group.agents")
+        ]
+    );
+}
+
+#[test]
 fn a_search_keeps_the_causes_of_its_matches_as_context() {
     let scene = searched(&recorded("cascade"), View::Why, "aws_subnet.private[\"a\"]");
     let cards: Vec<_> = scene.cards().map(|(_, card)| (&*card.title, card.context)).collect();

@@ -1,32 +1,36 @@
 //! The Why view: each root cause and its cascade, with the attribute that carries each link.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use petgraph::unionfind::UnionFind;
-use planlens_core::report::{Cause, CauseKind, Change, ChangeAction};
+use planlens_core::report::{Cause, CauseKind, Change, ChangeAction, Severity};
 
 use super::{Card, EdgeKind, Frame, Node, Scene, Scope, Tag, card};
 use crate::model::index::Index;
 use crate::model::selection::Link;
 use crate::model::state::View;
 use crate::model::words;
+use crate::sort;
 
 pub fn scene(scope: &Scope) -> Scene {
     let index = scope.index;
     let changes = scope.matching_changes();
     let starts: Vec<usize> = (0..changes.len()).filter(|&id| changes[id]).collect();
-    let shown = index.reach(&starts, |resource| &resource.causes);
+    let mut shown = index.reach(&starts, |resource| &resource.causes);
+    let holders = holders(index, &shown);
+    holders.iter().for_each(|&link| shown[index.dependencies[link].0] = true);
     let mut scene = Scene::empty(View::Why, scope.fold(&shown));
 
     // Here a unit and its node have the same position.
     for unit_id in 0..scene.folding.units.len() {
         let unit = &scene.folding.units[unit_id];
-        let is_root = unit.members.iter().any(|&id| index.is_root_cause(id));
-        let tag = is_root.then_some(Tag::RootCause);
+        let starts_cascade =
+            |&id: &usize| index.is_root_cause(id) && !index.resources[id].effects.is_empty();
+        let tag = unit.members.iter().any(starts_cascade).then_some(Tag::RootCause);
         scene.add(Node::Card(Card { tag, ..Card::explained(scope, unit_id, unit) }));
     }
     add_causes(index, &mut scene);
+    add_holders(index, &holders, &mut scene);
     assign_lanes(&mut scene);
     scene
 }
@@ -54,6 +58,35 @@ fn add_causes(index: &Index, scene: &mut Scene) {
     }
 }
 
+/// The dependencies by which an unchanged resource, named in a finding, uses that finding's
+/// subject. The plan shows nothing for such a resource, yet it is often why the apply fails.
+fn holders(index: &Index, shown: &[bool]) -> Vec<usize> {
+    let mut named = vec![false; shown.len()];
+    let related = index.plan().findings.iter().flat_map(|finding| &finding.related);
+    related.filter_map(|address| index.resource_id(address)).for_each(|id| named[id] = true);
+    let holds = |&link: &usize| {
+        let (user, used) = index.dependencies[link];
+        let has_finding = index.resources[used].severity > Some(Severity::Note);
+        named[user] && index.resources[user].action.is_none() && shown[used] && has_finding
+    };
+    (0..index.dependencies.len()).filter(holds).collect()
+}
+
+fn add_holders(index: &Index, holders: &[usize], scene: &mut Scene) {
+    let mut labels = vec![None; scene.nodes.len()];
+    for &position in holders {
+        let (user, used) = index.dependencies[position];
+        let ends = scene.folding.unit_of[used].zip(scene.folding.unit_of[user]);
+        let Some((from, to)) = ends.filter(|(from, to)| from != to) else { continue };
+        let label = *labels[to].get_or_insert_with(|| {
+            scene.add(Node::Label { text: "used by".into(), forces: false })
+        });
+        let link = Some(Link::Use(used, user));
+        scene.join(from, label, EdgeKind::Dashed, link);
+        scene.join(label, to, EdgeKind::Dashed, link);
+    }
+}
+
 fn forces(change: &Change, cause: &Cause) -> bool {
     fn top_level(path: &str) -> Option<&str> {
         path.split(['.', '[']).next()
@@ -61,14 +94,6 @@ fn forces(change: &Change, cause: &Cause) -> bool {
     let attribute = cause.attribute.as_deref().and_then(top_level);
     cause.kind == CauseKind::Triggered
         || change.forced_by.iter().any(|path| top_level(path) == attribute)
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-enum Lane {
-    Cascade(usize),
-    /// Changes with no link that destroy something or have a finding.
-    Notable,
-    Other,
 }
 
 /// Gives each cascade a lane of its own: those with the worst findings first, then the largest.
@@ -80,28 +105,34 @@ fn assign_lanes(scene: &mut Scene) {
         cascades.union(edge.from, edge.to);
         (linked[edge.from], linked[edge.to]) = (true, true);
     }
-    let lane_of = |node: usize| match scene.card(node).filter(|_| !linked[node]) {
-        None => Lane::Cascade(cascades.find(node)),
-        Some(card) if card.severity.is_some() => Lane::Notable,
-        Some(Card { action: Some(ChangeAction::Replace | ChangeAction::Delete), .. }) => {
-            Lane::Notable
-        }
-        Some(_) => Lane::Other,
+    // Of the changes with no link, those that destroy something or have a finding stand apart.
+    let (notable, other) = (count, count + 1);
+    let group_of = |node: usize| match scene.card(node).filter(|_| !linked[node]) {
+        None => cascades.find(node),
+        Some(card) if card.severity.is_some() => notable,
+        Some(Card { action: Some(ChangeAction::Replace | ChangeAction::Delete), .. }) => notable,
+        Some(_) => other,
     };
-    let lanes: Vec<Lane> = (0..count).map(lane_of).collect();
+    let groups: Vec<usize> = (0..count).map(group_of).collect();
 
-    let mut weights = HashMap::new();
+    let mut weights = vec![(0, 0); count + 2];
     for (node, card) in scene.cards() {
-        let (severity, size) = weights.entry(lanes[node]).or_insert((None, 0_usize));
-        *severity = card.severity.max(*severity);
+        let (severity, size) = &mut weights[groups[node]];
+        *severity = card.severity.map_or(0, |worst| worst as usize + 1).max(*severity);
         *size += usize::from(linked[node]);
     }
-    let mut ranked: Vec<_> =
-        weights.into_iter().map(|(lane, weight)| (Reverse(weight), lane)).collect();
-    ranked.sort_unstable();
-    let ranks: HashMap<Lane, usize> = ranked.into_iter().map(|(_, lane)| lane).zip(0..).collect();
-    scene.lanes = lanes.iter().map(|lane| ranks[lane]).collect();
-    if let Some(&lane) = ranks.get(&Lane::Other).filter(|&&lane| lane > 0) {
-        scene.frames.push(Frame { lane, title: "Other changes".into(), module: None });
+    let mut lanes = vec![0; weights.len()];
+    let heaviest_first =
+        |group: usize| (usize::MAX - weights[group].0, usize::MAX - weights[group].1);
+    for (lane, group) in sort::positions(weights.len(), heaviest_first).into_iter().enumerate() {
+        lanes[group] = lane;
+    }
+    scene.lanes = groups.iter().map(|&group| lanes[group]).collect();
+    if groups.contains(&other) && groups.iter().any(|&group| group != other) {
+        scene.frames.push(Frame {
+            lane: lanes[other],
+            title: "Other changes".into(),
+            module: None,
+        });
     }
 }

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::context::Context;
 use super::icon::{self, Icon};
+use super::rows::with_commands;
 use super::widgets::{flag, icon_button, paged};
 use crate::model::state::Action;
 use crate::model::words;
@@ -43,7 +44,7 @@ fn Errors(props: &ErrorsProps) -> Html {
     let errors = props.errors.clone();
     let dismiss = Callback::from(move |_| dismissed.set(errors.clone()));
     let line = |input: &InputError| {
-        html! { <p><strong>{ format!("Could not open {}: ", input.source) }</strong>{ &input.error.message }</p> }
+        html! { <p><strong>{ format!("Could not open {}: ", input.source) }</strong>{ with_commands(&input.error.message) }</p> }
     };
     html! {
         <div class="alert" role="alert">
@@ -62,7 +63,7 @@ pub fn verdict(context: &Context) -> Html {
             <div class="story" role="status">
                 <h2 class="headline">{ &plan.headline }</h2>
                 for caveat in plan.caveats.iter().filter(|caveat| caveat.blocks) {
-                    <p class="blocker">{ &caveat.message }</p>
+                    <p class="blocker">{ with_commands(&caveat.message) }</p>
                 }
             </div>
             { counts(context) }

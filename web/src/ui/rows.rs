@@ -11,9 +11,22 @@ use crate::model::selection::{Selection, Target};
 use crate::model::state::Action;
 use crate::model::words;
 
-/// Text that wraps after the dots of an address before it wraps inside a name.
+/// Text in which an address wraps only if it is longer than a line, and then after a dot.
 pub fn wrapping(text: &str) -> Html {
-    text.split_inclusive('.').map(|part| html! { <>{ part }<wbr /></> }).collect()
+    let piece = |(text, is_address): (&str, bool)| {
+        let parts = text.split_inclusive('.').map(|part| html! { <>{ part }<wbr /></> });
+        html! { if is_address { <span class="term">{ parts.collect::<Html>() }</span> } else { { text } } }
+    };
+    words::pieces(text).into_iter().map(piece).collect()
+}
+
+/// A message whose commands are in backticks.
+pub fn with_commands(message: &str) -> Html {
+    let is_balanced = message.matches('`').count().is_multiple_of(2);
+    let parts = message.split(|c| c == '`' && is_balanced).enumerate();
+    parts
+        .map(|(n, part)| html! { if n % 2 == 1 { <code>{ part }</code> } else { { part } } })
+        .collect()
 }
 
 pub fn severity_badge(severity: Option<Severity>) -> Html {
@@ -69,12 +82,19 @@ pub fn resource(context: &Context, id: ResourceId, remark: &str) -> Html {
 }
 
 pub fn step(context: &Context, position: usize) -> Html {
-    let step = &context.index.plan().steps[position];
+    let index = &context.index;
+    let step = &index.plan().steps[position];
+    let resource = index.steps[position].resource.map(|id| &index.resources[id]);
+    let name = resource.map_or("", |resource| &resource.local);
+    let module = resource.map_or("", |resource| &index.modules[resource.module].address);
     let onclick = context.send(Action::ShowInOrder(Selection::step(&context.index, position)));
     html! {
         <button class="row link-row" {onclick}>
             { icon::action(words::op_action(step.op)) }
-            <span class="text"><span class="address">{ wrapping(&step.id) }</span></span>
+            <span class="text">
+                <span class="address">{ step.op.as_str() }{ " " }{ wrapping(name) }</span>
+                <span class="muted">{ wrapping(module) }</span>
+            </span>
             <span class="chip">{ format!("step {}", step.wave) }</span>
         </button>
     }

@@ -120,7 +120,7 @@ fn remarks(title: &str, icon: Icon, messages: &[&String]) -> Html {
     html! {
         if !messages.is_empty() {
             { heading(title, messages.len()) }
-            for message in messages { <p class="remark">{ icon }<span>{ *message }</span></p> }
+            for message in messages { <p class="remark">{ icon }<span>{ rows::with_commands(message) }</span></p> }
         }
     }
 }

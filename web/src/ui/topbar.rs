@@ -53,6 +53,8 @@ fn switcher(report: &Report, shown: usize, state: &Store) -> Html {
     let labelled = |plan: &PlanReport| {
         format!("{} ({})", plan.source, words::verdict(plan.verdict).to_lowercase())
     };
+    let sources: Vec<&str> = report.plans.iter().map(|plan| plan.source.as_str()).collect();
+    let names = words::distinct_paths(&sources);
     match report.plans.as_slice() {
         [plan] => html! { <><span class="source">{ &plan.source }</span>{ origin(plan) }</> },
         plans if plans.len() <= MAX_PLAN_BUTTONS => html! {
@@ -63,7 +65,7 @@ fn switcher(report: &Report, shown: usize, state: &Store) -> Html {
                     aria-label={labelled(plan)}
                     onclick={send(state, go_to(plan))}
                 >
-                    { Icon::of(plan.verdict) }<span class="source">{ &plan.source }</span>
+                    { Icon::of(plan.verdict) }<span class="source" title={plan.source.clone()}>{ names[position] }</span>
                 </button>
             }
         },

@@ -1,5 +1,6 @@
 //! An open plan: the verdict over the list, the graph and the details.
 
+use gloo::timers::callback::Timeout;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -92,7 +93,11 @@ fn use_shortcuts(source: Source, context: Context, search: NodeRef) {
             "p" => context.step_action(false),
             "Escape" => Some(Action::Select(None)),
             "/" => {
-                search.cast::<Element>().inspect(browser::focus);
+                let field = search.cast::<Element>();
+                let focus = move || field.iter().for_each(browser::focus);
+                focus();
+                // A narrow viewer shows the field only after the next render.
+                Timeout::new(0, focus).forget();
                 Some(Action::ShowPane(Pane::List))
             }
             _ => None,

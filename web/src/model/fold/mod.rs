@@ -7,13 +7,14 @@ mod places;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use planlens_core::report::{ChangeAction, Severity};
 
 use super::index::{Index, Resource, ResourceId};
 use super::modules::join;
 use super::words;
+use crate::sort;
 use places::{Place, Places};
 
 /// More siblings than this are stacked.
@@ -33,8 +34,8 @@ pub enum Fold {
 /// What the user has opened and closed.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Folds {
-    closed: BTreeMap<String, bool>,
-    unstacked: BTreeMap<String, usize>,
+    closed: HashMap<String, bool>,
+    unstacked: HashMap<String, usize>,
 }
 
 impl Folds {
@@ -95,12 +96,11 @@ impl Folding {
     /// The units grouped by module, the root module first, each with whether it starts a group.
     pub fn by_module(&self) -> Vec<(usize, bool)> {
         let mut firsts = HashMap::from([("", 0)]);
-        let ranked = self.units.iter().enumerate().map(|(position, unit)| {
-            (*firsts.entry(&unit.module).or_insert(position + 1), position)
-        });
-        let mut ranked: Vec<(usize, usize)> = ranked.collect();
-        ranked.sort_unstable();
-        ranked.into_iter().map(|(first, position)| (position, first == position + 1)).collect()
+        let numbered = self.units.iter().zip(1..);
+        let groups: Vec<usize> =
+            numbered.map(|(unit, n)| *firsts.entry(&unit.module).or_insert(n)).collect();
+        let order = sort::positions(groups.len(), |unit| (groups[unit], 0));
+        order.into_iter().map(|unit| (unit, groups[unit] == unit + 1)).collect()
     }
 }
 

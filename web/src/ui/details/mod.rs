@@ -17,6 +17,7 @@ use crate::model::index::ResourceId;
 use crate::model::selection::Target;
 use crate::model::state::Action;
 use crate::model::words;
+use crate::sort;
 
 /// How many rows a list of links starts with.
 const FIRST_LINKS: usize = 6;
@@ -78,7 +79,7 @@ fn group(context: &Context, unit: &Unit) -> Html {
     let members = unit.members.iter().map(|&id| &context.index.resources[id]);
     let mut findings: Vec<usize> =
         members.flat_map(|resource| &resource.findings).copied().collect();
-    findings.sort_unstable();
+    sort::by_rank(&mut findings, |finding| (finding, 0));
     findings.dedup();
     html! {
         <>

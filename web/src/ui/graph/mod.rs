@@ -30,7 +30,9 @@ pub fn Graph(props: &Props) -> Html {
     let caption = match scene.view {
         View::Why => "Each arrow leads from a change to one that it causes",
         View::Order => "Each step waits for those that point to it",
-        View::Dependencies => "Each arrow leads to a user; dashed ones are inferred",
+        View::Dependencies => {
+            "Each arrow leads to a resource that uses it; dashed ones are inferred"
+        }
     };
     html! {
         <section class="centre" aria-label="Graph" tabindex="-1">
