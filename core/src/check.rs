@@ -32,9 +32,8 @@ pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
     plan.sort_resources();
     let analysis = Analysis::new(plan, options.policy.catalog());
     let findings = rules::run(&analysis);
-    let caveats = rules::caveats(&analysis, &findings);
     let mut report = assemble::plan_report(&analysis, &options.source, findings);
-    report.caveats.extend(caveats);
+    report.caveats.extend(rules::unknown_types(&analysis));
     options.policy.apply(plan, &mut report);
     report.headline = assemble::headline(&report);
     report

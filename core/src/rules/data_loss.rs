@@ -3,10 +3,10 @@
 use super::Rule;
 use super::support::fixes::{in_words, with_code};
 use super::support::stores::Store;
-use super::support::wording::list;
+use super::support::wording::{and_then, list, shell_word};
 use super::support::{Context, Draft, Group};
 use crate::catalog::sections::{Data, GuardKind};
-use crate::catalog::{Entry, Subject, Truth};
+use crate::catalog::{Condition, Entry, Subject, Truth};
 use crate::plan::{Action, Reason, ResourceId};
 use crate::report::{Fix, Op, Severity};
 
@@ -30,14 +30,15 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context<'_>) -> Vec<Draft> {
-    let drafts = cx.entries(|facts| &facts.data).filter_map(|(id, entry)| {
-        let is_lost = match entry.detail.on_update {
-            true => cx.resource(id).action == Action::Update,
-            false => cx.is_deleted(id),
-        };
-        loss(cx, id, &is_lost.then(|| cx.store(id, entry))??)
+    let entries = cx.entries(|facts| &facts.data).filter(|(id, entry)| {
+        if entry.detail.on_update {
+            cx.resource(*id).action == Action::Update
+        } else {
+            cx.is_deleted(*id)
+        }
     });
-    let drafts = Draft::worst_of_each(drafts);
+    let drafts =
+        Draft::worst_of_each(entries.filter_map(|(id, entry)| loss(cx, id, &cx.store(id, entry)?)));
     if cx.is_teardown() { summarised(cx, drafts) } else { drafts }
 }
 
@@ -49,93 +50,85 @@ fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Draft> {
     let has_copy = copy_when.as_ref().map_or(Truth::False, |when| when.evaluate(&subject));
     let copy = copy.as_deref().unwrap_or("a copy");
     let remains = match has_copy {
-        Truth::True => format!("{copy} remains"),
-        Truth::Unseen => format!("{copy} may remain"),
-        Truth::False => "Terraform keeps no copy".into(),
+        Truth::True => format!("what remains: {copy}"),
+        Truth::Unseen => format!("what may remain: {copy}"),
+        Truth::False => "the delete keeps no copy".into(),
     };
     let (op, cause) = match cx.resource(id).action {
-        _ if *on_update => (Op::Update, "updating"),
+        Action::Update => (Op::Update, "updating"),
         Action::Replace => (Op::Delete, "replacing"),
         _ => (Op::Delete, "deleting"),
     };
+    let is_blocked = !on_update && is_blocked(cx, id);
+    let move_instead = cx.move_instead(id);
     let draft = Draft {
-        message: format!("{cause} {address} destroys {store}"),
-        why: cx.why(id),
-        expect: Some(entry.effect.iter().chain([&remains]).cloned().collect::<Vec<_>>().join("; ")),
-        fix: Some(fix(cx, id, entry, has_copy)),
+        message: format!(
+            "{cause} {address} destroys {store}{}",
+            if is_blocked { ", once its guard is lifted" } else { "" }
+        ),
+        why: cx.why(id) + &and_then(", and ", entry.effect.as_deref()),
+        expect: Some(remains).filter(|_| !on_update),
+        group: move_instead
+            .as_ref()
+            .map_or(Group::Block, |_| Group::Cause(cx.resource(id).address.block())),
+        fix: Some(move_instead.unwrap_or_else(|| fix(cx, id, entry, has_copy))),
         ..cx.draft_with(id, op, entry, &subject)?
     };
-    let draft = draft.hedged_if_unseen(has_copy, || {
-        let hidden = copy_when.iter().flat_map(|when| when.paths_that_are(Truth::Unseen, &subject));
-        format!(
-            "whether {copy} is kept, which {} in the state decides",
-            list(hidden.map(|(_, path)| path.to_owned()))
-        )
-    });
-    let mut guards = cx
-        .entries_of(id, |facts| &facts.guard)
-        .filter(|guard| guard.detail.kind != GuardKind::UnlessEmpty);
-    Some(match has_copy {
-        _ if !on_update
-            && guards.any(|guard| {
-                guard.ceiling() == Severity::Error && guard.holds(&subject) == Truth::True
-            }) =>
-        {
-            Draft {
-                message: format!(
-                    "{cause} {address} would destroy {store}, were the delete not blocked"
-                ),
-                ..draft.at_most(Severity::Warning)
-            }
-        }
-        Truth::True => draft.at_most(Severity::Warning),
-        _ => draft,
+    let hidden = |when: &Condition| {
+        list(when.paths_that_are(Truth::Unseen, &subject).iter().map(|(_, path)| path))
+    };
+    let kept_when =
+        cx.facts(id).iter().filter(|_| !on_update).filter_map(|facts| facts.kept_when.as_ref());
+    let deciding: Vec<_> =
+        copy_when.iter().chain(kept_when).map(hidden).filter(|paths| !paths.is_empty()).collect();
+    Some(if !deciding.is_empty() {
+        draft.hedged(format!("{} in the state, which can keep the data", list(deciding)))
+    } else if is_blocked || has_copy == Truth::True {
+        draft.at_most(Severity::Warning)
+    } else {
+        draft
+    })
+}
+
+fn is_blocked(cx: &Context<'_>, id: ResourceId) -> bool {
+    cx.entries_of(id, |facts| &facts.guard).any(|guard| {
+        guard.detail.kind != GuardKind::UnlessEmpty
+            && guard.ceiling() == Severity::Error
+            && guard.holds(&cx.subject(id)) == Truth::True
     })
 }
 
 fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Data>, has_copy: Truth) -> Fix {
-    if let Some(fix) = cx.move_instead(id) {
-        return fix;
-    }
-    let (resource, address) = (cx.resource(id), cx.address(id));
+    let resource = cx.resource(id);
+    let address = shell_word(&cx.address(id));
     let settings = list(entry.set.iter().map(|(name, value)| format!("{name} = {value}")));
-    let if_meant = match &entry.advice {
-        _ if has_copy == Truth::True => "check that the copy is enough".into(),
+    let precaution = match &entry.advice {
+        _ if has_copy == Truth::True => "check that what remains is enough".into(),
         Some(advice) => advice.clone(),
         None if !settings.is_empty() => {
             format!("first apply {settings} on its own, to keep a copy")
         }
         None => "back the data up first".into(),
     };
-    match resource.action {
-        Action::Update => in_words(format!("undo the change; if it is meant, {if_meant}")),
-        Action::Replace => {
-            let edits = cx
-                .edits_behind(id)
-                .into_iter()
-                .map(|(id, name)| format!("{name} on {}", cx.address(id)));
-            in_words(match list(edits).as_str() {
-                "" => format!("avoid the replacement; if it is meant, {if_meant}"),
-                edits => format!(
-                    "settle or undo the change to {edits}; if the replacement is meant, {if_meant}"
-                ),
-            })
-        }
-        _ if matches!(resource.reason, Some(Reason::NoResourceConfig)) && !cx.is_teardown() => {
+    let way_out = match (resource.action, resource.reason) {
+        (Action::Update, _) => "undo the change".into(),
+        (_, Some(Reason::Tainted)) => format!("to keep it, run terraform untaint {address}"),
+        (Action::Replace, _) => cx
+            .describe_edits(id, &cx.edits_behind(id))
+            .map_or("avoid the replacement".into(), |edits| format!("undo {edits}")),
+        (_, Some(Reason::NoResourceConfig)) if !cx.is_teardown() => {
             let block = resource.address.block();
             let code = format!(
                 "removed {{\n  from = {block}\n  lifecycle {{\n    destroy = false\n  }}\n}}"
             );
-            with_code(
-                format!("if it is meant, {if_meant}; to keep it alive outside Terraform, add this"),
-                code,
-                Vec::new(),
-            )
+            let summary = format!(
+                "if the delete is meant, {precaution}. To keep it alive outside Terraform, add this"
+            );
+            return with_code(summary, code, Vec::new());
         }
-        _ => in_words(format!(
-            "if it is meant, {if_meant}; to keep it alive, run terraform state rm '{address}'"
-        )),
-    }
+        _ => format!("to keep it alive, run terraform state rm {address}"),
+    };
+    in_words(format!("{way_out}. If the loss is meant, {precaution}"))
 }
 
 /// A destroy is meant to delete everything, so its losses of one severity make one finding.
@@ -144,14 +137,12 @@ fn summarised(cx: &Context<'_>, mut drafts: Vec<Draft>) -> Vec<Draft> {
     drafts.sort_by_key(level);
     for alike in drafts.chunk_by_mut(|a, b| level(a) == level(b)).filter(|alike| alike.len() > 1) {
         let stores = alike.iter().flat_map(|draft| cx.stores(draft.resource).next());
-        let why = format!(
-            "this is a destroy plan, and it takes {}",
-            list(stores.map(|store| store.to_string()))
-        );
+        let why = format!("this is a destroy plan, and it takes {}", list(stores));
         let message = format!("this destroy deletes the data of {} resources", alike.len());
         let fix =
             in_words("back up what you need, or take it out of the state with terraform state rm");
-        alike.iter_mut().for_each(|draft| draft.group = Group::Cause("destroy".into()));
+        let group = Group::Cause(format!("{:?}", level(&alike[0])));
+        alike.iter_mut().for_each(|draft| draft.group = group.clone());
         alike[0] = Draft { message, why, expect: None, fix: Some(fix), ..alike[0].clone() };
     }
     drafts

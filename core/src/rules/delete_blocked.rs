@@ -1,10 +1,10 @@
 //! Protection, contents or a missing snapshot name stops a delete.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rule;
 use super::support::fixes::{in_words, stage};
-use super::support::wording::list;
+use super::support::wording::{and_then, list};
 use super::support::{Context, Draft, Group};
 use crate::catalog::sections::{Guard, GuardKind};
 use crate::catalog::{Entry, Root, Subject, Truth};
@@ -33,16 +33,15 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context<'_>) -> Vec<Draft> {
     let guarded =
         cx.deleted_entries(|facts| &facts.guard).filter_map(|(id, entry)| guarded(cx, id, entry));
-    let mut drafts: Vec<_> = guarded.collect();
-    // Guards that the plan hides are one thing to check, however many an object can have.
-    drafts.dedup_by(|later, earlier| {
-        let hidden = earlier
-            .check
-            .as_mut()
-            .zip(later.check.as_ref())
-            .filter(|_| earlier.resource == later.resource);
-        hidden.map(|(check, more)| check.extend(["; ", more])).is_some()
-    });
+    // Each guard that is on has to be lifted, but of those that may be, one mention is enough.
+    let (guessed, mut drafts): (Vec<_>, Vec<_>) =
+        guarded.partition(|draft| draft.check.is_some() && !draft.is_logged());
+    let certain: FxHashSet<_> = drafts.iter().map(|draft| draft.resource).collect();
+    drafts.extend(
+        Draft::worst_of_each(guessed)
+            .into_iter()
+            .filter(|draft| !certain.contains(&draft.resource)),
+    );
     drafts.extend(locked(cx));
     drafts.extend((0..cx.plan.resources.len()).filter_map(|id| prevented(cx, id)));
     drafts
@@ -50,11 +49,18 @@ fn check(cx: &Context<'_>) -> Vec<Draft> {
 
 fn guarded(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Option<Draft> {
     let draft = cx.draft(id, Op::Delete, entry)?.failing();
-    let (kind, subject, address) = (entry.detail.kind, cx.subject(id), cx.address(id));
-    let answer = entry.holds(&subject);
-    let is_lifted_late = answer == Truth::True && is_lifted_in_this_plan(cx, id, entry);
-    let is_guess = kind == GuardKind::UnlessEmpty && !is_lifted_late && draft.evidence.is_none();
-    if is_guess && (answer == Truth::Unseen && cx.holds_data(id) || cx.move_instead(id).is_some()) {
+    let (kind, address) = (entry.detail.kind, cx.address(id));
+    let is_hidden = entry.holds(&cx.subject(id)) == Truth::Unseen && !draft.is_logged();
+    let is_lifted_late = !is_hidden && is_lifted_in_this_plan(cx, id, entry);
+    // Whoever lifts that guard evidently has contents.
+    let may_be_empty = kind == GuardKind::UnlessEmpty && !is_lifted_late && !draft.is_logged();
+    // Most objects have no guard, so a hidden one is worth a mention only on a store of data.
+    let is_store = || {
+        cx.stores(id).any(|store| {
+            store.entry.detail.each.is_none() && store.entry.ceiling() > Severity::Note
+        })
+    };
+    if is_hidden && (may_be_empty || !is_store()) || may_be_empty && cx.move_instead(id).is_some() {
         return None;
     }
     let obstacle = entry.effect.as_deref().unwrap_or(match kind {
@@ -62,27 +68,25 @@ fn guarded(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Option<Dra
         GuardKind::Snapshot => "its final snapshot cannot be taken",
         GuardKind::Contents | GuardKind::UnlessEmpty => "it is not empty",
     });
-    let mut why = cx.why(id) + &in_state(cx, id, entry);
-    if is_lifted_late {
-        why += ". Lifting that in this plan does not help, as the delete reads the old state";
-    }
+    let message = if may_be_empty && entry.effect.is_some() {
+        format!("{address} may refuse to be deleted: {obstacle}")
+    } else if may_be_empty {
+        format!("{address} cannot be deleted unless it is empty")
+    } else if is_hidden {
+        format!("{address} may refuse to be deleted")
+    } else {
+        format!("{address} cannot be deleted: {obstacle}")
+    };
+    let too_late = is_lifted_late.then_some("Lifting that in this plan does not help");
     let draft = Draft {
-        message: match () {
-            () if is_guess => format!("{address} cannot be deleted unless it is empty"),
-            () if answer == Truth::Unseen && draft.evidence.is_none() => {
-                format!("{address} cannot be deleted if {obstacle}")
-            }
-            () => format!("{address} cannot be deleted: {obstacle}"),
-        },
-        why,
+        message,
+        why: cx.why(id) + &in_state(cx, id, entry) + &and_then(". ", too_late),
         fix: Some(fix(cx, id, entry)),
         attribute: entry.set.keys().next().cloned(),
         ..draft
     };
     Some(match kind {
-        // Most objects have no guard, so a hidden one is worth a warning only where data is at stake.
-        _ if answer == Truth::Unseen && !cx.holds_data(id) => draft.at_most(Severity::Note),
-        GuardKind::UnlessEmpty if is_guess => {
+        _ if may_be_empty => {
             draft.hedged("whether it holds anything that this plan does not delete")
         }
         GuardKind::UnlessEmpty => draft.likely(),
@@ -124,7 +128,7 @@ fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Fix {
             entry.advice.as_deref().unwrap_or("remove the obstacle outside Terraform, then apply"),
         );
     }
-    let mut fix = cx.settings_first(id, &entry.set, false);
+    let mut fix = cx.lift_first(id, &entry.set);
     fix.summary = format!("if the delete is meant, {}", fix.summary);
     let lost = match entry.detail.kind {
         GuardKind::Contents | GuardKind::UnlessEmpty => Some("all that is in it".to_owned()),
@@ -134,7 +138,7 @@ fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Fix {
             .map(|store| store.to_string()),
     };
     if let Some((last, lost)) = fix.stages.last_mut().zip(lost) {
-        last.description += &format!("; that deletes {lost}");
+        last.description += &format!("; that destroys {lost}");
     }
     fix
 }
@@ -173,13 +177,11 @@ fn locked(cx: &Context<'_>) -> Vec<Draft> {
                 evidence: cx.log.evidence(id, Op::Delete, entry),
                 ..cx.draft(lock, Op::Delete, entry)?.failing()
             };
-            Some(match cx.is_deleted(lock) {
-                true => Draft {
-                    why: format!("{}. The lock goes too, but nothing waits for that", draft.why),
-                    ..draft.at_most(Severity::Warning).likely()
-                },
-                false => draft,
-            })
+            if !cx.is_deleted(lock) {
+                return Some(draft);
+            }
+            let why = format!("{}. The lock goes too, but nothing waits for that", draft.why);
+            Some(Draft { why, ..draft.at_most(Severity::Warning).likely() })
         });
     drafts.collect()
 }

@@ -30,9 +30,9 @@ const MOST_SEARCHED: usize = 256;
 
 fn check(cx: &Context<'_>) -> Vec<Draft> {
     let drafts = cx.entries(|facts| &facts.race).filter_map(|(id, entry)| {
-        match entry.detail.needs_new.is_empty() {
-            true => cx.is_deleted(id).then(|| slow_release(cx, id, entry))?,
-            false => cx.resource(id).is_created().then(|| slow_arrival(cx, id, entry))?,
+        match entry.detail.needs_new.as_slice() {
+            [] => cx.is_deleted(id).then(|| slow_release(cx, id, entry))?,
+            _ => cx.resource(id).is_created().then(|| slow_arrival(cx, id, entry))?,
         }
     });
     Draft::worst_of_each(drafts)

@@ -2,6 +2,7 @@
 
 use super::Rule;
 use super::support::fixes::{Settings, added_lines, in_words, lifecycle, with_code};
+use super::support::wording::and_then;
 use super::support::{Context, Draft};
 use crate::plan::{ResourceId, Value};
 use crate::report::{Edit, Fix, Op, Severity};
@@ -30,15 +31,14 @@ resource "aws_instance" "ci" {
 fn check(cx: &Context<'_>) -> Vec<Draft> {
     let ids = (0..cx.plan.resources.len()).filter(|&id| cx.resource(id).importing.is_some());
     let drafts = ids.filter(|&id| cx.is_deleted(id)).map(|id| {
-        let named = cx.resource(id).importing.iter().filter_map(Value::as_str);
-        let name = named.map(|name| format!(" ({name})")).collect::<String>();
+        let name = and_then(" from ", cx.resource(id).importing.as_ref().and_then(Value::as_str));
         Draft {
-            message: format!("{}{name} is imported and then destroyed", cx.address(id)),
+            message: format!("{} is imported{name} and then destroyed", cx.address(id)),
             why: cx.why(id),
             op: Some(Op::Delete),
             fix: Some(fix(cx, id)),
             attribute: cx.forcing_attributes(id).first().map(|name| (*name).to_owned()),
-            ..Draft::new(id, Severity::Error)
+            ..Draft::new(id, Severity::Error).needless()
         }
     });
     drafts.collect()

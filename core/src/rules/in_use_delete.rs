@@ -2,10 +2,10 @@
 
 use super::Rule;
 use super::support::fixes::{in_words, lifecycle, stage, with_code};
-use super::support::wording::{list, verb};
+use super::support::wording::{and_then, list, verb};
 use super::support::{Context, Draft, Grip, Holder, keys};
 use crate::catalog::sections::{InUse, Remedy};
-use crate::catalog::{Entry, Subject};
+use crate::catalog::{Entry, Subject, Truth};
 use crate::plan::{Action, ResourceId};
 use crate::report::{Edit, Fix, InputForm, Op, Severity};
 
@@ -46,7 +46,7 @@ fn check(cx: &Context<'_>) -> Vec<Draft> {
 fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option<Draft> {
     let resource = cx.resource(id);
     // The create fails first, which is a name clash.
-    if resource.action == Action::Replace && cx.creates_first(id) && cx.keeps_name(id) {
+    if resource.action == Action::Replace && cx.creates_first(id) && cx.shared_key(id).is_some() {
         return None;
     }
     let blockers = cx.blockers(id, entry);
@@ -68,7 +68,7 @@ fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option
             cx.address(id),
             verb("use", related.len())
         ),
-        why: format!("{}. {order}", cx.why(id)),
+        why: format!("{}. {order}{}", cx.why(id), and_then("; ", entry.effect.as_deref())),
         fix: Some(fix(cx, id, entry, Some((grip, holder)))),
         related,
         ..draft
@@ -77,7 +77,10 @@ fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option
         format!("whether {} on {name} points at it", holder.path)
     });
     Some(match grip {
-        // The provider keeps trying, which gives the holder time.
+        Grip::Kept if !holder.path.contains('.') && cx.subject(holder.id).sets(holder.path) == Truth::False => {
+    draft.hedged(format!("{name} does not set {}, so another resource may be what lets go", holder.path))
+}
+// The provider keeps trying, which gives the holder time.
         Grip::Unordered if entry.wait.is_some() => draft.at_most(Severity::Note).likely(),
         Grip::Unordered => draft.at_most(Severity::Warning).likely(),
         Grip::Late if resource.create_before_destroy.is_none() && may_create_first(cx, id) => draft.hedged(
@@ -100,7 +103,7 @@ fn may_create_first(cx: &Context<'_>, id: ResourceId) -> bool {
 fn held_unseen<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option<Draft> {
     let draft = cx.draft(id, Op::Delete, entry)?.failing();
     let suspects: Vec<_> = cx.suspects(id, &entry.with).iter().map(|suspect| suspect.id).collect();
-    let types = list(entry.with.keys().cloned());
+    let types = list(entry.with.keys());
     let is_released = !cx.holders(id, &entry.with).is_empty();
     let is_race = is_released
         && cx.entries_of(id, |facts| &facts.race).any(|race| cx.log.confirms(id, Op::Delete, race));
@@ -194,6 +197,5 @@ fn create_first(cx: &Context<'_>, id: ResourceId, entry: &Entry<InUse>) -> Fix {
             format!("change {key} on {address}, and add this; either one alone still fails")
         }
     };
-    let advice = entry.advice.iter().map(|advice| format!("; {advice}")).collect::<String>();
-    with_code(summary + &advice, code, edits)
+    with_code(summary + &and_then("; ", entry.advice.as_deref()), code, edits)
 }

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::Rule;
 use super::support::fixes::{in_words, moved, with_code};
 use super::support::shifts::Shift;
-use super::support::{Context, Draft, Group};
-use crate::plan::{Action, Key, ResourceId};
+use super::support::{Context, Draft, Group, keys};
+use crate::plan::{Action, Key};
 use crate::report::{Edit, Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
@@ -28,59 +28,43 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context<'_>) -> Vec<Draft> {
-    cx.shifts().iter().filter_map(|shift| draft(cx, shift)).collect()
+    cx.shifts().lists.iter().filter_map(|shift| draft(cx, shift)).collect()
 }
 
 fn draft(cx: &Context<'_>, shift: &Shift<'_>) -> Option<Draft> {
-    let is_rewritten =
-        |id: &ResourceId| matches!(cx.resource(*id).action, Action::Update | Action::Replace);
-    let id = shift.members.iter().copied().filter(|&id| cx.is_shifted(id)).find(is_rewritten)?;
     let &(from, to) = shift.moves.first()?;
+    let id = if cx.resource(to).action == Action::Create { from } else { to };
     let address = &cx.resource(id).address;
-    let list = match shift.module {
-        Some(at) => address.module[..=at]
-            .iter()
-            .map(|step| format!("module.{}", step.name))
-            .collect::<Vec<_>>()
-            .join("."),
-        None => address.block(),
+    let calls = shift
+        .module
+        .map(|at| address.module[..=at].iter().map(|step| format!("module.{}", step.name)));
+    let list = calls.map_or_else(|| address.block(), |calls| calls.collect::<Vec<_>>().join("."));
+    let (op, fate) = if cx.resource(id).is_destroyed() {
+        (Op::Delete, "rebuilt")
+    } else {
+        (Op::Update, "rewritten")
     };
-    let is_rebuilt = cx.resource(id).action == Action::Replace;
-    let item = cx
-        .resource(from)
-        .before
-        .select(shift.attribute)
-        .first()
-        .map(ToString::to_string)
-        .unwrap_or_default();
+    let items = match shift.moves.len() {
+        1 => "an item that only moved is".to_owned(),
+        count => format!("{count} items that only moved are"),
+    };
+    let item = keys::describe(&cx.resource(from).before, &[shift.attribute.to_owned()]);
+    let relabelling = || {
+        (op == Op::Update).then(|| "no error; live objects take over each other's settings".into())
+    };
     Some(Draft {
-        message: format!(
-            "the list behind {list} has shifted, so {} that only moved {} {}",
-            if shift.moves.len() == 1 {
-                "an item".into()
-            } else {
-                format!("{} items", shift.moves.len())
-            },
-            if shift.moves.len() == 1 { "is" } else { "are" },
-            if is_rebuilt { "rebuilt" } else { "rewritten" },
-        ),
+        message: format!("the list behind {list} has shifted, so {items} {fate}"),
         why: format!(
-            "count goes by position: {} {item} moves from {} to {}",
-            shift.attribute,
+            "count goes by position, and {item} moves from {} to {}",
             cx.address(from),
             cx.address(to)
         ),
-        op: Some(if is_rebuilt { Op::Delete } else { Op::Update }),
-        expect: cx.cost_of_rebuilding(from, to).or_else(|| {
-            (!is_rebuilt).then(|| "no error; live objects take over each other's settings".into())
-        }),
+        op: Some(op),
+        expect: cx.cost_of_rebuilding(from, to).or_else(relabelling),
         fix: Some(fix(cx, shift, &list)),
         related: shift.members.iter().copied().filter(|&id| cx.resource(id).is_change()).collect(),
-        group: match shift.module {
-            Some(_) => Group::Cause(list),
-            None => Group::Block,
-        },
-        ..Draft::new(id, cx.severity_of_rebuilding(id))
+        group: Group::Cause(list),
+        ..Draft::new(id, cx.severity_of_rebuilding(from, to))
     })
 }
 
@@ -90,7 +74,7 @@ fn fix(cx: &Context<'_>, shift: &Shift<'_>, list: &str) -> Fix {
     let summary = format!("use for_each on {list}, keyed by {}", shift.attribute);
     let successors: FxHashMap<_, _> = shift.moves.iter().copied().collect();
     let item = |id| cx.resource(id).before.select(shift.attribute).first().copied();
-    let stays = |id: &ResourceId| {
+    let stays = |id: &usize| {
         let planned = cx.resource(*id).planned().select(shift.attribute).first().copied();
         successors.contains_key(id) || item(*id).is_some() && item(*id) == planned
     };

@@ -1,5 +1,7 @@
 //! A change to a launch-only block replaces its whole host.
 
+use rustc_hash::FxHashSet;
+
 use super::Rule;
 use super::support::elements::{self, Elements};
 use super::support::fixes::in_words;
@@ -61,7 +63,7 @@ fn replaced(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) -> Opti
         expect: entry.effect.clone(),
         fix: Some(migration.unwrap_or_else(|| in_words(advice))),
         attribute: Some(block.clone()),
-        ..cx.draft(id, Op::Delete, entry)?
+        ..cx.draft(id, Op::Delete, entry)?.needless()
     };
     // With a second cause, it would be replaced all the same.
     Some(draft.at_most(if forcing.len() > 1 { Severity::Note } else { Severity::Warning }))
@@ -76,16 +78,18 @@ fn edits(
     let (resource, block) = (cx.resource(id), &entry.detail.block);
     let key = cx.catalog.element_key(resource.type_name(), block);
     let label = |element: &Value| elements::label(element, key);
-    let saved = resource.drifted_from.as_ref().map(|saved| elements::shown(saved, block));
-    let is_foreign =
-        |name: &str| saved.as_ref().is_some_and(|saved| saved.iter().all(|old| label(old) != name));
+    let saved = resource
+        .drifted_from
+        .as_ref()
+        .map(|saved| FxHashSet::from_iter(elements::shown(saved, block).into_iter().map(label)));
+    let is_foreign = |name: &String| saved.as_ref().is_some_and(|saved| !saved.contains(name));
     let added = elements.added.iter().map(|element| format!("{} is added", label(element)));
     let removed = elements.removed.iter().map(|element| match label(element) {
         name if is_foreign(&name) => format!("{name} was attached outside Terraform"),
         name => format!("{name} is not in the configuration"),
     });
     let changed = elements.kept.iter().filter_map(|(old, new)| {
-        let fields = elements::edited_fields(old, new).into_iter().map(str::to_owned);
+        let fields = elements::edited_fields(old, new);
         Some(list(fields))
             .filter(|fields| !fields.is_empty())
             .map(|fields| format!("{} gets another {fields}", label(new)))

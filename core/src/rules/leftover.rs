@@ -2,7 +2,7 @@
 
 use super::Rule;
 use super::support::fixes::in_words;
-use super::support::wording::{list, verb};
+use super::support::wording::{list, shell_word, verb};
 use super::support::{Context, Draft, Grip, Group};
 use crate::plan::{Action, ResourceId};
 use crate::report::{Op, Severity};
@@ -104,9 +104,9 @@ fn unsettled_providers(cx: &Context<'_>) -> Vec<Draft> {
         let (related, address): (Vec<_>, _) = (served.collect(), cx.address(source));
         (!related.is_empty()).then(|| Draft {
             message: format!("provider {key} is configured from {address}, which is replaced"),
-            why: format!("its settings are unknown until then, so it cannot reach {}. As for the replacement: {}", cx.addresses(&related), cx.why(source)),
+            why: format!("its settings are unknown until then, so it cannot reach {}.  The cause: {}", cx.addresses(&related), cx.why(source)),
             expect: Some("a connection to the provider's default address, such as dial tcp 127.0.0.1:80: connection refused".into()),
-            fix: Some(in_words(format!("two applies: -target='{address}' first, then the rest. Separate states avoid this for good"))),
+            fix: Some(in_words(format!("two applies: first with -target={}, then the rest. Separate states avoid this for good", shell_word(&address)))),
             group: Group::Cause(address.clone()),
             related,
             ..Draft::new(source, Severity::Warning).likely()

@@ -2,7 +2,7 @@
 
 use super::Rule;
 use super::support::fixes::{Settings, in_words};
-use super::support::wording::list;
+
 use super::support::{Context, Draft};
 use crate::catalog::sections::Detach;
 use crate::catalog::{Entry, Subject, Truth};
@@ -32,7 +32,10 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context<'_>) -> Vec<Draft> {
     let deleted =
         cx.entries(|facts| &facts.detach).filter(|(id, _)| cx.resource(*id).is_destroyed());
-    deleted.filter_map(|(id, entry)| Attachment::new(cx, id, entry).judge()).collect()
+    let drafts = deleted.filter_map(|(id, entry)| Attachment::new(cx, id, entry).judge());
+    drafts
+        .map(|draft| Draft { fix: cx.move_instead(draft.resource).or(draft.fix), ..draft })
+        .collect()
 }
 
 struct Attachment<'c, 'a> {
@@ -99,7 +102,7 @@ impl<'c, 'a> Attachment<'c, 'a> {
         let flags = [&entry.detail.stop_flag, &entry.detail.skip_flag];
         let mut draft = Draft {
             message: format!(
-                "{} is detached while {} is still running",
+                "{} detaches its volume while {} is still running",
                 cx.address(id),
                 self.host_name()
             ),
@@ -108,7 +111,7 @@ impl<'c, 'a> Attachment<'c, 'a> {
         };
         let is_planned = |name: &&String| cx.resource(id).after.get(name).as_bool() == Some(true);
         if let Some(name) = flags.into_iter().flatten().find(is_planned) {
-            draft.why += &format!(". {name} arrives too late: it is not in the state yet");
+            draft.why += &format!(". Setting {name} in this plan does not help");
         }
         draft.expect = draft.expect.map(|error| format!("if the volume is mounted, {error}"));
         let hidden: Vec<_> = flags
@@ -118,7 +121,7 @@ impl<'c, 'a> Attachment<'c, 'a> {
             .cloned()
             .collect();
         if !hidden.is_empty() {
-            draft = draft.hedged(format!("it is safe if the state has any of {} on", list(hidden)));
+            draft = draft.hedged(format!("it is safe if the state has {} on", hidden.join(" or ")));
         }
         if cx.block(id).is_some_and(|block| block.may_provision_on_destroy) {
             draft = draft.hedged("it is safe if its provisioner unmounts the volume on destroy");
@@ -152,7 +155,7 @@ impl<'c, 'a> Attachment<'c, 'a> {
             ),
             why: format!("{}. With {skip}, its delete detaches nothing", draft.why),
             expect: Some("an error that the volume or its device is in use".into()),
-            fix: Some(cx.settings_first(id, &settings, true)),
+            fix: Some(cx.settings_first(id, &settings)),
             ..draft.likely()
         };
         Some(if is_moved { Draft { op: Some(Op::Create), ..draft.failing() } } else { draft })
@@ -188,22 +191,20 @@ impl<'c, 'a> Attachment<'c, 'a> {
         let Self { cx, id, entry, .. } = *self;
         // A provider from before the stop flag leaves it out of the state altogether.
         let is_supported = |name: &&String| match &cx.resource(id).before {
-            Value::Object(state)
-                if state.member(&entry.detail.host).is_some() && !state.partial =>
-            {
-                state.member(name).is_some()
-            }
+            Value::Object(state) if !cx.hides_values() => state.member(name).is_some(),
             _ => true,
         };
         let skip = entry.detail.skip_flag.as_ref().filter(|_| self.is_destroyed(self.host));
         let flag = entry.detail.stop_flag.as_ref().filter(is_supported).or(skip);
-        cx.move_instead(id).unwrap_or_else(|| match flag {
-            Some(flag) => {
-                cx.settings_first(id, &Settings::from([(flag.clone(), "true".into())]), true)
-            }
-            None => in_words(entry.advice.clone().unwrap_or_else(|| {
-                format!("unmount the volume, or stop {}, before the apply", self.host_name())
-            })),
-        })
+        let Some(flag) = flag else {
+            let unmount =
+                || format!("unmount the volume, or stop {}, before the apply", self.host_name());
+            return in_words(entry.advice.clone().unwrap_or_else(unmount));
+        };
+        let mut fix = cx.settings_first(id, &Settings::from([(flag.clone(), "true".into())]));
+        if let Some(skip) = skip.filter(|skip| *skip != flag) {
+            fix.summary += &format!(". As the host goes too, {skip} also works");
+        }
+        fix
     }
 }

@@ -55,14 +55,10 @@ fn lost(
         cx.draft_with(parent, Op::Delete, entry, &Subject { other, ..cx.subject(parent) })?;
     let (address, name) = (cx.address(child.id), cx.address(parent));
     let holds_data = cx.holds_data(child.id);
-    let fix = match () {
-        () if holds_data => {
-            in_words(format!("keep {name}: {address} holds data that goes with it"))
-        }
-        () if cx.resource(parent).action == Action::Replace => {
-            cx.replace_together(child.id, parent)
-        }
-        () => in_words(format!("remove {address} too, or keep {name}")),
+    let fix = match cx.resource(parent).action {
+        _ if holds_data => in_words(format!("keep {name}: {address} holds data that goes with it")),
+        Action::Replace => cx.replace_together(child.id, parent),
+        _ => in_words(format!("remove {address} too, or keep {name}")),
     };
     let draft = Draft {
         resource: child.id,
@@ -72,7 +68,8 @@ fn lost(
             cx.fate(parent)
         ),
         why: format!(
-            "it is stored inside {name} and refers to it by name. As for that: {}",
+            "it is stored inside its parent and refers to that by name. The parent is {} because {}",
+            cx.fate(parent),
             cx.why(parent)
         ),
         expect: Some(

@@ -30,36 +30,30 @@ fn check(cx: &Context<'_>) -> Vec<Draft> {
 
 fn draft(cx: &Context<'_>, id: ResourceId, rename: &Rename) -> Draft {
     let (old, new) = (&cx.resource(id).address, &cx.resource(rename.to).address);
-    let sameness = if rename.is_identical { "the same settings" } else { "the same name" };
-    let fix = match rename.is_clear {
-        true => {
-            let (code, edit) = moved(old.to_string(), new.to_string());
-            with_code(
-                "tell Terraform that it is the same object, in the root module",
-                code,
-                vec![edit],
-            )
-        }
-        false => in_words(
+    let sameness = if rename.is_identical { "settings" } else { "name" };
+    let fix = if rename.is_clear {
+        let (code, edit) = moved(old.to_string(), new.to_string());
+        with_code("add this to the root module, so that the object is kept", code, vec![edit])
+    } else {
+        in_words(
             "add a moved block for each; several look alike, so only you can say which is which",
-        ),
+        )
     };
-    let is_module_move = old.local() == new.local();
-    let modules = [old, new].map(|address| address.module.first().map(|step| step.name.as_str()));
+    // A renamed module is one cause, whatever is in it.
+    let cause = if old.local() == new.local() {
+        format!("{:?}", [old, new].map(|address| address.module.first().map(|step| &step.name)))
+    } else {
+        old.block()
+    };
     let draft = Draft {
         message: format!("{old} is deleted and created again as {new}"),
-        why: format!(
-            "only the address changes: the new one has {sameness}, and no moved block links the two"
-        ),
+        why: format!("the new one has the same {sameness}, and no moved block links the two"),
         op: Some(Op::Delete),
         expect: cx.cost_of_rebuilding(id, rename.to),
         fix: Some(fix),
         related: vec![rename.to],
-        group: Group::Cause(match is_module_move {
-            true => format!("{modules:?} {}", rename.is_clear),
-            false => format!("{} {}", old.block(), rename.is_clear),
-        }),
-        ..Draft::new(id, cx.severity_of_rebuilding(id))
+        group: Group::Cause(format!("{cause} {}", rename.is_clear)),
+        ..Draft::new(id, cx.severity_of_rebuilding(id, rename.to))
     };
     if rename.is_identical { draft } else { draft.likely() }
 }

@@ -23,7 +23,7 @@ mod stale_rollout;
 mod unknown_replace;
 mod update_refused;
 
-pub use caveats::caveats;
+pub use caveats::unknown_types;
 pub use rule::{Rule, index_markdown};
 
 use crate::analysis::Analysis;
@@ -59,5 +59,5 @@ pub fn find(id: &str) -> Option<&'static Rule> {
 /// Every rule's findings in one plan.
 pub fn run(analysis: &Analysis<'_>) -> Vec<Finding> {
     let cx = support::Context::new(analysis);
-    RULES.iter().flat_map(|rule| support::into_findings(&cx, rule.id, (rule.check)(&cx))).collect()
+    support::into_findings(&cx, RULES.iter().map(|rule| (rule.id, (rule.check)(&cx))).collect())
 }

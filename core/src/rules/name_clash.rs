@@ -1,11 +1,10 @@
 //! Two objects need one name or slot at once.
 
-use std::net::Ipv4Addr;
-
 use rustc_hash::FxHashMap;
 
 use super::Rule;
 use super::support::fixes::{in_words, stage, with_code};
+use super::support::keys::overlap;
 use super::support::{Context, Draft, keys};
 use crate::catalog::sections::Unique;
 use crate::catalog::{Entry, Truth};
@@ -65,7 +64,7 @@ fn with_predecessor(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> 
         return None;
     }
     let keeps_key = cx.keeps_key(id, &unique.key, &unique.scope);
-    let key = keys::describe(resource.planned(), &unique.key);
+    let key = keys::describe_clash(resource.planned(), &resource.before, unique);
     let address = cx.address(id);
     if !coexists || keeps_key == Truth::False || !overlap(&resource.before, &resource.after, unique)
     {
@@ -78,11 +77,10 @@ fn with_predecessor(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> 
     }
     let draft = start(cx, id, Op::Create, entry)?;
     let draft = Draft {
-        message: match unique.overwrites {
-            true => format!(
-                "the new {address} is removed by the delete of the old one, as both have {key}"
-            ),
-            false => format!("the new {address} needs {key} while the old one still has it"),
+        message: if unique.overwrites {
+            format!("the new {address} is removed by the delete of the old one, as both have {key}")
+        } else {
+            format!("the new {address} needs {key} while the old one still has it")
         },
         why: format!("{}. {}", cx.why(id), why_both_exist(cx, id)),
         fix: Some(fix_for_replacement(cx, id, entry)),
@@ -93,12 +91,12 @@ fn with_predecessor(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> 
 
 fn start(cx: &Context<'_>, id: ResourceId, op: Op, entry: &Entry<Unique>) -> Option<Draft> {
     let draft = Draft { attribute: entry.detail.key.first().cloned(), ..cx.draft(id, op, entry)? };
-    Some(match entry.detail.overwrites {
-        true => Draft {
-            expect: Some("no error; the object is missing until the next apply".into()),
-            ..draft
-        },
-        false => draft.failing(),
+    if !entry.detail.overwrites {
+        return Some(draft.failing());
+    }
+    Some(Draft {
+        expect: Some("no error; the object is missing until the next apply".into()),
+        ..draft
     })
 }
 
@@ -131,12 +129,14 @@ fn fix_for_replacement(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) 
         );
     }
     let general = "drop create_before_destroy from it and from all that depends on it";
-    in_words(entry.advice.clone().unwrap_or_else(|| match entry.detail.overwrites {
-        true => general.to_owned(),
-        false => {
-            format!("give the new object another {}, or {general}", entry.detail.key.join(" or "))
-        }
-    }))
+    match &entry.advice {
+        Some(advice) => in_words(advice),
+        None if entry.detail.overwrites => in_words(general),
+        None => in_words(format!(
+            "give the new object another {}, or {general}",
+            entry.detail.key.join(" or ")
+        )),
+    }
 }
 
 /// One address takes a key that another has, keeps or takes too.
@@ -161,9 +161,17 @@ fn with_others(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Unique>) -> V
     let mut drafts = Vec::new();
     for (id, op, key) in claims {
         let wanted = cx.resource(id).planned();
+        let had_key = key_of(&cx.resource(id).before) == Some(key);
         let rivals = owners.entry(key).or_default();
         let mut clashing = rivals.iter().take(MOST_RIVALS).filter(|(rival, values)| {
-            *rival != id && overlap(values, wanted, unique) && cx.may_share_place(id, *rival)
+            // Two objects that exist side by side already cannot be clashing.
+            let is_proven = had_key
+                && overlap(values, &cx.resource(id).before, unique)
+                && cx.resource(*rival).action != Action::Create;
+            *rival != id
+                && !is_proven
+                && overlap(values, wanted, unique)
+                && cx.may_share_place(id, *rival)
         });
         let draft = clashing.find_map(|&(rival, _)| {
             let planned = cx.resource(rival).planned();
@@ -183,82 +191,54 @@ fn with_rival(
     is_given_up: bool,
     entry: &Entry<Unique>,
 ) -> Option<Draft> {
+    let unique = &entry.detail;
     let release = match cx.resource(rival).action {
         _ if !is_given_up => None,
         Action::Update => Some((rival, Op::Update)),
         _ => cx.is_deleted(rival).then_some((rival, Op::Delete)),
     };
-    let is_a_move = cx.move_instead(rival).is_some();
     let is_in_time = release.is_some_and(|release| cx.precedes(release, (id, op)));
-    if is_a_move || is_in_time || (entry.detail.overwrites && release.is_none()) {
+    if is_in_time || cx.move_instead(rival).is_some() || unique.overwrites && release.is_none() {
         return None;
     }
     let (address, other) = (cx.address(id), cx.address(rival));
-    let named: Vec<_> = entry
-        .detail
-        .key
-        .iter()
-        .chain(&entry.detail.overlap)
-        .filter(|path| keys::is_shown(cx.resource(id).planned(), path))
-        .cloned()
-        .collect();
-    let key = keys::describe(cx.resource(id).planned(), &named);
+    let theirs =
+        if is_given_up { &cx.resource(rival).before } else { cx.resource(rival).planned() };
+    let key = keys::describe_clash(cx.resource(id).planned(), theirs, unique);
+    // A scope with patterns is a guess at what tells two objects apart.
+    let is_guessed = unique.scope.iter().any(|path| path.contains('*'));
+    let place = cx.share_place(id, rival).min(if is_guessed { Truth::Unseen } else { Truth::True });
     let draft = Draft { related: vec![rival], ..start(cx, id, op, entry)?.likely() };
+    let draft = draft
+        .hedged_if_unseen(place, || "whether the two are in one account, region and parent".into());
     let Some(release) = release else {
-        let is_new = cx.resource(rival).action == Action::Create;
+        let verb = if cx.resource(rival).action == Action::Create { "takes too" } else { "has" };
         return Some(Draft {
-            message: format!(
-                "{address} needs {key}, which {other} {}",
-                if is_new { "takes too" } else { "has" }
-            ),
+            message: format!("{address} needs {key}, which {other} {verb}"),
             why: "only one object can have it".into(),
-            fix: Some(in_words(
-                "give one of them another value, or keep only one; to take over an existing object, import it",
-            )),
+            fix: Some(in_words("give one of them another value, or keep only one")),
             ..draft
         });
     };
-    let is_late = cx.precedes((id, op), release);
+    let (why, ceiling) = if cx.precedes((id, op), release) {
+        (format!("{other} gives it up only after this step"), Severity::Error)
+    } else {
+        (
+            format!("nothing makes this step wait for the {} of {other}", release.1.as_str()),
+            Severity::Warning,
+        )
+    };
+    let stages = vec![
+        stage(format!("remove {other} or give it an unused value, and apply")),
+        stage(format!("give the value to {address}, and apply")),
+    ];
     Some(Draft {
         message: format!("{address} needs {key} before {other} has given it up"),
-        why: match is_late {
-            true => format!("{other} gives it up only after this step"),
-            false => {
-                format!("nothing makes this step wait for the {} of {other}", release.1.as_str())
-            }
-        },
+        why,
         fix: Some(Fix {
             summary: "two applies, so that it is free when it is taken".into(),
-            stages: vec![
-                stage(format!("remove {other} or give it an unused value, and apply")),
-                stage(format!("give it to {address}, and apply")),
-            ],
+            stages,
         }),
-        ..if is_late { draft } else { draft.at_most(Severity::Warning) }
+        ..draft.at_most(ceiling)
     })
-}
-
-/// Whether two objects share an element, or part of an address range, wherever that is needed.
-fn overlap(a: &Value, b: &Value, unique: &Unique) -> bool {
-    let shares = |path: &String| {
-        // A list, such as the sources of a firewall rule, may hold ranges that lie in one another.
-        let is_single = a.get(path).as_str().is_some();
-        let (a, b) = (a.select(path), b.select(path));
-        let meets = |a: &Value, b: &Value| {
-            let is_set = !a.is_blank() && a.as_bool() != Some(false);
-            is_set && a.same_as(b) == Some(true) || is_single && ranges_meet(a, b) == Some(true)
-        };
-        a.iter().take(MOST_RIVALS).any(|a| b.iter().take(MOST_RIVALS).any(|b| meets(a, b)))
-    };
-    unique.overlap.is_empty() || unique.overlap.iter().any(shares)
-}
-
-fn ranges_meet(a: &Value, b: &Value) -> Option<bool> {
-    let range = |value: &Value| {
-        let (address, length) = value.as_str()?.split_once('/')?;
-        Some((u64::from(address.parse::<Ipv4Addr>().ok()?.to_bits()), length.parse::<u32>().ok()?))
-    };
-    let ((a, a_length), (b, b_length)) = (range(a)?, range(b)?);
-    let host_bits = 32_u32.checked_sub(a_length.min(b_length))?;
-    Some(a >> host_bits == b >> host_bits)
 }

@@ -7,7 +7,7 @@ use super::support::fixes::in_words;
 use super::support::{Context, Draft, keys};
 use crate::catalog::sections::Reserved;
 use crate::catalog::{Entry, Subject, Truth};
-use crate::plan::{Action, ResourceId, Value};
+use crate::plan::{Action, Resource, ResourceId, Value};
 use crate::report::{Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
@@ -55,18 +55,21 @@ fn reserved(
     let resource = cx.resource(id);
     let is_replaced = resource.action == Action::Replace;
     let keeps_key = if is_replaced { cx.keeps_key(id, key, scope) } else { Truth::False };
-    let same_name = |other: &ResourceId| {
-        keys::identity(&cx.resource(*other).after, key, &[])
-            == keys::identity(&resource.before, key, &[])
-    };
-    let successor = (keeps_key != Truth::False).then_some(id).or(other.filter(same_name));
+    let name_of = |values| keys::identity(values, key, &[]);
+    let other =
+        other.filter(|&other| name_of(&cx.resource(other).after) == name_of(&resource.before));
+    let successor = (keeps_key != Truth::False).then_some(id).or(other);
+    // To the condition, `new.` is the object that takes the name, wherever that is.
+    let handover = successor
+        .map(|new| Resource { before: resource.before.clone(), ..cx.resource(new).clone() });
     let parent = parent.as_ref().and_then(|attribute| cx.target_of(id, attribute));
     let other = parent.map_or(&Value::Hidden, |parent| &cx.resource(parent).before);
-    let subject = Subject { other, ..cx.subject(id) };
+    let subject =
+        Subject { resource: handover.as_ref().unwrap_or(resource), other, ..cx.subject(id) };
     let (address, name) = (cx.address(id), keys::describe(&resource.before, key));
     let Some(successor) = successor else {
         return (!is_replaced && entry.holds(&subject) == Truth::True).then_some(Draft {
-            message: format!("{name} stays reserved {hold} after {address} is deleted"),
+            message: format!("after {address} is deleted, {name} stays reserved {hold}"),
             why: cx.why(id),
             expect: None,
             fix: Some(in_words("nothing, unless you mean to use the name again soon")),
@@ -82,8 +85,8 @@ fn reserved(
             "{} cannot be created: {name} stays reserved {hold}",
             cx.address(successor)
         ),
-        why: format!("{}. The delete of {address} does not free the name", cx.why(id)),
-        fix: Some(fix(cx, id, entry)),
+        why: format!("{}. Deleting {address} does not free the name", cx.why(id)),
+        fix: Some(cx.move_instead(id).unwrap_or_else(|| fix(cx, id, entry))),
         related: vec![id],
         attribute: key.first().cloned(),
         ..cx.draft_with(successor, Op::Create, entry, &subject)?.failing()
@@ -93,31 +96,30 @@ fn reserved(
 
 /// The log shows the refusal, though the delete was part of some earlier apply.
 fn refused_in_log(cx: &Context<'_>, id: ResourceId, entry: &Entry<Reserved>) -> Option<Draft> {
+    let draft =
+        cx.draft(id, Op::Create, entry).filter(|draft| draft.is_logged() && !cx.is_deleted(id))?;
     let name = keys::describe(&cx.resource(id).after, &entry.detail.key);
-    cx.log.confirms(id, Op::Create, entry).then(|| {
-        Some(Draft {
-            message: format!("{} cannot be created: its {name} is still reserved", cx.address(id)),
-            why: format!(
-                "an object of that name was deleted, and the name stays taken {}",
-                entry.detail.hold
-            ),
-            fix: Some(in_words("restore the old object and import it, or use another name")),
-            ..cx.draft(id, Op::Create, entry)?.at_most(Severity::Note)
-        })
-    })?
+    Some(Draft {
+        message: format!("{} cannot be created: its {name} is still reserved", cx.address(id)),
+        why: format!(
+            "an object of that name was deleted, and the name stays taken {}",
+            entry.detail.hold
+        ),
+        fix: Some(in_words("restore the old object and import it, or use another name")),
+        ..draft
+    })
 }
 
 fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Reserved>) -> Fix {
     let advice = entry.advice.as_deref().unwrap_or("give the new object another name");
-    cx.move_instead(id).unwrap_or_else(|| match entry.set.is_empty() {
-        true => in_words(advice),
-        // Lifting the hold gives up the chance to recover the object, which is a person's call.
-        false => {
-            let fix = cx.settings_first(id, &entry.set, false);
-            Fix {
-                summary: format!("{advice}. To free the name for good takes {}", fix.summary),
-                ..fix
-            }
-        }
-    })
+    if cx.log.is_done(id, Op::Delete) {
+        return in_words(
+            "the old object is deleted already: restore and import it, or use another name",
+        );
+    }
+    if entry.set.is_empty() {
+        return in_words(advice);
+    }
+    let fix = cx.lift_first(id, &entry.set);
+    Fix { summary: format!("{advice}. To free the name at once, {}", fix.summary), ..fix }
 }

@@ -3,7 +3,7 @@
 use super::Rule;
 use super::support::elements::{self, Elements};
 use super::support::fixes::{in_words, with_code};
-use super::support::wording::list;
+use super::support::wording::{and_then, list};
 use super::support::{Context, Draft};
 use crate::catalog::sections::{LaunchOnly, Perpetual};
 use crate::catalog::{Entry, Subject, Truth, matches_name};
@@ -50,8 +50,10 @@ fn known_cause<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Perpetual>
     let is_meant = |part: &&Difference<'_>| {
         let is_named =
             matches_name(attribute, &part.dotted) || matches_name(attribute, part.attribute());
-        // Nothing can be read from a value that is unknown or masked.
-        is_named && !part.after.is_unseen()
+        // A signature cannot be read from a value that is unknown or masked.
+        is_named
+            && *part.after != Value::Unknown
+            && (entry.when.is_none() || !part.after.is_unseen())
     };
     let part = cx.causes.of(id).forcing.iter().find(is_meant)?;
     let mut sources = cx
@@ -73,14 +75,13 @@ fn known_cause<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Perpetual>
     let draft = cx.draft_with(id, Op::Delete, entry, &subject(other))?.likely();
     let address = cx.address(id);
     let draft = Draft {
-        message: match settles {
-            true => {
-                format!("{address} is replaced because of {}, which nobody edited", part.dotted)
-            }
-            false => format!("{address} is replaced on every apply because of {}", part.dotted),
+        message: if *settles {
+            format!("{address} is replaced only because of {}", part.dotted)
+        } else {
+            format!("{address} is replaced on every apply because of {}", part.dotted)
         },
-        why: cx.why(id)
-            + &entry.effect.iter().map(|effect| format!(": {effect}")).collect::<String>(),
+        is_needless_replacement: cx.forcing_attributes(id).len() == 1,
+        why: cx.why(id) + &and_then("; ", entry.effect.as_deref()),
         expect: (!settles).then(|| RECURS.into()),
         fix: Some(fix(cx, id, part.attribute(), entry)),
         attribute: Some(part.dotted.clone()),
@@ -134,16 +135,15 @@ fn same_elements(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) ->
             format!("add this to {address}, or write out every setting that the element has"),
         )),
         attribute: Some(block.clone()),
-        ..cx.draft(id, Op::Delete, entry).filter(|_| elements.look_alike())?.likely()
+        ..cx.draft(id, Op::Delete, entry).filter(|_| elements.look_alike())?.likely().needless()
     };
     let hides_old = |(old, new): &(&Value, &Value)| {
         new.members().any(|(name, value)| !value.is_unseen() && *old.get(name) == Value::Hidden)
     };
-    Some(match elements.kept.iter().any(hides_old) {
-        true => {
-            draft.hedged(format!("whether {block} was edited; this input hides its old settings"))
-        }
-        false => draft,
+    Some(if elements.kept.iter().any(hides_old) {
+        draft.hedged(format!("whether {block} was edited; this input hides its old settings"))
+    } else {
+        draft
     })
 }
 
@@ -151,22 +151,22 @@ fn same_elements(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) ->
 fn impure(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
     let arguments = &cx.block(id)?.arguments;
     let part = cx.causes.of(id).forcing.iter().find(|part| {
-        let mut written =
-            arguments.iter().filter(|argument| argument.is_within(part.attribute())).peekable();
-        let is_call = written.peek().is_some_and(|argument| argument.expression.constant.is_none());
+        let written = arguments.iter().find(|argument| argument.path == part.attribute());
         *part.after == Value::Unknown
-            && is_call
-            && written.all(|argument| argument.expression.references.is_empty())
+            && written.is_some_and(|argument| {
+                argument.expression.constant.is_none() && argument.expression.references.is_empty()
+            })
     })?;
     // Triggers exist to force replacements, and a clock in them means "run every time".
     let is_meant = part.dotted.contains("trigger") || part.attribute() == "keepers";
     Some(Draft {
         message: format!("{} is replaced on every apply because of {}", cx.address(id), part.path),
-        why: "its value refers to nothing and is still unknown, so it comes from a function such as timestamp() or uuid()".into(),
+        why: "it refers to nothing and is still unknown, so it calls a function such as timestamp() or uuid()".into(),
         op: Some(Op::Delete),
         expect: Some(RECURS.into()),
         fix: Some(in_words("derive the value from what should set off a replacement, such as a hash of the content")),
         attribute: Some(part.dotted.clone()),
+        is_needless_replacement: cx.forcing_attributes(id).len() == 1,
         ..Draft::new(id, if is_meant { Severity::Note } else { Severity::Error }).likely()
     })
 }

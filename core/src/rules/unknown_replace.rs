@@ -28,6 +28,8 @@ pub const RULE: Rule = Rule {
     check,
 };
 
+/// The providers whose resources get another value whenever they are replaced.
+const GENERATORS: [&str; 3] = ["random_", "time_", "tls_"];
 /// How many deferred reads are followed back to find what holds them up.
 const LONGEST_CHAIN: usize = 16;
 
@@ -68,20 +70,25 @@ fn merely_unknown(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
         fix: Some(waiting.map_or_else(|| pin(cx, id, part), |read| read_earlier(cx, read))),
         attribute: Some(part.dotted.clone()),
         related: sources.clone(),
-        ..Draft::new(id, if holds_data { Severity::Error } else { Severity::Warning }).likely()
+        ..Draft::new(id, if holds_data { Severity::Error } else { Severity::Warning })
+            .likely()
+            .needless()
     };
-    Some(match sources.is_empty() {
-        true => draft
-            .hedged(format!("where {} comes from, and whether it will really change", part.path)),
-        false => draft,
+    let is_unexplained =
+        sources.is_empty() || waiting.is_some_and(|read| cx.resource(read).reason.is_none());
+    Some(if is_unexplained {
+        draft.hedged(format!("whether {} will really change", part.path))
+    } else {
+        draft
     })
 }
 
-/// A new object has a new id, so what holds the old id has to change.
+/// What holds the id of a replaced object, or a value that is made up anew, has to change.
 fn really_changes(cx: &Context<'_>, source: ResourceId, part: &Difference<'_>) -> bool {
+    let is_generated = GENERATORS.iter().any(|prefix| cx.type_of(source).starts_with(prefix));
     match cx.resource(source).action {
         Action::Create => true,
-        Action::Replace => cx.is_identifier_of(source, part.before) && !cx.keeps_name(source),
+        Action::Replace => is_generated || cx.mentions(part.before, source),
         _ => false,
     }
 }

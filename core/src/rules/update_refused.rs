@@ -2,6 +2,7 @@
 
 use super::Rule;
 use super::support::fixes::{added_lines, in_words, with_code};
+use super::support::wording::and_then;
 use super::support::{Context, Draft};
 use crate::catalog::sections::Update;
 use crate::catalog::{Entry, Truth, changes};
@@ -59,14 +60,12 @@ fn refused(cx: &Context<'_>, id: ResourceId, entry: &Entry<Update>) -> Option<Dr
         (None, true) => in_words(format!("undo the change to {attribute}")),
     };
     let draft = Draft {
-        message: match interrupts {
-            true => format!("changing {attribute} interrupts {address}"),
-            false => format!("{address} cannot take this change to {attribute}"),
+        message: if *interrupts {
+            format!("changing {attribute} interrupts {address}")
+        } else {
+            format!("{address} cannot take this change to {attribute}")
         },
-        why: format!(
-            "{attribute} changes{values}{}",
-            entry.effect.iter().map(|effect| format!(", and {effect}")).collect::<String>()
-        ),
+        why: format!("{attribute} changes{values}{}", and_then(", and ", entry.effect.as_deref())),
         fix: Some(fix),
         attribute: Some(attribute.clone()),
         ..cx.draft(id, Op::Update, entry)?

@@ -1,5 +1,6 @@
 //! Tests of the public API, a module for each topic.
 
 mod analysis;
-mod recorded;
 mod reading;
+mod recorded;
+mod rules;

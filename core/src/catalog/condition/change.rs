@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
 use super::Truth;
@@ -10,7 +11,7 @@ use crate::plan::{Resource, Value};
 
 /// Whether the plan changes a resource's value at a dotted path.
 pub fn changes(resource: &Resource, path: &str) -> Truth {
-    Change::Any.between(&select(&resource.before, path), &select(resource.planned(), path))
+    Change::Any.at(resource, path)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,8 +43,20 @@ impl Change {
         })
     }
 
-    /// Whether the values at one path change in this way.
-    pub fn between(self, old: &[&Value], new: &[&Value]) -> Truth {
+    /// Whether the plan changes the resource's value at one path in this way.
+    pub fn at(self, resource: &Resource, path: &str) -> Truth {
+        let (old, new) = (select(&resource.before, path), select(resource.planned(), path));
+        // A replacement makes all that the provider fills in unknown, though it stays the same.
+        let is_forced =
+            || resource.replace_paths.iter().any(|forcing| path.starts_with(forcing.root()));
+        let is_recomputed = resource.is_created() && new == [&Value::Unknown] && !is_forced();
+        if resource.planned().is_blank() || is_recomputed {
+            return Truth::False;
+        }
+        self.between(&old, &new)
+    }
+
+    fn between(self, old: &[&Value], new: &[&Value]) -> Truth {
         // Text hides only what stays the same.
         let shown = |values: &[&'_ Value]| -> Vec<Value> {
             let shown =
@@ -61,7 +74,7 @@ impl Change {
             return Truth::Unseen;
         }
         if self == Self::OnlyLoses {
-            let had: std::collections::HashSet<_> = old.iter().collect();
+            let had: FxHashSet<_> = old.iter().collect();
             return (!new.is_empty()
                 && new.len() < old.len()
                 && new.iter().all(|v| had.contains(v)))

@@ -67,9 +67,7 @@ impl Test {
                 _ => Some(!value.is_blank()),
             }),
             Check::Exists => any(&|value| (*value != Value::Hidden).then_some(true)),
-            Check::Changes(change) => {
-                change.between(&values, &select(subject.resource.planned(), &self.place.path))
-            }
+            Check::Changes(change) => change.at(subject.resource, &self.place.path),
         };
         if self.negated { !answer } else { answer }
     }

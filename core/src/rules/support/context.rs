@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::holders::{Holdings, Time};
 use super::log::Log;
 use super::renames::{self, Renames};
-use super::shifts::{self, Shift};
+use super::shifts::{self, Shifts};
 use crate::analysis::Analysis;
 use crate::catalog::sections::Unique;
 use crate::catalog::{Entry, Subject, Truth, TypeFacts, matches_name};
-use crate::plan::{Action, Resource, ResourceBlock, ResourceId};
+use crate::plan::{Action, Reason, Resource, ResourceBlock, ResourceId};
 use crate::report::{InputForm, Op, Severity};
 
 /// Picks one section out of a type's facts.
@@ -37,7 +37,7 @@ pub struct Context<'a> {
     kinds: Vec<Kind<'a>>,
     kind_of: Vec<Option<usize>>,
     pub(super) holdings: RefCell<FxHashMap<(&'a str, &'a str, Time), Rc<Holdings>>>,
-    shifts: OnceCell<(Vec<Shift<'a>>, FxHashSet<ResourceId>)>,
+    shifts: OnceCell<Shifts<'a>>,
     renames: OnceCell<Renames>,
     lists_unchanged: bool,
 }
@@ -146,14 +146,26 @@ impl<'a> Context<'a> {
 
     /// Whether the apply deletes the object in the cloud, and not just from the state.
     pub fn is_deleted(&self, id: ResourceId) -> bool {
-        let mut kept = self.facts(id).iter().filter_map(|facts| facts.kept_when.as_ref());
-        self.resource(id).is_destroyed()
-            && !kept.any(|when| when.evaluate(&self.subject(id)) == Truth::True)
+        self.resource(id).is_destroyed() && self.is_kept(id) != Truth::True
+    }
+
+    /// Whether a delete would leave the object alive.
+    pub fn is_kept(&self, id: ResourceId) -> Truth {
+        let conditions = self.facts(id).iter().filter_map(|facts| facts.kept_when.as_ref());
+        Truth::any(conditions.map(|when| when.evaluate(&self.subject(id))))
     }
 
     /// Whether deleting the object would lose data that is worth more than a note.
     pub fn holds_data(&self, id: ResourceId) -> bool {
         self.stores(id).any(|store| store.entry.ceiling() > Severity::Note)
+    }
+
+    /// Whether it is replaced whatever its attributes are.
+    pub fn is_replaced_on_request(&self, id: ResourceId) -> bool {
+        matches!(
+            self.resource(id).reason,
+            Some(Reason::Tainted | Reason::Requested | Reason::Triggered)
+        )
     }
 
     /// Whether the plan destroys everything that it covers.
@@ -204,26 +216,9 @@ impl<'a> Context<'a> {
         self.causes.of(id).roots.iter().copied()
     }
 
-    fn shifted(&self) -> &(Vec<Shift<'a>>, FxHashSet<ResourceId>) {
-        self.shifts.get_or_init(|| {
-            let shifts = shifts::find(self);
-            let ids = shifts
-                .iter()
-                .flat_map(|shift| &shift.moves)
-                .flat_map(|&(from, to)| [from, to])
-                .collect();
-            (shifts, ids)
-        })
-    }
-
     /// The `count` lists whose items change places.
-    pub fn shifts(&self) -> &[Shift<'a>] {
-        &self.shifted().0
-    }
-
-    /// Whether the resource gives its item to another index, or gets one.
-    pub fn is_shifted(&self, id: ResourceId) -> bool {
-        self.shifted().1.contains(&id)
+    pub fn shifts(&self) -> &Shifts<'a> {
+        self.shifts.get_or_init(|| shifts::find(self))
     }
 
     /// The deleted objects that come back under another address.

@@ -40,9 +40,10 @@ pub fn migration(cx: &Context<'_>, id: ResourceId, block: &str, elements: &Eleme
             disks,
         }
     });
-    let place = match resource.address.module.is_empty() {
-        true => "beside it",
-        false => "to its module, with the import blocks in the root module",
+    let place = if resource.address.module.is_empty() {
+        "beside it"
+    } else {
+        "to its module, with the import blocks in the root module"
     };
     let summary = format!("remove every {block} from {}, and add these {place}", cx.address(id));
     with_code(summary, code, edit.into_iter().collect())

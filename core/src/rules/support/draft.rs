@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::wording::list;
+use super::wording::{error_text, list};
 use super::{Context, log::Evidence};
 use crate::catalog::{Entry, Root, Subject, Truth};
 use crate::plan::ResourceId;
@@ -30,14 +30,16 @@ pub struct Draft {
     /// The argument at fault, for the finding's location.
     pub attribute: Option<String>,
     pub group: Group,
+    /// Whether its fix makes the resource's replacement unnecessary.
+    pub is_needless_replacement: bool,
     /// What the apply's log shows of it.
     pub evidence: Option<Evidence>,
 }
 
-/// Which drafts of one rule and severity become one finding.
+/// Which drafts of one rule become one finding.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub enum Group {
-    /// Those of one block that have the same root causes and attribute.
+    /// Those of one block that have the same root causes, attribute and severity.
     #[default]
     Block,
     /// Those that give this same cause.
@@ -54,14 +56,24 @@ impl Draft {
     pub fn worst_of_each(drafts: impl IntoIterator<Item = Self>) -> Vec<Self> {
         let mut drafts: Vec<_> = drafts.into_iter().collect();
         drafts.sort_by_key(|draft| {
-            let is_logged = matches!(draft.evidence, Some(Evidence::Failed(_)));
-            (draft.resource, Reverse((is_logged, draft.severity, draft.certainty)))
+            (draft.resource, Reverse((draft.is_logged(), draft.severity, draft.certainty)))
         });
         drafts.dedup_by_key(|draft| draft.resource);
         drafts
     }
 
+    /// Whether the log shows its error.
+    pub fn is_logged(&self) -> bool {
+        matches!(self.evidence, Some(Evidence::Failed(_)))
+    }
+
+    /// Its fix makes the replacement unnecessary, and so settles all that follows from that.
+    pub fn needless(self) -> Self {
+        Self { is_needless_replacement: true, ..self }
+    }
+
     /// The step fails or hangs.
+
     pub fn failing(self) -> Self {
         Self { fails: true, ..self }
     }
@@ -125,17 +137,17 @@ impl Context<'_> {
             let hidden = entry.when.iter().flat_map(|when| when.paths_that_are(answer, subject));
             let names = hidden.map(|(root, path)| match root {
                 Root::Features => format!("the provider's features.{path}"),
+                Root::Other => format!("the other resource's {path}"),
                 _ => path.to_owned(),
             });
-            format!("the plan does not show {}", list(names))
+            format!("{}, which this input does not show", list(names))
         }))
     }
 }
 
 fn expected_error<D>(entry: &Entry<D>) -> Option<String> {
-    let error = entry.errors.first().map(|error| error.replace(" ... ", " … "));
-    match (&entry.wait, error) {
-        (Some(wait), Some(error)) => Some(format!("a wait of {wait}, then {error}")),
+    match (&entry.wait, entry.errors.first().map(|error| error_text(error))) {
+        (Some(wait), Some(error)) => Some(format!("a wait of {wait}, then \"{error}\"")),
         (Some(wait), None) => Some(format!("a wait of {wait}")),
         (None, error) => error,
     }

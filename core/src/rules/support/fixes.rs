@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Context;
-use super::wording::list;
+use super::wording::{list, shell_word};
 use crate::catalog::sections::Unique;
 use crate::catalog::{Entry, Truth};
-use crate::plan::{Action, ResourceId, quote};
+use crate::plan::{Action, Key, ResourceId, quote};
 use crate::report::{Edit, Fix, Stage};
 
 /// Arguments with their values in HCL.
@@ -66,68 +66,85 @@ impl<'a> Context<'a> {
     pub fn replace_together(&self, id: ResourceId, trigger: ResourceId) -> Fix {
         let (address, cause) = (&self.resource(id).address, &self.resource(trigger).address);
         if address.module != cause.module {
+            let target = shell_word(&address.to_string());
             return in_words(format!(
-                "plan again with -replace='{address}', so that it is made anew too"
+                "plan again with -replace={target}, so that it is made anew too"
             ));
         }
-        let (code, edit) = (
-            lifecycle(&format!("replace_triggered_by = [{}.id]", cause.local())),
-            Edit::ReplaceTriggeredBy { address: address.to_string(), trigger: cause.to_string() },
-        );
+        let key = match &cause.key {
+            Some(Key::Index(_)) if cause.key == address.key => "[count.index]".into(),
+            Some(Key::Name(_)) if cause.key == address.key => "[each.key]".into(),
+            key => key.as_ref().map(Key::to_string).unwrap_or_default(),
+        };
+        let code = lifecycle(&format!(
+            "replace_triggered_by = [{}.{}{key}.id]",
+            cause.type_name, cause.name
+        ));
+        let edit =
+            Edit::ReplaceTriggeredBy { address: address.to_string(), trigger: cause.to_string() };
         with_code(format!("have {address} replaced along with it"), code, vec![edit])
     }
 
     /// Two applies: one that only puts `settings` in the state, and then this plan. A delete reads
-    /// nothing else. With `automatic` off, the settings are left for a person to make.
-    pub fn settings_first(&self, id: ResourceId, settings: &Settings, automatic: bool) -> Fix {
+    /// nothing else.
+    pub fn settings_first(&self, id: ResourceId, settings: &Settings) -> Fix {
         let address = self.address(id);
         let mut edits = self.set_arguments(id, settings);
-        let description = if self.is_teardown() {
-            format!("add this to {address} and run a normal apply")
+        let (first, then) = if self.is_teardown() {
+            (format!("add this to {address}, and run a normal apply"), "destroy")
         } else if self.resource(id).action == Action::Delete {
             edits.clear();
-            format!("put {address} back with this setting, and apply")
+            (format!("keep {address} for now, add this to it, and apply"), "delete it")
         } else {
             let held = self.edits_behind(id);
-            let names =
-                list(held.iter().map(|(id, name)| format!("{name} on {}", self.address(*id))));
-            let holds = held
-                .into_iter()
-                .map(|(id, attribute)| Edit::HoldBack { address: self.address(id), attribute });
-            edits.extend(holds);
-            match names.as_str() {
-                "" => format!("add this to {address}, and apply without the replacement"),
-                _ => format!("add this to {address}, hold back the change to {names}, and apply"),
-            }
-        };
-        edits.retain(|_| automatic);
-        let then = match self.resource(id).action {
-            _ if self.is_teardown() => "destroy",
-            Action::Delete => "remove it again, and apply",
-            _ => "let the replacement through, and apply",
+            let holding = self
+                .describe_edits(id, &held)
+                .map_or("leave out the replacement".into(), |held| format!("hold back {held}"));
+            edits.extend(held.into_iter().map(|(id, attribute)| Edit::HoldBack {
+                address: self.address(id),
+                attribute: attribute.into(),
+            }));
+            (
+                format!("add this to {address}, {holding}, and apply"),
+                "let the replacement through, and apply",
+            )
         };
         Fix {
             summary: format!(
-                "two applies: a delete reads the old state, so {} must be applied first",
-                list(settings.keys().cloned())
+                "apply {} on its own first, as a delete reads the old state (two applies)",
+                list(settings.keys())
             ),
             stages: vec![
-                Stage { description, code: Some(added_lines(settings)), edits },
+                Stage { description: first, code: Some(added_lines(settings)), edits },
                 stage(then),
             ],
         }
     }
 
+    /// [`Context::settings_first`] for a guard on data, which only a person may lift.
+    pub fn lift_first(&self, id: ResourceId, settings: &Settings) -> Fix {
+        let mut fix = self.settings_first(id, settings);
+        fix.stages.iter_mut().for_each(|stage| stage.edits.clear());
+        fix
+    }
+
     /// Each (resource, top-level attribute) whose change starts the replacement of `id`.
-    pub fn edits_behind(&self, id: ResourceId) -> Vec<(ResourceId, String)> {
-        let roots = self.root_causes(id);
-        let mut edits: Vec<_> = roots
+    pub fn edits_behind(&self, id: ResourceId) -> Vec<(ResourceId, &'a str)> {
+        let roots = self.root_causes(id).filter(|&root| !self.is_replaced_on_request(root));
+        roots
             .flat_map(|root| {
-                self.forcing_attributes(root).into_iter().map(move |name| (root, name.to_owned()))
+                self.forcing_attributes(root).into_iter().map(move |name| (root, name))
             })
-            .collect();
-        edits.dedup();
-        edits
+            .collect()
+    }
+
+    /// Such edits in words, in a finding about `id`.
+    pub fn describe_edits(&self, id: ResourceId, edits: &[(ResourceId, &str)]) -> Option<String> {
+        let by_resource = edits.chunk_by(|a, b| a.0 == b.0).map(|edits| {
+            let (root, names) = (edits[0].0, list(edits.iter().map(|(_, name)| name)));
+            if root == id { names } else { format!("{names} on {}", self.address(root)) }
+        });
+        (!edits.is_empty()).then(|| format!("the change to {}", list(by_resource)))
     }
 
     /// The unique key that a replacement would share with its predecessor, if both existed.
@@ -148,7 +165,7 @@ impl<'a> Context<'a> {
             quote(&format!("{}-", kept.trim_end_matches('-')))
         };
         let (old, new) =
-            name.map_or(("…".into(), "…".into()), |name| (quote(name), prefix(name)));
+            name.map_or((quote("NAME"), quote("NAME-")), |name| (quote(name), prefix(name)));
         let edit = Edit::UseNamePrefix {
             address: self.address(id),
             from: from.clone(),
@@ -160,10 +177,8 @@ impl<'a> Context<'a> {
 
     /// The fix for a delete that only a missing `moved` block causes.
     pub fn move_instead(&self, id: ResourceId) -> Option<Fix> {
-        let rule = match self.is_shifted(id) {
-            true => "index-shift",
-            false => self.renames().get(&id).map(|_| "missing-move")?,
-        };
+        let shifted = self.shifts().givers.contains(&id).then_some("index-shift");
+        let rule = shifted.or_else(|| self.renames().get(&id).map(|_| "missing-move"))?;
         Some(in_words(format!(
             "add the moved blocks from the {rule} finding, and it is not deleted"
         )))

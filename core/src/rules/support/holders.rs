@@ -190,8 +190,16 @@ impl<'a> Context<'a> {
         old == new || new.into_iter().any(|held| self.is_identifier_of(target, held))
     }
 
+    /// Whether a value has an id or name of `id` in it.
+    pub fn mentions(&self, value: &Value, id: ResourceId) -> bool {
+        let mut names = self.identifiers(id, Time::Now).into_iter().filter_map(Value::as_str);
+        let is_inside =
+            |name: &str| !name.is_empty() && value.as_str().is_some_and(|text| text.contains(name));
+        self.is_identifier_of(id, value) || names.any(is_inside)
+    }
+
     /// Whether a value is an id or name that `id` has now.
-    pub fn is_identifier_of(&self, id: ResourceId, value: &Value) -> bool {
+    fn is_identifier_of(&self, id: ResourceId, value: &Value) -> bool {
         let mut names = self.identifiers(id, Time::Now).into_iter().filter_map(normalised);
         names.any(|name| Some(name) == normalised(value))
     }
@@ -214,21 +222,12 @@ impl<'a> Context<'a> {
                 .copied()
         });
         owners.or_else(|| {
-            let linked = self
-                .links
-                .dependencies(id)
-                .filter(|link| link.feeds(attribute) && (link.holds_id || value.is_unseen()));
+            let linked = self.links.dependencies(id).filter(|link| {
+                let owned = self.resource(link.dependency).before.get("id");
+                link.feeds(attribute) && (link.holds_id || value.is_unseen() || owned.is_unseen())
+            });
             linked.map(|link| link.dependency).find(|&target| self.type_of(target) == type_name)
         })
-    }
-
-    /// The resources that feed the arguments of `id` which are not known yet.
-    pub fn unknown_sources(&self, id: ResourceId) -> Vec<ResourceId> {
-        let after = &self.resource(id).after;
-        let links = self.links.dependencies(id);
-        let unknown =
-            links.filter(|link| link.attribute().is_some_and(|name| after.get(name).has_unknown()));
-        unknown.map(|link| link.dependency).collect()
     }
 }
 

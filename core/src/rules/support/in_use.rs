@@ -41,13 +41,11 @@ impl<'a> Context<'a> {
 
     /// Whether the holder's attribute is computed from separate resources, which are the real holders.
     fn only_mirrors(&self, holder: &Holder<'_>) -> bool {
+        let resource = self.resource(holder.id);
         let mut inline = self.entries_of(holder.id, |facts| &facts.inline);
-        let is_left_alone = !self.resource(holder.id).is_destroyed()
-            && changes(self.resource(holder.id), holder.path) == Truth::False;
-        let is_written = self.subject(holder.id).sets(holder.path) == Truth::True;
         inline.any(|entry| entry.detail.attribute == holder.path)
-            && !is_written
-            && (is_left_alone || self.resource(holder.id).is_destroyed())
+            && self.subject(holder.id).sets(holder.path) != Truth::True
+            && (resource.is_destroyed() || changes(resource, holder.path) == Truth::False)
     }
 
     /// The holders that have not let go of `target` at its delete, the worst first.

@@ -1,11 +1,19 @@
 //! Compares objects by the attributes that name them.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::net::Ipv4Addr;
 
 use super::Context;
 use super::wording::list;
-use crate::catalog::{Truth, matches_name};
+use crate::catalog::sections::Unique;
+use crate::catalog::{Entry, Truth, matches_name};
 use crate::plan::{ResourceId, Value};
+
+/// Attributes that name an object of a type for which the catalog gives no key.
+pub const NAMES: [&str; 3] = ["name", "metadata.name", "tags.Name"];
+
+/// How many elements of two lists are compared pair by pair.
+const MOST_ELEMENTS: usize = 256;
 
 /// The paths of a scope, with each pattern replaced by the attributes that match it.
 pub fn expand<'a>(scope: &'a [String], values: &'a Value) -> Vec<&'a str> {
@@ -56,7 +64,13 @@ pub fn describe(values: &Value, key: &[String]) -> String {
     }))
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// A unique key that the configuration spells out for a planned object.
+    pub fn fixed_key(&self, id: ResourceId) -> Option<&'a Entry<Unique>> {
+        let is_fixed = |path: &String| is_shown(self.resource(id).planned(), path);
+        self.unique(id).iter().find(|entry| entry.detail.key.iter().all(is_fixed))
+    }
+
     /// Whether a replacement gets the key that its predecessor has, in the same scope.
     pub fn keeps_key(&self, id: ResourceId, key: &[String], scope: &[String]) -> Truth {
         let resource = self.resource(id);
@@ -73,4 +87,50 @@ impl Context<'_> {
         });
         Truth::all(each.chain([(!moves).into()]))
     }
+}
+
+/// Whether two objects share an element, or part of an address range, wherever that is needed.
+pub fn overlap(a: &Value, b: &Value, unique: &Unique) -> bool {
+    unique.overlap.is_empty() || shared_part(a, b, unique).is_some()
+}
+
+/// What two objects cannot both have: their key, or else the part in which they overlap.
+pub fn describe_clash(wanted: &Value, taken: &Value, unique: &Unique) -> String {
+    match shared_part(wanted, taken, unique) {
+        Some((path, ours, theirs)) if ours != theirs => {
+            format!("{path} {ours} (overlapping {theirs})")
+        }
+        Some((path, ours, _)) => format!("{path} {ours}"),
+        None => describe(wanted, &unique.key),
+    }
+}
+
+fn shared_part<'a>(
+    a: &'a Value,
+    b: &'a Value,
+    unique: &'a Unique,
+) -> Option<(&'a str, &'a Value, &'a Value)> {
+    unique.overlap.iter().find_map(|path| {
+        // A list, such as the sources of a firewall rule, may hold ranges that lie in one another.
+        let is_single = a.get(path).as_str().is_some();
+        let meet = |a: &Value, b: &Value| {
+            !a.is_blank() && a.same_as(b) == Some(true)
+                || is_single && ranges_meet(a, b) == Some(true)
+        };
+        let theirs = b.select(path);
+        a.select(path).into_iter().take(MOST_ELEMENTS).find_map(|ours| {
+            let met = theirs.iter().take(MOST_ELEMENTS).find(|theirs| meet(ours, theirs))?;
+            Some((path.as_str(), ours, *met))
+        })
+    })
+}
+
+fn ranges_meet(a: &Value, b: &Value) -> Option<bool> {
+    let range = |value: &Value| {
+        let (address, length) = value.as_str()?.split_once('/')?;
+        Some((u64::from(address.parse::<Ipv4Addr>().ok()?.to_bits()), length.parse::<u32>().ok()?))
+    };
+    let ((a, a_length), (b, b_length)) = (range(a)?, range(b)?);
+    let host_bits = 32_u32.checked_sub(a_length.min(b_length))?;
+    Some(a >> host_bits == b >> host_bits)
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::wording::list;
+use super::wording::error_text;
 use super::{Context, Draft};
 use crate::catalog::Entry;
 use crate::plan::{ApplyLog, Outcome, ResourceId};
@@ -76,7 +76,7 @@ impl Context<'_> {
                 Draft {
                     severity: Severity::Error,
                     certainty: Certainty::Certain,
-                    expect: Some(error.replace(" ... ", " … ")),
+                    expect: Some(error_text(&error)),
                     check: None,
                     ..draft.failing()
                 },
@@ -88,9 +88,9 @@ impl Context<'_> {
             _ => return Some(draft),
         };
         let gone = match self.log.destroyed.as_slice() {
-            [] => "nothing".to_owned(),
-            ids => list(ids.iter().map(|&id| self.address(id))),
+            [] => "nothing has been destroyed".to_owned(),
+            ids => format!("the apply has already destroyed {}", self.addresses(ids)),
         };
-        Some(Draft { why: format!("{}. {shown}; already destroyed: {gone}", draft.why), ..draft })
+        Some(Draft { why: format!("{}. {shown}, and {gone}", draft.why), ..draft })
     }
 }

@@ -1,35 +1,85 @@
 //! Turns drafts into findings: one for each cause, however many instances share it.
 
+use std::cmp::Reverse;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Draft, Group};
-use crate::plan::ResourceId;
-use crate::report::{Edit, Finding, Fix, Location};
+use crate::plan::{Action, ResourceId};
+use crate::report::{Certainty, Edit, Finding, Fix, Location, Severity};
 
 /// What a failure leaves behind costs a pass over all steps, so only this many findings of one
 /// rule get it.
 const MOST_AFTERMATHS: usize = 200;
 
-/// One rule's findings.
-pub fn into_findings(cx: &Context<'_>, rule: &str, drafts: Vec<Draft>) -> Vec<Finding> {
+/// The findings of every rule, from each one's id and drafts.
+pub fn into_findings(cx: &Context<'_>, rules: Vec<(&str, Vec<Draft>)>) -> Vec<Finding> {
+    let all =
+        || rules.iter().flat_map(|(rule, drafts)| drafts.iter().map(move |draft| (*rule, draft)));
+    let needless =
+        all().filter(|(_, draft)| draft.is_needless_replacement && draft.severity > Severity::Note);
+    let needless: FxHashMap<_, _> = needless.map(|(rule, draft)| (draft.resource, rule)).collect();
+    let logged = all().filter(|(_, draft)| draft.is_logged());
+    let failed: FxHashSet<_> = logged.map(|(_, draft)| (draft.resource, draft.op)).collect();
+    let mut findings = Vec::new();
+    for (rule, mut drafts) in rules {
+        // Once the log says why a step failed, guesses at that are of no use.
+        drafts.retain(|draft| {
+            let is_guess =
+                draft.fails && draft.certainty == Certainty::Possible && !draft.is_logged();
+            !(is_guess && failed.contains(&(draft.resource, draft.op)))
+        });
+        for (at, mut group) in grouped(cx, drafts).into_iter().enumerate() {
+            point_at_cause(cx, &mut group[0], &needless);
+            findings.extend(merged(cx, rule, group, at < MOST_AFTERMATHS));
+        }
+    }
+    findings
+}
+
+/// No group is empty, and each starts with its worst draft.
+fn grouped(cx: &Context<'_>, drafts: Vec<Draft>) -> Vec<Vec<Draft>> {
     let mut groups: Vec<Vec<Draft>> = Vec::new();
     let mut positions = FxHashMap::default();
     for draft in drafts.into_iter().filter_map(|draft| cx.set_against_log(draft)) {
         let block = (draft.group == Group::Block).then(|| {
-            let roots = cx.root_causes(draft.resource).map(|id| cx.index.block_of(id));
-            let mut roots: Vec<_> = roots.collect();
+            let mut roots: Vec<_> =
+                cx.root_causes(draft.resource).map(|id| cx.index.block_of(id)).collect();
             roots.dedup();
-            (cx.index.block_of(draft.resource), roots, draft.attribute.clone())
+            (
+                cx.index.block_of(draft.resource),
+                roots,
+                draft.attribute.clone(),
+                draft.severity,
+                draft.certainty,
+            )
         });
-        let key = (draft.group.clone(), block, draft.severity, draft.certainty);
-        let at = *positions.entry(key).or_insert(groups.len());
+        let at = *positions.entry((draft.group.clone(), block)).or_insert(groups.len());
         match groups.get_mut(at) {
             Some(group) => group.push(draft),
             None => groups.push(vec![draft]),
         }
     }
-    let groups = groups.into_iter().enumerate();
-    groups.filter_map(|(at, group)| merged(cx, rule, group, at < MOST_AFTERMATHS)).collect()
+    for group in &mut groups {
+        group.sort_by_key(|draft| Reverse((draft.severity, draft.certainty)));
+    }
+    groups
+}
+
+/// Where another finding's fix removes the replacement behind this one, that is the one to make.
+fn point_at_cause(cx: &Context<'_>, draft: &mut Draft, needless: &FxHashMap<ResourceId, &str>) {
+    let id = draft.step_of.unwrap_or(draft.resource);
+    let mut roots = cx.root_causes(id).map(|root| Some((root, *needless.get(&root)?)));
+    let by_root = roots.next().flatten().filter(|_| roots.all(|root| root.is_some()));
+    let cause = needless.get(&id).map(|rule| (id, *rule)).or(by_root);
+    let follows = !draft.is_needless_replacement && cx.resource(id).action == Action::Replace;
+    if let Some((fix, (root, rule))) = draft.fix.as_mut().zip(cause).filter(|_| follows) {
+        let address = cx.address(root);
+        fix.summary = format!(
+            "fix the {rule} finding on {address}, and this goes away. Otherwise, {}",
+            fix.summary
+        );
+    }
 }
 
 fn merged(cx: &Context<'_>, rule: &str, drafts: Vec<Draft>, with_step: bool) -> Option<Finding> {
@@ -72,16 +122,17 @@ fn merged(cx: &Context<'_>, rule: &str, drafts: Vec<Draft>, with_step: bool) -> 
 
 /// Most edits change a block, and so serve all its instances. Moves and imports name one each.
 fn add_instance_edits(fix: &mut Fix, other: Fix) {
-    let is_per_instance =
-        |edit: &Edit| matches!(edit, Edit::Moved { .. } | Edit::MigrateInlineDisks { .. });
+    let is_move = |edit: &Edit| matches!(edit, Edit::Moved { .. });
     for (stage, other) in fix.stages.iter_mut().zip(other.stages) {
-        if other.edits.iter().all(|edit| matches!(edit, Edit::Moved { .. }))
-            && let (Some(code), Some(more)) = (&mut stage.code, &other.code)
-            && !other.edits.is_empty()
+        if let (Some(code), Some(more)) = (&mut stage.code, &other.code)
+            && other.edits.iter().any(is_move)
         {
             code.extend(["\n\n", more]);
         }
-        stage.edits.extend(other.edits.into_iter().filter(is_per_instance));
+        let edits = other.edits.into_iter();
+        stage.edits.extend(
+            edits.filter(|edit| is_move(edit) || matches!(edit, Edit::MigrateInlineDisks { .. })),
+        );
     }
 }
 

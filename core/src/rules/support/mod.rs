@@ -12,6 +12,7 @@ mod log;
 mod merge;
 mod owners;
 mod place;
+mod rebuilding;
 pub mod renames;
 pub mod shifts;
 pub mod stores;

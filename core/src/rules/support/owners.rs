@@ -16,7 +16,7 @@ impl<'a> Context<'a> {
         owners.extend(self.planned_holders(id, &entry.with));
         owners.sort_by_key(|owner| (owner.id, std::cmp::Reverse(owner.holds)));
         owners.dedup_by_key(|owner| owner.id);
-        if owners.is_empty() && self.resource(id).action != Action::NoOp {
+        if owners.is_empty() && self.resource(id).action == Action::Update {
             owners = self.suspects(id, &entry.with);
         }
         owners.retain(|owner| {
@@ -67,13 +67,14 @@ impl<'a> Context<'a> {
             let values = &self.resource(owner.id).before;
             let is_hidden =
                 pair.is_empty() || pair.values().any(|name| *values.get(name) == Value::Hidden);
-            let matches = match is_hidden {
-                true if removed.is_empty() => Truth::False,
-                true if pair.is_empty() && !self.hides_values() => Truth::True,
-                true => Truth::Unseen,
-                false => removed
-                    .contains(&pair.values().map(|name| mark(values.get(name))).collect::<Vec<_>>())
-                    .into(),
+            let matches = if !is_hidden {
+                removed
+                    .contains(&Vec::from_iter(pair.values().map(|name| mark(values.get(name)))))
+                    .into()
+            } else if self.hides_values() {
+                Truth::Unseen.min((!removed.is_empty()).into())
+            } else {
+                (!removed.is_empty()).into()
             };
             (matches != Truth::False)
                 .then_some(Holder { holds: owner.holds.min(matches), ..*owner })

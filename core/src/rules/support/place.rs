@@ -1,6 +1,7 @@
 //! Where an object lives. One name in two regions, accounts or projects is two objects.
 
 use super::Context;
+use crate::catalog::Truth;
 use crate::plan::{Provider, ResourceId};
 
 /// Each part is `None` where the plan does not show it.
@@ -44,11 +45,22 @@ impl<'a> Context<'a> {
             account: arn_part(4),
             project: text("project"),
             resource_group: text("resource_group_name"),
-            // A key is `[module:]name[.alias]`, and only an alias suggests another account.
-            provider: key
-                .and_then(|key| key.rsplit(':').next())
-                .map(|name| name.split_once('.').map_or("", |(_, alias)| alias)),
+            provider: key,
         }
+    }
+
+    /// Whether two objects live in one place. Text does not show their providers, and one OpenTofu
+    /// provider block can stand for many regions.
+    pub fn share_place(&self, a: ResourceId, b: ResourceId) -> Truth {
+        let places = [self.place(a), self.place(b)];
+        let is_single = self.plan.tool.is_opentofu != Some(true)
+            || self.resource(b).address.block() != self.resource(a).address.block();
+        let is_shown = |place: &Place<'_>| {
+            place.region.or(place.project).or(place.resource_group).is_some()
+                || place.provider.is_some() && is_single
+        };
+        let certainty = if places.iter().all(is_shown) { Truth::True } else { Truth::Unseen };
+        certainty.min(places[0].may_be(&places[1]).into())
     }
 
     /// Whether nothing shows two objects to live apart.

@@ -6,12 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, keys};
 use crate::catalog::sections::Unique;
-use crate::catalog::{Entry, Truth};
 use crate::plan::{Action, ResourceId, Value};
-use crate::report::{Op, Severity};
 
-/// Attributes that name an object of a type for which the catalog gives no key.
-const NAMES: [&str; 2] = ["name", "tags.Name"];
+/// How the attributes end that usually say what an object belongs to.
+const PARENT_ENDINGS: [&str; 6] = ["_id", "_name", "_arn", "type", "namespace", "location"];
 /// Each way of writing a type's new objects costs one pass over its deleted ones.
 const MAX_SHAPES: usize = 32;
 /// More objects than this with one signature are not searched for a common place.
@@ -35,7 +33,9 @@ pub fn find(cx: &Context<'_>) -> Renames {
     let mut renames = Renames::new();
     for ids in cx.managed_by_type() {
         let doing = |action| -> Vec<ResourceId> {
-            let is_free = |id| cx.resource(id).deposed.is_none() && !cx.is_shifted(id);
+            let is_shifted =
+                |id| cx.shifts().givers.contains(&id) || cx.shifts().takers.contains(&id);
+            let is_free = |id| cx.resource(id).deposed.is_none() && !is_shifted(id);
             ids.iter()
                 .copied()
                 .filter(|&id| cx.resource(id).action == action && is_free(id))
@@ -58,67 +58,82 @@ pub fn find(cx: &Context<'_>) -> Renames {
             created.retain(|id| !taken.contains(id));
         }
     }
-    // What an object's unknown arguments point at must be the same thing too.
     let successors: FxHashSet<_> = renames.values().map(|rename| rename.to).collect();
-    renames.retain(|_, rename| {
-        let mut sources = cx.unknown_sources(rename.to).into_iter();
-        sources.all(|source| !cx.resource(source).is_created() || successors.contains(&source))
-    });
+    renames.retain(|_, rename| !has_new_parent(cx, rename.to, &successors));
     renames
 }
 
-fn known_attributes<'a>(cx: &Context<'a>, id: ResourceId) -> Vec<&'a str> {
-    let known = cx.resource(id).after.members().filter(|(_, value)| {
-        !value.is_blank() && !value.has_unknown() && **value != Value::Sensitive(None)
-    });
-    let known: Vec<_> = known.collect();
+/// Whether an argument that cannot change in place points at something that is really new.
+fn has_new_parent(cx: &Context<'_>, id: ResourceId, successors: &FxHashSet<ResourceId>) -> bool {
+    let fixed = cx.catalog.forces_replacement(cx.resource(id).type_name());
+    cx.links.dependencies(id).any(|link| {
+        link.attribute().is_some_and(|name| cx.resource(id).after.get(name).has_unknown())
+            && (fixed.is_empty() || fixed.iter().any(|path| link.feeds(path)))
+            && cx.resource(link.dependency).is_created()
+            && !successors.contains(&link.dependency)
+    })
+}
+
+/// Every path at which a new object's value is known. A block that has unknown fields counts
+/// with the others.
+fn known_attributes(cx: &Context<'_>, id: ResourceId) -> Vec<String> {
+    let values = &cx.resource(id).after;
+    let mut known = Vec::new();
+    let mut todo: Vec<_> = values.members().map(|(name, value)| (name.to_owned(), value)).collect();
+    while let Some((path, value)) = todo.pop() {
+        if value.has_unknown() {
+            let fields = value.select("").into_iter().take(1).flat_map(Value::members);
+            todo.extend(fields.map(|(name, field)| (format!("{path}.{name}"), field)));
+        } else if !value.is_blank() && *value != Value::Sensitive(None) {
+            known.push((path, value));
+        }
+    }
     // Flags alone, which are mostly defaults, identify nothing.
     if known.iter().all(|(_, value)| value.as_bool().is_some()) {
         return Vec::new();
     }
-    known.into_iter().map(|(name, _)| name).collect()
+    // Having no labels sets an object apart from one that has some.
+    let unlabelled = ["tags", "labels"].into_iter().filter(|name| values.get(name).is_blank());
+    known.into_iter().map(|(path, _)| path).chain(unlabelled.map(str::to_owned)).collect()
 }
 
-fn naming_attributes<'a>(cx: &Context<'a>, id: ResourceId) -> Vec<&'a str> {
+/// The paths that say which object a new one is: its unique key, or else its name and parents.
+fn naming_attributes(cx: &Context<'_>, id: ResourceId) -> Vec<String> {
     let values = &cx.resource(id).after;
     let is_shown = |path: &&str| keys::is_shown(values, path);
-    let unique = cx.unique(id).iter().map(|entry| &entry.detail);
-    if let Some(unique) =
-        unique.into_iter().find(|u| u.key.iter().all(|key| is_shown(&key.as_str())))
-    {
-        let rest = keys::expand(&unique.scope, values).into_iter();
-        let rest = rest.chain(unique.overlap.iter().map(String::as_str)).filter(is_shown);
-        return unique.key.iter().map(String::as_str).chain(rest).collect();
-    }
-    let Some(name) = NAMES.into_iter().find(is_shown) else {
+    let (key, rest): (Vec<_>, Vec<_>) = if let Some(entry) = cx.fixed_key(id) {
+        let Unique { key, scope, overlap, .. } = &entry.detail;
+        let rest =
+            keys::expand(scope, values).into_iter().chain(overlap.iter().map(String::as_str));
+        (key.iter().map(String::as_str).collect(), rest.collect())
+    } else if let Some(name) = keys::NAMES.into_iter().find(is_shown) {
+        let fixed =
+            cx.catalog.forces_replacement(cx.resource(id).type_name()).iter().map(String::as_str);
+        let names = values.members().map(|(name, _)| name);
+        let parents = names.filter(|name| PARENT_ENDINGS.iter().any(|end| name.ends_with(end)));
+        (vec![name], fixed.chain(parents).chain(["metadata.namespace"]).collect())
+    } else {
         return Vec::new();
     };
-    // Without a catalog key, only what could change in place may differ.
-    let fixed =
-        cx.catalog.forces_replacement(cx.resource(id).type_name()).iter().map(String::as_str);
-    let parents = values.members().map(|(name, _)| name).filter(|name| {
-        ["_id", "_name", "_arn", "type", "namespace", "location"]
-            .iter()
-            .any(|end| name.ends_with(end))
-    });
-    [name].into_iter().chain(fixed.chain(parents).filter(is_shown)).collect()
+    let is_known = |path: &&str| is_shown(path) && keys::digest(values, [*path]).is_some();
+    key.into_iter().chain(rest.into_iter().filter(is_known)).map(str::to_owned).collect()
 }
 
 /// Groups of deleted and created objects that agree on the attributes that `shape` picks.
-fn alike<'a>(
-    cx: &Context<'a>,
+fn alike(
+    cx: &Context<'_>,
     deleted: &[ResourceId],
     created: &[ResourceId],
-    shape: fn(&Context<'a>, ResourceId) -> Vec<&'a str>,
+    shape: fn(&Context<'_>, ResourceId) -> Vec<String>,
 ) -> Vec<(Vec<ResourceId>, Vec<ResourceId>)> {
-    let mut by_shape: BTreeMap<Vec<&str>, Vec<ResourceId>> = BTreeMap::new();
+    let mut by_shape: BTreeMap<Vec<String>, Vec<ResourceId>> = BTreeMap::new();
     for &id in created {
         by_shape.entry(shape(cx, id)).or_default().push(id);
     }
     by_shape.remove(&Vec::new());
     let mut found = Vec::new();
     for (paths, created) in by_shape.into_iter().take(MAX_SHAPES) {
-        let digest = |values| keys::digest(values, paths.iter().copied());
+        let digest = |values| keys::digest(values, paths.iter().map(String::as_str));
         let mut groups: FxHashMap<u64, (Vec<_>, Vec<_>)> = FxHashMap::default();
         for (id, digest) in
             created.iter().filter_map(|&id| Some((id, digest(&cx.resource(id).after)?)))
@@ -177,37 +192,4 @@ fn pair_up(
         }
     });
     pairs.collect()
-}
-
-impl Context<'_> {
-    /// How bad it is to destroy an object and make it again for no reason.
-    pub fn severity_of_rebuilding(&self, id: ResourceId) -> Severity {
-        let is_guarded = self.entries_of(id, |facts| &facts.guard).any(|guard| {
-            guard.ceiling() > Severity::Note && guard.holds(&self.subject(id)) == Truth::True
-        });
-        let is_at_risk = self.is_deleted(id) && (is_guarded || self.holds_data(id));
-        if is_at_risk || self.fixed_key(id).is_some() { Severity::Error } else { Severity::Warning }
-    }
-
-    /// What comes of it when `new` takes over the key of `old`.
-    pub fn cost_of_rebuilding(&self, old: ResourceId, new: ResourceId) -> Option<String> {
-        let is_ordered = self.precedes((old, Op::Delete), (new, Op::Create));
-        let entry = self.fixed_key(new).filter(|_| !is_ordered)?;
-        Some(match entry.errors.first() {
-            _ if entry.detail.overwrites => {
-                "no error, but if the create comes first, the delete removes the new object".into()
-            }
-            error => format!(
-                "{}, unless the old one happens to go first",
-                error?.replace(" ... ", " … ")
-            ),
-        })
-    }
-
-    /// A unique key that the configuration spells out for the object.
-    fn fixed_key(&self, id: ResourceId) -> Option<&Entry<Unique>> {
-        let id = self.renames().get(&id).map_or(id, |rename| rename.to);
-        let is_fixed = |path: &String| keys::is_shown(self.resource(id).planned(), path);
-        self.unique(id).iter().find(|entry| entry.detail.key.iter().all(is_fixed))
-    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Context;
+use super::{Context, keys};
 use crate::plan::{Action, Address, Key, ResourceId, Value};
 
 /// The instances of one counted block, or of one block in a counted module.
@@ -20,23 +20,36 @@ pub struct Shift<'a> {
     pub moves: Vec<(ResourceId, ResourceId)>,
 }
 
-pub fn find<'a>(cx: &Context<'a>) -> Vec<Shift<'a>> {
-    let mut shifts = Vec::new();
-    for ids in cx.managed_by_type() {
-        if !ids.iter().any(|&id| is_rewritten(cx, id)) {
-            continue;
-        }
+/// Every shifted list of a plan.
+#[derive(Debug, Default)]
+pub struct Shifts<'a> {
+    pub lists: Vec<Shift<'a>>,
+    /// The instances whose item moves to another index.
+    pub givers: FxHashSet<ResourceId>,
+    /// The instances that get an item from another index.
+    pub takers: FxHashSet<ResourceId>,
+}
+
+pub fn find<'a>(cx: &Context<'a>) -> Shifts<'a> {
+    let mut shifts = Shifts::default();
+    for ids in cx.managed_by_type().filter(|ids| ids.iter().any(|&id| is_rewritten(cx, id))) {
         let mut lists: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for &id in ids.iter().filter(|&&id| cx.resource(id).deposed.is_none()) {
-            if let Some((list, module, index)) = list_of(&cx.resource(id).address) {
-                lists.entry((list, module)).or_default().push((index, id));
+            for (list, module, index) in lists_of(&cx.resource(id).address) {
+                lists.entry((module, list)).or_default().push((index, id));
             }
         }
-        for ((_, module), mut members) in lists {
+        for ((module, _), mut members) in lists {
             members.sort_unstable();
-            shifts.extend(shift_in(cx, members.into_iter().map(|(_, id)| id).collect(), module));
+            shifts.lists.extend(shift_in(
+                cx,
+                members.into_iter().map(|(_, id)| id).collect(),
+                module,
+            ));
         }
     }
+    (shifts.givers, shifts.takers) =
+        shifts.lists.iter().flat_map(|shift| &shift.moves).copied().unzip();
     shifts
 }
 
@@ -44,20 +57,15 @@ fn is_rewritten(cx: &Context<'_>, id: ResourceId) -> bool {
     matches!(cx.resource(id).action, Action::Update | Action::Replace)
 }
 
-/// The address without its varying index, where that index was, and its value. A block inside a
-/// counted module varies with the module unless it has several instances of its own.
-fn list_of(address: &Address) -> Option<(Address, Option<usize>, u64)> {
-    let mut list = address.clone();
-    let counted = list.module.iter().rposition(|step| matches!(step.key, Some(Key::Index(_))));
-    let (module, key) = match (&address.key, counted) {
-        (Some(Key::Index(_)), _) => (None, list.key.take()),
-        (_, Some(at)) => (Some(at), list.module[at].key.take()),
-        _ => return None,
-    };
-    match key? {
-        Key::Index(index) => Some((list, module, index)),
-        Key::Name(_) => None,
-    }
+/// For each index in an address: the address without it, its module's position, and its value.
+fn lists_of(address: &Address) -> impl Iterator<Item = (Address, Option<usize>, u64)> {
+    let in_modules = address.module.iter().enumerate().map(|(at, step)| (Some(at), &step.key));
+    [(None, &address.key)].into_iter().chain(in_modules).filter_map(|(module, key)| {
+        let Some(Key::Index(index)) = key else { return None };
+        let mut list = address.clone();
+        *module.map_or(&mut list.key, |at| &mut list.module[at].key) = None;
+        Some((list, module, *index))
+    })
 }
 
 fn shift_in<'a>(
@@ -69,13 +77,13 @@ fn shift_in<'a>(
     let resource = cx.resource(first);
     let is_resized = (members.iter())
         .any(|&id| matches!(cx.resource(id).action, Action::Create | Action::Delete));
-    let keys = cx.unique(first).iter().flat_map(|entry| &entry.detail.key).map(String::as_str);
+    let unique = cx.unique(first).iter().flat_map(|entry| &entry.detail.key).map(String::as_str);
     let others = resource.after.members().map(|(name, _)| name);
     // Other values also trade places by coincidence, so they need a second sign.
     let others = others.filter(|name| is_resized || cx.is_forced_by(first, name));
     let mut others: Vec<_> = others.collect();
     others.sort_by_key(|name| (!name.contains("name"), !cx.is_forced_by(first, name)));
-    keys.chain(["name", "tags.Name"]).chain(others).find_map(|attribute| {
+    unique.chain(keys::NAMES).chain(others).find_map(|attribute| {
         let moves = moves_of(cx, &members, attribute)?;
         Some(Shift { members: members.clone(), module, attribute, moves })
     })
@@ -88,9 +96,10 @@ fn moves_of(
     attribute: &str,
 ) -> Option<Vec<(ResourceId, ResourceId)>> {
     let item = |values: &Value| {
-        let is_item =
-            super::keys::is_shown(values, attribute) && values.get(attribute).as_bool().is_none();
-        is_item.then(|| super::keys::digest(values, [attribute]))?
+        // Numbers are mostly worked out from the index, and flags identify nothing.
+        let is_plain = matches!(values.get(attribute), Value::Number(_) | Value::Bool(_));
+        (keys::is_shown(values, attribute) && !is_plain)
+            .then(|| keys::digest(values, [attribute]))?
     };
     let mut owners = FxHashMap::default();
     for (id, old) in members.iter().filter_map(|&id| Some((id, item(&cx.resource(id).before)?))) {

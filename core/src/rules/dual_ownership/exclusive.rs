@@ -1,0 +1,104 @@
+//! A resource takes sole charge of something that another one manages too.
+
+use std::collections::BTreeMap;
+
+use crate::catalog::sections::Exclusive;
+use crate::catalog::{Entry, Truth};
+use crate::plan::{Action, ResourceId, Value};
+use crate::rules::support::fixes::in_words;
+use crate::rules::support::{Context, Draft, keys};
+
+/// One part of what a resource takes charge of.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Charge {
+    Value(u64),
+    /// Something of a resource that is not made yet.
+    Resource(ResourceId),
+}
+
+pub fn conflicts(cx: &Context<'_>) -> Vec<Draft> {
+    let mut drafts = Vec::new();
+    for ids in cx.managed_by_type() {
+        for entry in
+            ids.first().into_iter().flat_map(|&id| cx.entries_of(id, |facts| &facts.exclusive))
+        {
+            let own_type = cx.type_of(ids[0]);
+            let rivals = entry.detail.rivals.iter().filter(|rival| *rival != own_type);
+            let everyone = ids.iter().copied().chain(rivals.flat_map(|rival| cx.managed_of(rival)));
+            let mut claimants: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            for (charge, id) in
+                everyone.filter_map(|id| Some((charge_of(cx, id, &entry.detail)?, id)))
+            {
+                claimants.entry(charge).or_default().push(id);
+            }
+            // The exclusive type's own instances were entered first.
+            let groups = claimants.into_values().filter(|ids| cx.type_of(ids[0]) == own_type);
+            drafts.extend(groups.filter_map(|ids| conflict(cx, &ids, entry)));
+        }
+    }
+    drafts
+}
+
+fn conflict(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Exclusive>) -> Option<Draft> {
+    let (&id, others) = ids.split_first()?;
+    let related: Vec<_> =
+        others.iter().copied().filter(|&other| cx.may_share_place(id, other)).collect();
+    let written =
+        related.iter().chain([&id]).copied().find(|&id| cx.resource(id).action != Action::NoOp)?;
+    if related.is_empty() {
+        return None;
+    }
+    let (address, names) = (cx.address(id), cx.addresses(&related));
+    let key = keys::describe(cx.resource(written).planned(), &entry.detail.key);
+    let is_hidden = |id: &ResourceId| {
+        entry.detail.key.iter().any(|path| *cx.resource(*id).planned().get(path) == Value::Hidden)
+    };
+    let is_shown = if ids.iter().any(is_hidden) { Truth::Unseen } else { Truth::True };
+    let draft = Draft {
+        message: format!("{address} conflicts with {names}"),
+        why: format!("it takes sole charge of {key}, which they have in common"),
+        expect: Some(
+            entry.effect.clone().unwrap_or_else(|| "no error; the last write wins".into()),
+        ),
+        fix: Some(in_words(
+            entry.advice.clone().unwrap_or_else(|| format!("merge them into {address}")),
+        )),
+        step_of: Some(written),
+        related,
+        ..cx.draft(id, cx.write_op(written), entry)?.likely()
+    };
+    Some(draft.hedged_if_unseen(is_shown, || {
+        format!("whether both have {key}; here only an id suggests it")
+    }))
+}
+
+fn charge_of(cx: &Context<'_>, id: ResourceId, exclusive: &Exclusive) -> Option<Vec<Charge>> {
+    let values = Some(cx.resource(id).planned()).filter(|values| !values.is_blank())?;
+    let key = exclusive.key.iter().map(|path| values.get(path));
+    // Text shows an unchanged resource's id alone, and such an id is its key joined by slashes.
+    let is_hidden = key.clone().all(|value| *value == Value::Hidden);
+    let texts: Option<Vec<_>> = key.clone().map(Value::as_str).collect();
+    let joined = if is_hidden {
+        values.get("id").as_str().map(str::to_owned)
+    } else {
+        texts.map(|texts| texts.join("/"))
+    };
+    let mut charge = match joined {
+        Some(text) => vec![Charge::Value(keys::digest(&text.as_str().into(), [""])?)],
+        None => exclusive.key.iter().map(|path| key_part(cx, id, path)).collect::<Option<_>>()?,
+    };
+    charge.push(Charge::Value(keys::digest(values, exclusive.scope.iter().map(String::as_str))?));
+    Some(charge)
+}
+
+fn key_part(cx: &Context<'_>, id: ResourceId, path: &str) -> Option<Charge> {
+    let values = cx.resource(id).planned();
+    if *values.get(path) != Value::Unknown {
+        return keys::is_shown(values, path)
+            .then(|| keys::digest(values, [path]).map(Charge::Value))?;
+    }
+    let mut sources =
+        cx.links.dependencies(id).filter(|link| link.feeds(path)).map(|link| link.dependency);
+    let only = sources.next().filter(|&only| sources.all(|other| other == only))?;
+    cx.resource(only).is_created().then_some(Charge::Resource(only))
+}

@@ -1,0 +1,119 @@
+//! An inline block claims what a separate resource manages too.
+
+use crate::catalog::sections::Inline;
+use crate::catalog::{Entry, Subject, Truth};
+use crate::plan::{Action, ResourceId};
+use crate::report::{Fix, Op};
+use crate::rules::support::fixes::in_words;
+use crate::rules::support::wording::verb;
+use crate::rules::support::{Context, Draft, Holder, elements};
+
+pub fn conflicts(cx: &Context<'_>) -> Vec<Draft> {
+    cx.entries(|facts| &facts.inline).filter_map(|(id, entry)| conflict(cx, id, entry)).collect()
+}
+
+fn conflict<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Inline>) -> Option<Draft> {
+    let (resource, attribute) = (cx.resource(id), entry.detail.attribute.as_str());
+    let (owners, is_under_way) = rival_owners(cx, id, entry)?;
+    let first = owners.first()?;
+    let other = cx.resource(first.id).planned();
+    let op = if resource.action == Action::Replace { Op::Delete } else { cx.write_op(id) };
+    let draft = cx.draft_with(id, op, entry, &Subject { other, ..cx.subject(id) })?;
+    let related: Vec<_> = owners.iter().map(|owner| owner.id).collect();
+    let (address, names) = (cx.address(id), cx.addresses(&related));
+    let is_forced = cx.is_forced_by(id, attribute);
+    let removal = if is_under_way {
+        format!(
+            "this plan removes what {names} added{}",
+            if is_forced { ", which forces a replacement" } else { "" }
+        )
+    } else {
+        format!("the next plan will remove what {names} {}", verb("add", related.len()))
+    };
+    let draft = Draft {
+        message: format!("{attribute} on {address} conflicts with {names}"),
+        why: format!("{attribute} is taken as the whole list, so {removal}"),
+        expect: Some(
+            entry.effect.clone().unwrap_or_else(|| "each apply undoes the one before".into()),
+        ),
+        fix: Some(fix(cx, id, entry, first.id)),
+        attribute: Some(attribute.to_owned()),
+        op: draft.op.filter(|_| is_under_way),
+        is_needless_replacement: cx.forcing_attributes(id) == [attribute],
+        related,
+        ..draft
+    };
+    let draft = draft.hedged_if_unseen(first.holds, || {
+        format!("whether {} on {} points at it", first.path, cx.address(first.id))
+    });
+    let unless =
+        format!("it is safe if ignore_changes lists {attribute}, which only the saved plan shows");
+    Some(if is_under_way || cx.plan.config.as_ref().is_some_and(|config| config.from_source) {
+        draft
+    } else if entry.detail.even_unset {
+        // Such a pair cannot work without `ignore_changes`, so most configurations have it.
+        draft.hedged(unless)
+    } else {
+        Draft { check: draft.check.clone().or(Some(unless)), ..draft.likely() }
+    })
+}
+
+/// The separate resources that the attribute fights with, and whether this plan shows that yet.
+fn rival_owners<'a>(
+    cx: &Context<'a>,
+    id: ResourceId,
+    entry: &'a Entry<Inline>,
+) -> Option<(Vec<Holder<'a>>, bool)> {
+    let (resource, attribute) = (cx.resource(id), entry.detail.attribute.as_str());
+    let mut ignored = cx.block(id).into_iter().flat_map(|block| &block.lifecycle.ignore_changes);
+    if resource.planned().is_blank() || ignored.any(|path| path == attribute || path == "all") {
+        return None;
+    }
+    let owners = cx.separate_owners(id, entry);
+    let existing: Vec<_> = owners
+        .iter()
+        .copied()
+        .filter(|owner| cx.resource(owner.id).action != Action::Create)
+        .collect();
+    let undone = cx.undone_owners(id, entry, &existing);
+    if !undone.is_empty() {
+        return Some((undone, true));
+    }
+    // Owners that exist and are left alone show that `ignore_changes` is at work. A replacement
+    // shows that only for an attribute that would have forced it.
+    let is_settled =
+        !existing.is_empty() && (!resource.is_created() || cx.is_fixed_at_launch(id, attribute));
+    (!is_settled && claims(cx, id, entry)).then_some((owners, false))
+}
+
+/// Whether the configuration lays claim to the attribute. A computed one merely mirrors the others.
+fn claims(cx: &Context<'_>, id: ResourceId, entry: &Entry<Inline>) -> bool {
+    let (resource, attribute) = (cx.resource(id), entry.detail.attribute.as_str());
+    let has_elements =
+        elements::shown(resource.planned(), attribute).iter().any(|element| !element.is_blank());
+    // What a new object is known to have can only come from its configuration.
+    let is_written = resource.is_created() || cx.subject(id).sets(attribute) == Truth::True;
+    entry.detail.even_unset || has_elements && is_written
+}
+
+fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Inline>, owner: ResourceId) -> Fix {
+    let (address, attribute) = (cx.address(id), &entry.detail.attribute);
+    let separate = format!(
+        "move every {attribute} of {address} to its own {}",
+        cx.resource(owner).type_name()
+    );
+    if entry.detail.ignorable {
+        let root = attribute.split('.').next().unwrap_or(attribute);
+        return cx.ignore_changes(
+            id,
+            root,
+            format!("add this to {address}, so that it leaves the others alone"),
+        );
+    }
+    in_words(
+        entry
+            .advice
+            .clone()
+            .unwrap_or_else(|| format!("keep one owner: {separate}, and import those that exist")),
+    )
+}

@@ -1,0 +1,37 @@
+//! Two resources manage one thing.
+
+mod exclusive;
+mod inline;
+
+use super::Rule;
+use super::support::{Context, Draft};
+use crate::report::Severity;
+
+pub const RULE: Rule = Rule {
+    id: "dual-ownership",
+    severity: Severity::Error,
+    summary: "Two resources manage one thing.",
+    what: "A resource has an inline block for something that a separate resource manages too, or \
+        two resources each take sole charge of one thing. The rule fires on the first apply, \
+        before the conflict shows.",
+    why: "Each apply undoes what the other owner did, so the plan never settles. If the block \
+        cannot change in place, its host is replaced every time.",
+    example: r#"resource "aws_instance" "db" {
+  ebs_block_device {
+    device_name = "/dev/sdf"
+  }
+}
+
+resource "aws_volume_attachment" "data" {
+  device_name = "/dev/sdg"
+  instance_id = aws_instance.db.id
+}"#,
+    fix: "Keep one owner: move the inline elements to separate resources, or add the block to \
+        `ignore_changes`.",
+    covers: Some(|facts| !facts.inline.is_empty() || !facts.exclusive.is_empty()),
+    check,
+};
+
+fn check(cx: &Context<'_>) -> Vec<Draft> {
+    inline::conflicts(cx).into_iter().chain(exclusive::conflicts(cx)).collect()
+}

@@ -1,0 +1,12 @@
+//! The rules: on recorded plans, on written ones with their safe look-alikes, and on logs.
+
+mod cases;
+mod conditions;
+mod deletes;
+mod logs;
+mod manual;
+mod moves;
+mod names;
+mod ownership;
+mod replacements;
+mod written;
