@@ -42,6 +42,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Plan>, Error> {
 /// Reads what a terminal, a CI job or a comment showed.
 fn read_console(text: &str) -> Result<Vec<Plan>, Error> {
     let text = unwrap::repair(text);
+    refusal::refuse_report(&text)?;
     let mut found = draft::Found::default();
     for unit in unwrap::units(&text) {
         found.begin_unit(unit.name);

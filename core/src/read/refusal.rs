@@ -18,6 +18,16 @@ pub fn other_text(text: &str) -> Error {
     not_a_plan(describe(text))
 }
 
+/// Refuses planlens's own text report, whose list of changes looks like a plan of Terraform 0.11.
+/// A job's log may end in a report too, but has Terraform's lines before it.
+pub fn refuse_report(text: &str) -> Result<(), Error> {
+    let last = text.trim_end().lines().next_back().unwrap_or("");
+    let terraform_marks = ["Plan: ", "No changes. ", "ing...", "\"format_version\""];
+    let is_report = (last.starts_with("blocked: ") || last.starts_with("passed: "))
+        && !terraform_marks.iter().any(|mark| text.contains(mark));
+    if is_report { Err(not_a_plan("a planlens report")) } else { Ok(()) }
+}
+
 fn is_finding(line: &str) -> bool {
     ["error[", "warning[", "note["].iter().any(|start| line.starts_with(start))
         && line.contains("]: ")

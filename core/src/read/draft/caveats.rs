@@ -57,6 +57,9 @@ fn missing_part(draft: &Draft, seen: &Seen<'_>) -> Option<String> {
         (None, None) if seen.is_log && !seen.has_plan => {
             return Some("The log has no plan and does not run to `Apply complete!`, so changes that never started are missing. Put the plan's text before it.".into());
         }
+        (None, None) if seen.has_error && !seen.has_plan => {
+            return Some("There is an error, but no plan. If an apply failed, give its log from the `Destroying...` or `Creating...` line on, which names the resource.".into());
+        }
         (None, None) => {
             return Some("There is no `Plan:` summary line, so changes may be missing. Give the whole output, down to that line.".into());
         }

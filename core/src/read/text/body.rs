@@ -166,7 +166,7 @@ impl<'a, 'l> Body<'a, 'l> {
 }
 
 /// Whether the line is someone's note that they left lines out.
-fn is_snip(text: &str) -> bool {
+pub fn is_snip(text: &str) -> bool {
     let note = text.trim_start_matches(['#', '/', '[', '(', '<', ' ']);
     ["...", "…", "snip", "truncated", "omitted"].iter().any(|mark| note.starts_with(mark))
 }

@@ -1,5 +1,6 @@
 //! A resource of Terraform 0.11 and older: a symbol and an address, then one line per flat key.
 
+use super::body::is_snip;
 use super::flat_values::{self, Entry};
 use super::{Lines, address, header, interpolation, is_boundary};
 use crate::limits::MAX_DEPTH;
@@ -84,7 +85,7 @@ fn take_entries<'a>(lines: &mut Lines<'a>) -> (Vec<Entry<'a>>, bool) {
                 entries.push(entry);
             }
             None => {
-                has_gaps |= matches!(text, "..." | "…" | "[...]");
+                has_gaps |= is_snip(text);
                 after_other_text = true;
             }
         }
@@ -95,7 +96,9 @@ fn take_entries<'a>(lines: &mut Lines<'a>) -> (Vec<Entry<'a>>, bool) {
 /// Reads `key: "old" => "new" (forces new resource)`, or `key: "new"`.
 fn parse_entry(text: &str) -> Option<Entry<'_>> {
     let is_value = |at: &usize| text[at + 1..].trim_start().starts_with(['"', '<']);
-    let colon = text.match_indices(':').map(|(at, _)| at).find(is_value)?;
+    let before_redacted = || text.split_once(" => ")?.0.find(": ");
+    let colon =
+        text.match_indices(':').map(|(at, _)| at).find(is_value).or_else(before_redacted)?;
     let key = &text[..colon];
     let is_key = crate::plan::is_identifier(key.split('.').next()?);
     if !is_key || key.matches('.').count() > MAX_DEPTH {
@@ -123,7 +126,7 @@ fn parse_value(text: &str) -> (Value, &str) {
         (None, Some((word @ ("<computed>" | "<sensitive>"), rest))) => (word.into(), rest),
         // Someone's own placeholder, such as `<redacted>`.
         (None, Some((_, rest))) => return (Value::Sensitive(None), rest),
-        (None, None) => return (Value::Hidden, ""),
+        (None, None) => return (Value::Hidden, text.find("=> ").map_or("", |at| &text[at..])),
     };
     let value = match word.as_str() {
         "" => Value::Null,

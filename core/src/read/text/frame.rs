@@ -80,10 +80,7 @@ pub fn parse(text: &str) -> Option<Sentence> {
     if let Some(counts) = text.strip_prefix("Destroy complete! Resources:") {
         return parse_counts(&format!("0 added, 0 changed,{counts}")).map(Sentence::Applied);
     }
-    (text == "No changes.")
-        .then_some(Sentence::NoChanges)
-        .or_else(|| version(text))
-        .or_else(|| atlantis(text))
+    version(text).or_else(|| atlantis(text))
 }
 
 /// Reads `1 to add, 0 to change, 2 to destroy.` or `1 added, 0 changed, 2 destroyed.`

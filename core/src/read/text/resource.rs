@@ -1,10 +1,10 @@
 //! One resource of a plan from Terraform 0.12 on: its header, its first line and its body.
 
-use super::body::Body;
+use super::body::{Body, is_snip};
 use super::diff::Diff;
 use super::header::{self, Header, Kind, Opening};
 use super::token::{Line, Sign};
-use super::{Lines, is_boundary};
+use super::{Lines, is_boundary, is_stray_change};
 use crate::Error;
 use crate::plan::{Action, Resource, Value};
 use crate::read::draft::Found;
@@ -76,6 +76,13 @@ fn take_introduction<'a>(lines: &mut Lines<'a>) -> Option<(Header, Option<Openin
             *lines = ahead;
             return Some((header, Some(opening)));
         }
+        // People who trim a plan often keep the header and the forcing attribute alone.
+        if is_stray_change(note) {
+            header::parse_comment(text)?;
+            *lines = ahead;
+            let address = header.resource.address.clone();
+            return Some((header, Some(Opening { symbol: "", address, body: "{" })));
+        }
         if is_boundary(note) {
             break;
         }
@@ -83,7 +90,7 @@ fn take_introduction<'a>(lines: &mut Lines<'a>) -> Option<(Header, Option<Openin
         if note.starts_with(['#', '(']) {
             header::read_note(note, &mut header.resource);
             after_notes = ahead.clone();
-        } else if header.resource.importing.is_none() {
+        } else if header.resource.importing.is_none() && !is_snip(note) {
             break;
         }
     }

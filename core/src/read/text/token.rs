@@ -60,7 +60,12 @@ pub fn block(text: &str) -> Option<(&str, &str)> {
 /// `None` is a string that is cut short.
 pub fn scalar(text: &str) -> Option<(Value, &str)> {
     if text.starts_with('"') {
-        return unquote(text).map(|(string, rest)| (Value::String(string), rest));
+        let ends_value = |rest: &str| rest.is_empty() || rest.starts_with([' ', '\t', ',']);
+        return match unquote(text).filter(|(_, rest)| ends_value(rest)) {
+            Some((string, rest)) => Some((Value::String(string), rest)),
+            // Redacting a value often adds or drops a quote.
+            None => Some((Value::Hidden, &text[text.rfind(" -> ")?..])),
+        };
     }
     let end = [" -> ", " #"].iter().filter_map(|stop| text.find(stop)).min();
     let (word, rest) = text.split_at(end.unwrap_or(text.len()));

@@ -55,6 +55,22 @@ fn a_plan_is_read_without_its_indentation_or_its_header() {
 }
 
 #[test]
+fn a_header_and_its_forcing_attribute_are_enough_to_tell_the_cause() {
+    for text in [
+        "# a_b.c must be replaced\n...\n  ~ ami = \"x\" -> \"y\" # forces replacement\n...",
+        "-/+ a_b.c\n  ami: redacted => \"y\" (forces new resource)",
+    ] {
+        let plan = plan(text);
+        let read = &plan.resources[0];
+        assert_eq!(
+            (forcing(read), read.after.get("ami").as_str()),
+            (vec!["ami".into()], Some("y"))
+        );
+        assert_eq!(blocking(&plan), [CaveatCode::Incomplete]);
+    }
+}
+
+#[test]
 fn the_prose_and_configuration_of_a_bug_report_are_passed_over() {
     let plan = plan(format!(
         "### Versions\nTerraform v1.6.2\n+ provider.aws v5.1.0\n- main.tf\n* aws_instance.app: my server\n\n\

@@ -78,6 +78,7 @@ fn what_is_withheld_is_told_from_what_is_absent() {
         ("~ a = xxxx -> 2", "(not shown) => 2"),
         ("~ a {\n} -> (known after apply)", "[(not shown)] => (known after apply)"),
         ("~ a = jsonencode([] -> {})", r#""[]" => "{}""#),
+        (r#"~ a = "<gone>"" -> 2"#, "(not shown) => 2"),
         ("b = 1", "null => null"),
         ("~ a = [\n+ 1,\n# (3 unchanged elements hidden)\n]", "[(not shown)] => [1, (not shown)]"),
         (

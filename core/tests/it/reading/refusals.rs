@@ -25,6 +25,12 @@ fn each_refusal_names_the_file_and_the_command() {
         ("+resource \"a_b\" \"private\" {\n+}", NotAPlan, "other text"),
         ("# a_b.private:\nresource \"a_b\" \"private\" {\n}", NotAPlan, "a state"),
         ("Terraform has been successfully initialized!", NotAPlan, "terraform init"),
+        (
+            "private: 1 to replace\n\n  -/+ a_b.c\n\npassed: no findings\n",
+            NotAPlan,
+            "a planlens report",
+        ),
+        ("No changes.", NotAPlan, "other text"),
         ("<html>private</html>", NotAPlan, "HTML"),
         ("\u{1}\0private", NotAPlan, "binary"),
         ("Error: private is not a command", NotAPlan, "other text"),
