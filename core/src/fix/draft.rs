@@ -9,7 +9,7 @@ use super::secrecy::Secrecy;
 use super::{FileChange, Refusal};
 use crate::plan::{Address, Config, Plan, Resource, Text};
 use crate::report::Location;
-use crate::source::syntax::parse_native;
+use crate::source::native;
 use crate::source::{Sources, is_override};
 
 /// What every edit may consult. It describes the source as planned, before any edit.
@@ -136,7 +136,7 @@ impl<'a> Draft<'a> {
         if path.ends_with(".json") {
             return Err(format!("{path} is in JSON syntax, which a program probably writes"));
         }
-        parse_native(self.text(path)).map_err(|_| format!("{path} cannot be parsed"))
+        native::parse(self.text(path)).map_err(|_| format!("{path} cannot be parsed"))
     }
 
     /// A block as it is now, to look at.
@@ -176,14 +176,14 @@ impl<'a> Draft<'a> {
     ) -> Result<(), Refusal> {
         let mut editor = Editor::new(self.text(path), self.context.secrecy);
         change(&mut editor, &self.parse(path)?)?;
-        let text = editor.finish().filter(|text| parse_native(text).is_ok());
+        let text = editor.finish().filter(|text| native::parse(text).is_ok());
         self.edited.insert(path.to_owned(), text.ok_or_else(not_valid)?);
         Ok(())
     }
 
     /// Adds blocks to the root module, in the file that leads to a resource if that can take them.
     pub fn append(&mut self, near: Option<&Address>, blocks: &str) -> Result<(), Refusal> {
-        parse_native(blocks).map_err(|_| not_valid())?;
+        native::parse(blocks).map_err(|_| not_valid())?;
         let context = self.context;
         let nearest =
             near.and_then(|it| context.call_site(it, 0).or_else(|| context.resource_site(it).ok()));

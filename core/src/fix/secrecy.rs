@@ -10,7 +10,7 @@ use hcl_edit::visit::{self, Visit};
 use super::editor::span;
 use crate::mask::{embeds_a_secret, harmless::is_harmless, is_secret_name};
 use crate::plan::{Secrets, Text};
-use crate::source::syntax::parse_native;
+use crate::source::native;
 
 /// A shorter secret occurs in too many innocent lines.
 const SHORTEST_SECRET: usize = 4;
@@ -29,7 +29,7 @@ impl Secrecy {
 
     /// The lines, counted from 0, with a literal or a comment that is not known to be harmless.
     pub fn lines_to_withhold(&self, text: &str) -> BTreeSet<usize> {
-        let Ok(body) = parse_native(text) else { return (0..=text.lines().count()).collect() };
+        let Ok(body) = native::parse(text) else { return (0..=text.lines().count()).collect() };
         let mut literals =
             Literals { secrecy: self, text, names: Vec::new(), all: Vec::new(), risky: Vec::new() };
         literals.visit_body(&body);

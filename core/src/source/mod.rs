@@ -6,6 +6,7 @@ pub(crate) mod expression;
 mod files;
 mod json;
 mod module;
+pub(crate) mod native;
 mod overrides;
 pub(crate) mod syntax;
 

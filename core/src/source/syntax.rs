@@ -47,15 +47,6 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// Parses native syntax, with spans that are offsets into `text`. The parser bounds nesting itself.
-pub fn parse_native(text: &str) -> Result<structure::Body, hcl_edit::parser::Error> {
-    match text.strip_prefix('\u{feff}') {
-        // Three spaces are as long as the byte order mark.
-        Some(rest) => format!("   {rest}").parse(),
-        None => text.parse(),
-    }
-}
-
 impl Body {
     /// Parses a file, or says where that fails. The parser's message could quote a secret.
     pub fn parse(path: &str, text: &str) -> Result<Self, Location> {
@@ -63,7 +54,7 @@ impl Body {
         if path.ends_with(".json") {
             return super::json::parse(text, &lines);
         }
-        let body = parse_native(text).map_err(|error| lines.line(error.location().line()))?;
+        let body = super::native::parse(text).map_err(|offset| lines.at(offset))?;
         Ok(Self::from_native(body, &lines))
     }
 

@@ -1,0 +1,3 @@
+resource "terraform_data" "two" {
+  triggers_replace = var.upstream
+}
