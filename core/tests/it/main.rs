@@ -4,3 +4,4 @@ mod analysis;
 mod reading;
 mod recorded;
 mod rules;
+mod saved;

@@ -14,6 +14,7 @@ use self::proof::{PROOFS, Proof};
 use crate::conda;
 use crate::shell::{self, cargo, command};
 
+const TERRAFORM: &str = "terraform=1.15.5";
 const MOTO: &str = "5.2.7";
 
 #[derive(clap::Args)]
@@ -94,7 +95,7 @@ fn install(args: &Args) -> Result<Tools> {
     }
     Ok(Tools {
         planlens: target.join("debug/planlens"),
-        terraform: conda::program("terraform")?,
+        terraform: conda::install(TERRAFORM)?.join("bin/terraform"),
         provider: conda::install(&format!("terraform-provider-aws={}", args.provider))?,
         moto: venv.join("bin/moto_server"),
     })

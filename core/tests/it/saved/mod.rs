@@ -1,0 +1,106 @@
+//! Saved plans, their source, and the fixes made to it.
+
+mod diffs;
+mod fixes;
+mod reading;
+mod refusals;
+mod source;
+
+use std::fs;
+use std::io::{Cursor, Read, Write};
+use std::path::{Path, PathBuf};
+
+use planlens_core::fix::{Proposal, Selection, propose};
+use planlens_core::report::PlanReport;
+use planlens_core::{Options, check};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+const MAIN: &str = "tfconfig/m-/main.tf";
+
+fn recorded(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests").join(path)
+}
+
+fn report(input: &[u8], options: &Options) -> PlanReport {
+    check(input, options).unwrap().plans.remove(0)
+}
+
+/// A recorded saved plan, whose members a test can change.
+#[derive(Clone)]
+struct Saved(Vec<(String, Vec<u8>)>);
+
+impl Saved {
+    fn of(case: &str) -> Self {
+        let bytes = fs::read(recorded(case).join("tfplan")).unwrap();
+        let mut zip = ZipArchive::new(Cursor::new(bytes)).unwrap();
+        let members = (0..zip.len()).map(|index| {
+            let (mut member, mut bytes) = (zip.by_index(index).unwrap(), Vec::new());
+            member.read_to_end(&mut bytes).unwrap();
+            (member.name().to_owned(), bytes)
+        });
+        Self(members.collect())
+    }
+
+    fn member(&self, name: &str) -> Vec<u8> {
+        self.0.iter().find(|(other, _)| other == name).unwrap().1.clone()
+    }
+
+    fn with(mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        self.0.retain(|(other, _)| other != name);
+        self.0.push((name.to_owned(), bytes.into()));
+        self
+    }
+
+    fn replacing(self, name: &str, old: &str, new: &str) -> Self {
+        let text = String::from_utf8(self.member(name)).unwrap();
+        assert!(text.contains(old), "{name} has no {old:?}");
+        self.with(name, text.replace(old, new))
+    }
+
+    /// Adds protobuf fields to the plan's message. A later field overrides an earlier one.
+    fn with_fields(self, fields: &[u8]) -> Self {
+        let message = [&self.member("tfplan"), fields].concat();
+        self.with("tfplan", message)
+    }
+
+    fn bytes(&self) -> Vec<u8> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, bytes) in &self.0 {
+            zip.start_file(name, SimpleFileOptions::default()).unwrap();
+            zip.write_all(bytes).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    }
+
+    fn report(&self) -> PlanReport {
+        report(&self.bytes(), &Options::default())
+    }
+
+    fn proposal(&self) -> Proposal {
+        propose(&self.bytes(), &Options::default(), &Selection::default()).unwrap()
+    }
+
+    /// The one file that the first stage changes, as it is afterwards.
+    fn fixed(&self) -> String {
+        let proposal = self.proposal();
+        match proposal.stages.first().map(|stage| stage.files.as_slice()) {
+            Some([file]) => file.after.clone(),
+            _ => panic!("{proposal:#?}"),
+        }
+    }
+
+    /// Why a rule's finding is not fixed.
+    fn reason_left(&self, rule: &str) -> String {
+        let proposal = self.proposal();
+        let outcome = proposal.left.iter().find(|outcome| outcome.rule == rule);
+        outcome.unwrap_or_else(|| panic!("{proposal:#?}")).detail.clone()
+    }
+}
+
+/// A protobuf field that holds bytes.
+fn field(number: u32, bytes: &[u8]) -> Vec<u8> {
+    let mut encoded = Vec::new();
+    prost::encoding::bytes::encode(number, &bytes.to_vec(), &mut encoded);
+    encoded
+}
