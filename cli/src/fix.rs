@@ -76,6 +76,9 @@ fn summary(proposal: &Proposal, args: &FixArgs) -> Vec<String> {
                 .map(move |it| format!("{kind}[{}] {}: {}", it.rule, it.address, it.detail))
         })
         .collect();
+    if !proposal.left.is_empty() {
+        lines.push("`planlens check` gives the full advice for what is left.".into());
+    }
     if lines.is_empty() {
         lines.push("There is nothing to fix.".into());
     }

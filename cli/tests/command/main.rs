@@ -1,6 +1,7 @@
 //! Tests that run the real `planlens` binary.
 
 mod basics;
+mod fix;
 mod formats;
 mod inert_text;
 mod many_plans;

@@ -1,10 +1,10 @@
-//! Follows an argument that a module takes from a variable out to the call that sets it.
+//! Reaches into a module from its caller, through its variables and its outputs.
 
 use hcl_edit::expr::Expression;
 
 use super::Refusal;
-use super::draft::{Draft, Site};
-use crate::plan::{Address, Text};
+use super::draft::{Context, Draft, Site};
+use crate::plan::{Address, Reference, Text, block_name};
 use crate::source::expression::dotted;
 
 /// An argument of a module call in the user's own files.
@@ -56,4 +56,39 @@ impl Input {
     pub fn set(&self, draft: &mut Draft<'_>, value: &str) -> Result<(), Refusal> {
         super::arguments::set_literal(draft, &self.call, &self.name, value)
     }
+}
+
+/// How the root module refers to an attribute of a resource, or with `None` to any of them. Each
+/// module on the way must pass it out, through an output whose name fits.
+pub fn reference_from_root(
+    context: &Context<'_>,
+    address: &Address,
+    attribute: Option<&str>,
+    fits: impl Fn(&str) -> bool,
+) -> Option<String> {
+    let block = block_name(address.mode, &address.type_name, &address.name);
+    let mut text = format!("{}.{}", address.local(), attribute.unwrap_or("id"));
+    let mut inner: Option<Reference> = None;
+    for (call, step) in context.config.calls_to(address).into_iter().zip(&address.module).rev() {
+        let is_wanted = |reference: &Reference| match (&inner, reference) {
+            (Some(inner), _) => reference == inner,
+            (None, Reference::Resource { block: other, key, attribute: read }) => {
+                *other == block
+                    && (attribute.is_none()
+                        || (read.as_deref() == attribute && *key == address.key))
+            }
+            (None, _) => false,
+        };
+        let outputs = call.module.outputs.iter().filter(|(name, _)| fits(name));
+        let passing =
+            outputs.filter(|(_, output)| output.expression.references.iter().any(is_wanted));
+        let (name, _) = passing.min_by_key(|(_, output)| output.expression.references.len())?;
+        text = format!("{step}.{name}");
+        inner = Some(Reference::Module {
+            call: step.name.clone(),
+            key: step.key.clone(),
+            output: Some(name.clone()),
+        });
+    }
+    Some(text)
 }

@@ -47,13 +47,13 @@ pub fn choose<'a>(
 fn check(context: &Context<'_>, finding: &Finding, selection: &Selection) -> Result<(), Refusal> {
     let advice = finding.fix.as_ref().map_or("", |fix| &fix.summary);
     if edits(finding).next().is_none() {
-        return Err(format!("it takes a decision of yours: {advice}"));
+        return Err(format!("by hand: {advice}"));
     }
     let patches = stages::patches(context, &[finding])
         .map_err(|(_, why)| format!("{why}. By hand: {advice}"))?;
     let mut files = patches.iter().flat_map(|patch| &patch.files).peekable();
     if files.peek().is_none() {
-        return Err(format!("the source already has the edits; what remains is to {advice}"));
+        return Err(format!("the source has the edits already: {advice}"));
     }
     if !selection.include_unprintable
         && !files.all(|file| super::diff::is_printable(file, context.secrecy))

@@ -1,17 +1,16 @@
 //! Turns an instance's inline disks into volumes and attachments of their own.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
 
 use super::Refusal;
-use super::calls::{Input, input_behind, passed_variable};
+use super::calls::{Input, input_behind, passed_variable, reference_from_root};
 use super::draft::{Draft, Site};
 use super::editor::span;
-use crate::plan::{Action, Address, Key, Module, Reference, Text, quote};
-use crate::report::InlineDisk;
+use crate::plan::{Action, Address, Key, quote};
+use crate::report::{InlineDisk, Placement};
 use crate::source::syntax::Body;
 
 /// The instance that has the disks.
@@ -103,45 +102,23 @@ pub fn add_volumes(
             "its module configures its own provider, which the root module cannot use".into()
         );
     }
-    let provider = (provider != "aws").then(|| ("provider", provider.to_owned()));
-    let instance = id_reference(draft, &host.address).unwrap_or_else(|| quote(host.id));
+    let provider = (provider != "aws").then_some(provider);
+    let is_id = |name: &str| name == "id" || name.ends_with("_id");
+    let instance = reference_from_root(context, &host.address, Some("id"), is_id)
+        .unwrap_or_else(|| quote(host.id));
     for disk in disks {
         let name = free_name(draft, &host.address, &disk.device);
-        let mut volume = vec![("availability_zone", quote(host.zone))];
-        volume.extend(disk.arguments.iter().map(|(name, value)| (name.as_str(), value.clone())));
-        let attachment = vec![
-            ("device_name", quote(&disk.device)),
-            ("volume_id", format!("aws_ebs_volume.{name}.id")),
-            ("instance_id", instance.clone()),
-            ("stop_instance_before_detaching", "true".to_owned()),
-        ];
-        let attachment_id =
-            disk.volume_id.as_ref().map(|id| format!("{}:{id}:{}", disk.device, host.id));
-        for (type_name, arguments, id) in [
-            ("aws_ebs_volume", volume, &disk.volume_id),
-            ("aws_volume_attachment", attachment, &attachment_id),
-        ] {
-            let arguments: Vec<_> = provider.clone().into_iter().chain(arguments).collect();
-            draft.append(
-                Some(&host.address),
-                &block(&format!("resource \"{type_name}\" \"{name}\""), &arguments),
-            )?;
-            if let Some(id) = id {
-                let import = [("to", format!("{type_name}.{name}")), ("id", quote(id))];
-                draft.append(Some(&host.address), &block("import", &import))?;
-            }
-        }
+        let place = Placement {
+            name: &name,
+            module: "",
+            provider,
+            instance: &instance,
+            instance_id: host.id,
+            zone: host.zone,
+        };
+        draft.append(Some(&host.address), &(disk.blocks(&place) + "\n"))?;
     }
     Ok(())
-}
-
-fn block(heading: &str, arguments: &[(&str, String)]) -> String {
-    let width = arguments.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    let mut text = format!("{heading} {{\n");
-    for (name, value) in arguments {
-        let _ = writeln!(text, "  {name:width$} = {value}");
-    }
-    text + "}\n"
 }
 
 /// A block name such as `app_sdf` that the root module does not use yet.
@@ -170,28 +147,4 @@ fn free_name(draft: &mut Draft<'_>, host: &Address, device: &str) -> String {
     names
         .find(|name| !is_declared(name) && draft.claim(format!("declare {name}")))
         .unwrap_or_default()
-}
-
-/// How the root module refers to the instance's id, if each module on the way passes it out.
-fn id_reference(draft: &Draft<'_>, host: &Address) -> Option<String> {
-    let block = Address { key: None, ..host.clone() }.local().into();
-    let mut inner =
-        Reference::Resource { block, key: host.key.clone(), attribute: Some("id".into()) };
-    let mut text = format!("{}.id", host.local());
-    for (call, step) in draft.context.config.calls_to(host).into_iter().zip(&host.module).rev() {
-        let output = id_output(&call.module, &inner)?;
-        text = format!("{step}.{output}");
-        inner = Reference::Module {
-            call: step.name.clone(),
-            key: step.key.clone(),
-            output: Some(output.clone()),
-        };
-    }
-    Some(text)
-}
-
-fn id_output<'m>(module: &'m Module, id: &Reference) -> Option<&'m Text> {
-    let mut outputs =
-        module.outputs.iter().filter(|(name, _)| *name == "id" || name.ends_with("_id"));
-    outputs.find(|(_, output)| output.expression.references.contains(id)).map(|(name, _)| name)
 }

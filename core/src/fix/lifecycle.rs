@@ -3,6 +3,7 @@
 use hcl_edit::structure::Block;
 
 use super::Refusal;
+use super::calls::reference_from_root;
 use super::draft::Draft;
 use super::editor::{Editor, span};
 use crate::plan::{Address, Key, Value};
@@ -16,10 +17,35 @@ pub fn create_first(draft: &mut Draft<'_>, address: &Address) -> Result<(), Refu
     {
         return Ok(());
     }
+    if draft.context.resource_site(address)?.downloaded_by.is_some()
+        && let Some(output) = reference_from_root(draft.context, address, None, |_| true)
+    {
+        return pass_create_first(draft, address, &output);
+    }
     once(draft, address, "create first", |editor, block| {
         set(editor, block, "create_before_destroy", "true");
         Ok(())
     })
+}
+
+/// The setting spreads to all that a resource depends on, and so into a module that lacks it.
+fn pass_create_first(
+    draft: &mut Draft<'_>,
+    address: &Address,
+    output: &str,
+) -> Result<(), Refusal> {
+    draft.context.require("terraform_data", (1, 4))?;
+    let block = address.block();
+    if !draft.claim(format!("{block} create first")) {
+        return Ok(());
+    }
+    let name = block.replace("module.", "").replace('.', "_");
+    let dependent = format!(
+        "# {block} inherits create_before_destroy from this.\n\
+         resource \"terraform_data\" \"{name}_first\" {{\n  input = {output}\n\n  \
+         lifecycle {{\n    create_before_destroy = true\n  }}\n}}\n"
+    );
+    draft.append(Some(address), &dependent)
 }
 
 pub fn ignore(draft: &mut Draft<'_>, address: &Address, attribute: &str) -> Result<(), Refusal> {

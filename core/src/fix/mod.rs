@@ -35,7 +35,7 @@ pub struct Selection {
 /// What `planlens fix` can do about a plan.
 #[derive(Debug, Clone, Default)]
 pub struct Proposal {
-    /// The findings that the stages fix, each with its fix's summary.
+    /// The findings that the stages fix, each with its message.
     pub fixed: Vec<Outcome>,
     /// The other findings, each with the reason.
     pub left: Vec<Outcome>,
@@ -50,7 +50,7 @@ pub struct Outcome {
     pub rule: String,
     /// The resource that the finding is about.
     pub address: String,
-    /// What was done, or why not.
+    /// What is wrong, or why it is not fixed.
     pub detail: String,
 }
 

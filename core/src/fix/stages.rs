@@ -22,12 +22,7 @@ pub fn build(
         }
     };
     patches.iter_mut().for_each(|patch| diff::write(patch, context.secrecy));
-    let fixed = findings.into_iter().map(|finding| {
-        Outcome::of(
-            finding,
-            finding.fix.as_ref().map(|fix| fix.summary.clone()).unwrap_or_default(),
-        )
-    });
+    let fixed = findings.into_iter().map(|finding| Outcome::of(finding, finding.message.clone()));
     (fixed.collect(), patches)
 }
 

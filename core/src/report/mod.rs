@@ -9,6 +9,7 @@ mod finding;
 mod fix;
 mod names;
 mod step;
+mod volumes;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,7 @@ pub use diff::{DiffKind, DiffRow, Shown};
 pub use finding::{Certainty, Finding, Location, Severity, Waived};
 pub use fix::{Edit, Fix, InlineDisk, Stage};
 pub use step::{Aftermath, Op, OrderQuality, Standing, Step, StepList, split_at};
+pub(crate) use volumes::Placement;
 
 use crate::Error;
 

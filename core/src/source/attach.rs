@@ -96,7 +96,8 @@ fn expressions_agree((planned, source): (&Expression, &Expression)) -> bool {
         ),
         Reference::Module { .. } | Reference::Repetition => true,
     };
-    match (scalar(planned), scalar(source)) {
+    // For JSON syntax, a plan gives a template's text as a constant beside its references.
+    match (scalar(planned).filter(|_| planned.references.is_empty()), scalar(source)) {
         (Some(planned), Some(source)) => planned == source,
         (Some(_), None) => source.references.is_empty(),
         (None, _) => planned.references.iter().all(is_written),

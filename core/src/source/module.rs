@@ -13,8 +13,11 @@ use crate::mask::is_secret_name;
 use crate::plan::{Config, Mode, Module, ModuleCall, Provider, Secrets, Text, Value, block_name};
 use crate::report::{Caveat, CaveatCode, Location};
 
-/// Modules that each call the next one twice declare exponentially many blocks.
-const MAX_BLOCKS: usize = 1_000_000;
+/// How much source is read, a module counting once for each call. Modules that each call the next
+/// one twice add up to exponentially much.
+const MAX_CALLED_BYTES: usize = 256 << 20;
+/// What the smallest module counts as.
+const BYTES_PER_CALL: usize = 4096;
 
 const CALL_SETTINGS: [&str; 6] =
     ["source", "version", "count", "for_each", "depends_on", "providers"];
@@ -33,7 +36,7 @@ pub(crate) fn declare(
         providers: BTreeMap::new(),
         unreadable: Vec::new(),
         missing: Vec::new(),
-        blocks: 0,
+        called_bytes: 0,
     };
     let root = builder.module(&mut Scope { inputs: inputs.clone(), ..Scope::default() });
     let caveat = builder.caveat();
@@ -54,9 +57,12 @@ struct Scope<'a> {
 }
 
 impl Scope<'_> {
+    fn and_outer(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |scope| scope.parent)
+    }
+
     fn provider_key(&self, name: &str) -> Text {
-        let mut scopes = std::iter::successors(Some(self), |scope| scope.parent);
-        scopes.find_map(|scope| scope.providers.get(name)).cloned().unwrap_or(name.into())
+        self.and_outer().find_map(|scope| scope.providers.get(name)).cloned().unwrap_or(name.into())
     }
 
     fn module_address(&self) -> String {
@@ -71,7 +77,7 @@ struct Builder<'a> {
     providers: BTreeMap<Text, Provider>,
     unreadable: Vec<Location>,
     missing: Vec<String>,
-    blocks: usize,
+    called_bytes: usize,
 }
 
 impl Builder<'_> {
@@ -79,7 +85,8 @@ impl Builder<'_> {
         let blocks = Rc::clone(self.folders.entry(scope.folder.clone()).or_insert_with(|| {
             overrides::load(self.sources, &scope.folder, &mut self.unreadable).into()
         }));
-        self.blocks += blocks.len();
+        let size: usize = self.sources.files(&scope.folder).map(|(_, text)| text.len()).sum();
+        self.called_bytes += size.max(BYTES_PER_CALL);
         for provider in blocks.iter().filter(|block| block.kind == "provider") {
             self.provider(provider, scope);
         }
@@ -154,7 +161,10 @@ impl Builder<'_> {
             ..Scope::default()
         };
         let folder = self.sources.folder_of(&scope.calls.join("."), &caller.folder, source);
-        let is_bounded = scope.calls.len() <= MAX_DEPTH / 2 && self.blocks <= MAX_BLOCKS;
+        let is_bounded =
+            scope.calls.len() <= MAX_DEPTH / 2 && self.called_bytes <= MAX_CALLED_BYTES;
+        let folder =
+            folder.filter(|folder| caller.and_outer().all(|outer| outer.folder != *folder));
         let module = match folder.filter(|it| is_bounded && self.sources.files(it).next().is_some())
         {
             Some(folder) => {

@@ -8,7 +8,8 @@ const MAX_REPAIRS: usize = 64;
 /// The file's tree, whose spans are offsets into `text`, or the offset at which parsing fails.
 pub fn parse(text: &str) -> Result<Body, usize> {
     // Three spaces are as long as a byte order mark.
-    let mut text = text.strip_prefix('\u{feff}').map_or(text.to_owned(), |rest| format!("   {rest}"));
+    let mut text =
+        text.strip_prefix('\u{feff}').map_or(text.to_owned(), |rest| format!("   {rest}"));
     let mut repairs = 0;
     loop {
         let offset = match text.parse::<Body>() {
@@ -42,7 +43,8 @@ mod tests {
 
     #[test]
     fn an_object_comprehension_may_break_beside_an_operator() {
-        let text = "a = {\n  for k, v in x : k =>\n  v.on\n  ? 1\n  : 2 if v.a &&\n  v.b\n}\nb = 1\n";
+        let text =
+            "a = {\n  for k, v in x : k =>\n  v.on\n  ? 1\n  : 2 if v.a &&\n  v.b\n}\nb = 1\n";
         assert!(parse(text).is_ok_and(|body| body.has_attribute("b")));
     }
 

@@ -21,52 +21,36 @@ pub struct Proof {
 }
 
 pub const PROOFS: &[Proof] = &[
-    Proof { case: "cases/detach-on-destroy", rule: "live-detach", stages: 2, keeps_ids: false },
-    Proof { case: "proofs/detach-on-replace", rule: "live-detach", stages: 2, keeps_ids: false },
-    Proof { case: "cases/mixed-ebs", rule: "dual-ownership", stages: 1, keeps_ids: true },
-    Proof {
-        case: "cases/security-groups-by-id",
-        rule: "perpetual-replace",
-        stages: 1,
-        keeps_ids: true,
-    },
-    Proof { case: "cases/import-then-replace", rule: "import-replace", stages: 1, keeps_ids: true },
-    Proof {
-        case: "cases/inline-disk-added",
-        rule: "inline-block-replace",
-        stages: 1,
-        keeps_ids: true,
-    },
-    Proof {
-        case: "proofs/inline-disk-downloaded",
-        rule: "inline-block-replace",
-        stages: 1,
-        keeps_ids: true,
-    },
-    Proof {
-        case: "proofs/inline-disk-literal",
-        rule: "inline-block-replace",
-        stages: 1,
-        keeps_ids: true,
-    },
-    Proof {
-        case: "cases/launch-config-in-use",
-        rule: "in-use-delete",
-        stages: 1,
-        keeps_ids: false,
-    },
-    Proof {
-        case: "cases/launch-config-name-clash",
-        rule: "name-clash",
-        stages: 1,
-        keeps_ids: false,
-    },
-    Proof { case: "cases/renamed-without-move", rule: "missing-move", stages: 1, keeps_ids: false },
-    Proof { case: "cases/count-shift", rule: "index-shift", stages: 1, keeps_ids: false },
-    Proof { case: "proofs/lost-policy", rule: "lost-child", stages: 1, keeps_ids: false },
+    Proof::of("cases/count-shift", "index-shift"),
+    Proof::of("cases/detach-on-destroy", "live-detach").in_two_stages(),
+    Proof::of("proofs/detach-on-replace", "live-detach").in_two_stages(),
+    Proof::of("cases/import-then-replace", "import-replace").keeping_ids(),
+    Proof::of("cases/inline-disk-added", "inline-block-replace").keeping_ids(),
+    Proof::of("proofs/inline-disk-downloaded", "inline-block-replace").keeping_ids(),
+    Proof::of("proofs/inline-disk-literal", "inline-block-replace").keeping_ids(),
+    Proof::of("proofs/launch-config-downloaded", "in-use-delete"),
+    Proof::of("cases/launch-config-in-use", "in-use-delete"),
+    Proof::of("cases/launch-config-name-clash", "name-clash"),
+    Proof::of("proofs/lost-policy", "lost-child"),
+    Proof::of("cases/mixed-ebs", "dual-ownership").keeping_ids(),
+    Proof::of("proofs/mixed-ebs-downloaded", "dual-ownership").keeping_ids(),
+    Proof::of("proofs/renamed", "missing-move"),
+    Proof::of("cases/security-groups-by-id", "perpetual-replace").keeping_ids(),
 ];
 
 impl Proof {
+    const fn of(case: &'static str, rule: &'static str) -> Self {
+        Self { case, rule, stages: 1, keeps_ids: false }
+    }
+
+    const fn in_two_stages(self) -> Self {
+        Self { stages: 2, ..self }
+    }
+
+    const fn keeping_ids(self) -> Self {
+        Self { keeps_ids: true, ..self }
+    }
+
     pub fn name(&self) -> &'static str {
         self.case.rsplit('/').next().unwrap_or(self.case)
     }

@@ -28,6 +28,7 @@ pub enum Assumption {
     BrokenCycle,
     OldVersion,
     PartialPlan,
+    UnreadSource,
 }
 
 impl Assumption {
@@ -53,6 +54,7 @@ impl Assumption {
             Self::BrokenCycle => {
                 "Some dependencies would form a cycle, and it is not certain which one gives way."
             }
+            Self::UnreadSource => "Some of the source could not be used.",
             Self::OldVersion => "Terraform before 1.0 orders some deletes differently.",
             Self::PartialPlan => {
                 "The plan is cut short, or has actions that planlens does not know."

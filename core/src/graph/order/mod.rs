@@ -149,6 +149,9 @@ fn draft<'a>(index: &Index<'a>, links: &Links<'a>, flags: &[Flag]) -> Draft {
     {
         draft.assumptions.insert(Assumption::PartialPlan);
     }
+    if plan.caveats.iter().any(|caveat| caveat.code == CaveatCode::Source) {
+        draft.assumptions.insert(Assumption::UnreadSource);
+    }
     draft
 }
 

@@ -6,7 +6,7 @@ use crate::plan::{Action, ResourceId};
 use crate::report::{Fix, Op};
 use crate::rules::support::fixes::in_words;
 use crate::rules::support::wording::verb;
-use crate::rules::support::{Context, Draft, Holder, elements};
+use crate::rules::support::{Context, Draft, Holder, disks, elements};
 
 pub fn conflicts(cx: &Context<'_>) -> Vec<Draft> {
     cx.entries(|facts| &facts.inline).filter_map(|(id, entry)| conflict(cx, id, entry)).collect()
@@ -102,6 +102,9 @@ fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Inline>, owner: ResourceI
         "move every {attribute} of {address} to its own {}",
         cx.resource(owner).type_name()
     );
+    if let Some(migration) = disks::instead_of_ignoring(cx, id, attribute) {
+        return migration;
+    }
     if entry.detail.ignorable {
         let root = attribute.split('.').next().unwrap_or(attribute);
         return cx.ignore_changes(

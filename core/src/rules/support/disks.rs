@@ -4,10 +4,10 @@ use super::Context;
 use super::elements::Elements;
 use super::fixes::with_code;
 use crate::plan::{ResourceId, Value, quote};
-use crate::report::{Edit, Fix, InlineDisk};
+use crate::report::{Edit, Fix, InlineDisk, Placement};
 
 /// Each field of an inline disk, with the argument of `aws_ebs_volume` that takes it.
-const ARGUMENTS: [(&str, &str); 7] = [
+const ARGUMENTS: [(&str, &str); 8] = [
     ("volume_size", "size"),
     ("volume_type", "type"),
     ("iops", "iops"),
@@ -15,6 +15,7 @@ const ARGUMENTS: [(&str, &str); 7] = [
     ("encrypted", "encrypted"),
     ("kms_key_id", "kms_key_id"),
     ("snapshot_id", "snapshot_id"),
+    ("tags", "tags"),
 ];
 
 pub fn migration(cx: &Context<'_>, id: ResourceId, block: &str, elements: &Elements<'_>) -> Fix {
@@ -42,6 +43,8 @@ pub fn migration(cx: &Context<'_>, id: ResourceId, block: &str, elements: &Eleme
     });
     let place = if resource.address.module.is_empty() {
         "beside it"
+    } else if is_downloaded(cx, id) {
+        "to the root module"
     } else {
         "to its module, with the import blocks in the root module"
     };
@@ -97,38 +100,37 @@ fn blocks(
         .unwrap_or_default()
         .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     let name = format!("{}_{device}", address.name);
-    let zone = [("availability_zone".to_owned(), quote(zone))];
-    let attachment = [
-        ("device_name".to_owned(), quote(&disk.device)),
-        ("instance_id".to_owned(), format!("{}.id", address.local())),
-        ("volume_id".to_owned(), format!("aws_ebs_volume.{name}.id")),
-    ];
-    let mut blocks = vec![
-        hcl_block(
-            &format!("resource \"aws_ebs_volume\" \"{name}\""),
-            &[&zone, disk.arguments.as_slice()].concat(),
+    let (module, instance) = match is_downloaded(cx, id) {
+        true => (String::new(), quote(instance_id)),
+        false => (
+            address.module.iter().map(|step| format!("{step}.")).collect(),
+            format!("{}.id", address.local()),
         ),
-        hcl_block(&format!("resource \"aws_volume_attachment\" \"{name}\""), &attachment),
-    ];
-    if let Some(volume_id) = &disk.volume_id {
-        let module: String = address.module.iter().map(|step| format!("{step}.")).collect();
-        let ids = [
-            ("aws_ebs_volume", volume_id.clone()),
-            ("aws_volume_attachment", format!("{}:{volume_id}:{instance_id}", disk.device)),
-        ];
-        blocks.extend(ids.map(|(type_name, id)| {
-            hcl_block(
-                "import",
-                &[("to".into(), format!("{module}{type_name}.{name}")), ("id".into(), quote(&id))],
-            )
-        }));
-    }
-    blocks.join("\n")
+    };
+    disk.blocks(&Placement {
+        name: &name,
+        module: &module,
+        provider: None,
+        instance: &instance,
+        instance_id,
+        zone,
+    })
 }
 
-fn hcl_block(header: &str, arguments: &[(String, String)]) -> String {
-    let width = arguments.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
-    let lines: String =
-        arguments.iter().map(|(name, value)| format!("  {name:width$} = {value}\n")).collect();
-    format!("{header} {{\n{lines}}}")
+fn is_downloaded(cx: &Context<'_>, id: ResourceId) -> bool {
+    let mut calls =
+        cx.plan.config.iter().flat_map(|config| config.calls_to(&cx.resource(id).address));
+    calls.any(|call| call.downloaded)
+}
+
+/// A downloaded module cannot be given `ignore_changes`, so its inline disks have to go instead.
+pub fn instead_of_ignoring(cx: &Context<'_>, id: ResourceId, block: &str) -> Option<Fix> {
+    let mut fixed = cx.entries_of(id, |facts| &facts.launch_only);
+    fixed.find(|entry| {
+        entry.detail.ebs_disks && entry.detail.block == block && is_downloaded(cx, id)
+    })?;
+    let key = cx.catalog.element_key(cx.resource(id).type_name(), block);
+    // The disks that the block does not list have their own attachments already.
+    let elements = Elements { removed: Vec::new(), ..Elements::of(cx.resource(id), block, key) };
+    Some(migration(cx, id, block, &elements))
 }

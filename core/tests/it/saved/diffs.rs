@@ -13,7 +13,8 @@ fn with_lines(lines: &str) -> Saved {
 
 #[test]
 fn harmless_lines_are_context() {
-    let stage = with_lines(&format!("{NAME}  # The image is built nightly.\n")).proposal().stages.remove(0);
+    let stage =
+        with_lines(&format!("{NAME}  # The image is built nightly.\n")).proposal().stages.remove(0);
     assert!(stage.diff.contains("\n   # The image is built nightly.\n"), "{}", stage.diff);
     assert!(stage.git_options.is_empty());
 }
@@ -30,7 +31,11 @@ fn lines_that_may_hold_a_secret_are_not() {
     ] {
         let above = line.replacen(" =", "_too =", 1);
         let stage = with_lines(&format!("  {above}\n{NAME}  {line}\n")).proposal().stages.remove(0);
-        assert!(stage.diff.contains("name_prefix") && !stage.diff.contains("hunter"), "{}", stage.diff);
+        assert!(
+            stage.diff.contains("name_prefix") && !stage.diff.contains("hunter"),
+            "{}",
+            stage.diff
+        );
         assert_eq!(stage.git_options, ["--unidiff-zero"]);
     }
 }

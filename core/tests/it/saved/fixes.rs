@@ -12,12 +12,17 @@ fn assert_has(text: &str, parts: &[&str]) {
 }
 
 fn launch_config(arguments: &str) -> Saved {
-    Saved::of("cases/launch-config-in-use").replacing(MAIN, "  name          = \"agent\"\n", arguments)
+    Saved::of("cases/launch-config-in-use").replacing(
+        MAIN,
+        "  name          = \"agent\"\n",
+        arguments,
+    )
 }
 
 #[test]
 fn a_fixed_name_becomes_a_prefix_and_comments_stay() {
-    let fixed = launch_config("  # Read by the group.\n  name          = \"agent\" # short\n").fixed();
+    let fixed =
+        launch_config("  # Read by the group.\n  name          = \"agent\" # short\n").fixed();
     let block = r#"
   # Read by the group.
   name_prefix   = "agent-" # short
@@ -30,7 +35,10 @@ fn a_fixed_name_becomes_a_prefix_and_comments_stay() {
 }
 "#;
     assert_has(&fixed, &[block]);
-    assert_has(&launch_config("  name = local.name\n").fixed(), &["name_prefix = \"${local.name}-\""]);
+    assert_has(
+        &launch_config("  name = local.name\n").fixed(),
+        &["name_prefix = \"${local.name}-\""],
+    );
     assert_has(&launch_config("  name = \"${var.a}-x\"\n").fixed(), &["\"${var.a}-x-\""]);
 }
 
@@ -51,7 +59,10 @@ fn a_renamed_argument_stays_aligned() {
 #[test]
 fn an_ignored_attribute_joins_the_list_in_its_layout() {
     for (old, new) in [
-        ("lifecycle { ignore_changes = [tags] }", "lifecycle { ignore_changes = [tags, ebs_block_device] }"),
+        (
+            "lifecycle { ignore_changes = [tags] }",
+            "lifecycle { ignore_changes = [tags, ebs_block_device] }",
+        ),
         ("lifecycle {}", "lifecycle {\n    ignore_changes = [ebs_block_device]\n  }"),
         (
             "lifecycle {\n    ignore_changes = [\n      tags # set elsewhere\n    ]\n  }",
@@ -63,7 +74,10 @@ fn an_ignored_attribute_joins_the_list_in_its_layout() {
         ),
     ] {
         let plan = Saved::of("cases/mixed-ebs");
-        assert_has(&plan.replacing(MAIN, "  ebs_block", &format!("  {old}\n  ebs_block")).fixed(), &[new]);
+        assert_has(
+            &plan.replacing(MAIN, "  ebs_block", &format!("  {old}\n  ebs_block")).fixed(),
+            &[new],
+        );
     }
 }
 
@@ -76,7 +90,10 @@ fn a_fix_that_stops_the_replacement_makes_the_others_wait() {
 fn a_detach_flag_is_applied_while_the_replacement_is_held_back() {
     let stages = Saved::of("cases/detach-volume-swap").proposal().stages;
     let [first, second] = [0, 1].map(|stage| &stages[stage].files[0]);
-    assert_has(&first.after, &["stop_instance_before_detaching = true", "ignore_changes = [volume_id]"]);
+    assert_has(
+        &first.after,
+        &["stop_instance_before_detaching = true", "ignore_changes = [volume_id]"],
+    );
     assert_eq!(second.before, first.after);
     assert_has(&second.after, &["stop_instance_before_detaching = true"]);
     assert!(!second.after.contains("lifecycle"));
@@ -92,19 +109,26 @@ fn a_rename_gets_a_moved_block() {
 fn a_shifted_list_is_keyed_by_value_and_its_uses_follow() {
     let uses = "output \"o\" {\n  value = [aws_ecr_repository.service[*].arn, aws_ecr_repository.service[1].arn]\n}\nvariable";
     let fixed = Saved::of("cases/count-shift").replacing(MAIN, "variable", uses).fixed();
-    assert_has(&fixed, &[
-        "  for_each     = toset(var.services)\n  name         = each.value\n",
-        "from = aws_ecr_repository.service[3]\n  to   = aws_ecr_repository.service[\"ship\"]",
-        "[for item in var.services : aws_ecr_repository.service[item]][*].arn",
-        "aws_ecr_repository.service[var.services[1]].arn",
-    ]);
+    assert_has(
+        &fixed,
+        &[
+            "  for_each     = toset(var.services)\n  name         = each.value\n",
+            "from = aws_ecr_repository.service[3]\n  to   = aws_ecr_repository.service[\"ship\"]",
+            "[for item in var.services : aws_ecr_repository.service[item]][*].arn",
+            "aws_ecr_repository.service[var.services[1]].arn",
+        ],
+    );
     assert_eq!(fixed.matches("moved {").count(), 3);
 }
 
 #[test]
 fn a_list_of_objects_is_keyed_by_the_naming_expression() {
-    let plan = Saved::of("cases/count-shift").replacing(MAIN, "[count.index]", "[count.index].name");
-    assert_has(&plan.fixed(), &["{ for item in var.services : item.name => item }", "= each.value.name"]);
+    let plan =
+        Saved::of("cases/count-shift").replacing(MAIN, "[count.index]", "[count.index].name");
+    assert_has(
+        &plan.fixed(),
+        &["{ for item in var.services : item.name => item }", "= each.value.name"],
+    );
 }
 
 #[test]
@@ -123,9 +147,22 @@ fn disks_of_a_downloaded_module_are_migrated_at_its_call() {
     let proposal = downloaded().proposal();
     let [file] = proposal.stages[0].files.as_slice() else { panic!("{proposal:#?}") };
     assert_eq!(file.path, "main.tf");
-    assert_has(&file.after, &["disks = []", "= module.app.id", "to = aws_ebs_volume.app_sdf", "\"/dev/sdf:vol-"]);
+    assert_has(
+        &file.after,
+        &["disks = []", "= module.app.id", "to = aws_ebs_volume.app_sdf", "\"/dev/sdf:vol-"],
+    );
     assert_has(&file.after, &["resource \"aws_ebs_volume\" \"app_sdh\""]);
     assert_eq!(file.after.matches("import {").count(), 2);
+}
+
+#[test]
+fn a_downloaded_module_cannot_ignore_its_disks_so_they_move_out() {
+    let inline = "dynamic \"ebs_block_device\" {\n    for_each = var.disks";
+    let plan =
+        Saved::of("cases/mixed-ebs-module").replacing(MAIN, "./modules/host", "acme/host/aws");
+    let fixed = plan.replacing("tfconfig/m-search/main.tf", "ebs_block_device {", inline).fixed();
+    assert_has(&fixed, &["disks = []", "to = aws_ebs_volume.search_sdb"]);
+    assert!(!fixed.contains("search_sdg"));
 }
 
 #[test]
@@ -144,7 +181,9 @@ fn an_overridden_block_is_not_edited() {
 
 #[test]
 fn no_guard_on_data_is_lifted() {
-    for case in ["table-protected", "database-no-snapshot-name", "bucket-forced", "database-encrypted"] {
+    for case in
+        ["table-protected", "database-no-snapshot-name", "bucket-forced", "database-encrypted"]
+    {
         let proposal = Saved::of(&format!("cases/{case}")).proposal();
         assert!(!proposal.left.is_empty() && proposal.stages.is_empty(), "{proposal:#?}");
     }

@@ -59,7 +59,10 @@ fn the_stated_size_bounds_unpacking() {
 #[test]
 fn a_deeply_nested_value_is_refused() {
     let variable = [field(1, b"v"), field(2, &field(1, &[0x91; 100_000]))].concat();
-    assert_eq!(refusal(&plan().with_fields(&field(2, &variable)).bytes()).code, ErrorCode::TooLarge);
+    assert_eq!(
+        refusal(&plan().with_fields(&field(2, &variable)).bytes()).code,
+        ErrorCode::TooLarge
+    );
 }
 
 #[test]

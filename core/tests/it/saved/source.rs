@@ -42,18 +42,24 @@ fn dynamic_blocks_keep_their_references_but_not_their_iterators() {
         }"#;
     let config = config(&Saved::of("cases/tainted").with(MAIN, source));
     let block = &config.root.resources["a_b.c"];
-    let arguments = block.arguments.iter().map(|it| (it.path.as_str(), it.expression.references.clone()));
+    let arguments =
+        block.arguments.iter().map(|it| (it.path.as_str(), it.expression.references.clone()));
     let expected = [("rule", "local.rules"), ("rule.target", "a_b.d[0].id")];
-    assert!(arguments.eq(expected.map(|(path, text)| (path, vec![Reference::parse(text).unwrap()]))));
+    assert!(
+        arguments.eq(expected.map(|(path, text)| (path, vec![Reference::parse(text).unwrap()])))
+    );
     assert_eq!(block.lifecycle.ignore_changes, ["tags.Name", "ami"]);
 }
 
 #[test]
 fn a_module_uses_the_provider_that_its_call_passes() {
     let plan = Saved::of("cases/inline-disk-added");
-    let provider = |plan| config(plan).root.calls["app"].module.resources["aws_instance.this"].provider.clone();
+    let provider = |plan| {
+        config(plan).root.calls["app"].module.resources["aws_instance.this"].provider.clone()
+    };
     assert_eq!(provider(&plan), "aws");
-    let passed = plan.clone().replacing(MAIN, "  disks", "  providers = { aws = aws.west }\n  disks");
+    let passed =
+        plan.clone().replacing(MAIN, "  disks", "  providers = { aws = aws.west }\n  disks");
     assert_eq!(provider(&passed), "aws.west");
 }
 
@@ -82,9 +88,12 @@ fn with_source(case: &str, edit: impl Fn(String) -> String) -> PlanReport {
     let sources = Sources::gather(None, |module| {
         let entries = fs::read_dir(folder.join(module)).unwrap();
         let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        let loaded = names.filter(|name| Sources::is_source_file(name) && (!module.is_empty() || name == main));
+        let loaded = names
+            .filter(|name| Sources::is_source_file(name) && (!module.is_empty() || name == main));
         let text = |name: &str| edit(fs::read_to_string(folder.join(module).join(name)).unwrap());
-        Ok::<_, Infallible>(loaded.map(|name| (name.replace(main, "main.tf"), text(&name))).collect())
+        Ok::<_, Infallible>(
+            loaded.map(|name| (name.replace(main, "main.tf"), text(&name))).collect(),
+        )
     });
     let options = Options { sources: Some(sources.unwrap().into()), ..Options::default() };
     report(&fs::read(folder.join("plan.json")).unwrap(), &options)
@@ -92,20 +101,32 @@ fn with_source(case: &str, edit: impl Fn(String) -> String) -> PlanReport {
 
 #[test]
 fn a_json_plan_takes_its_locations_from_a_folder() {
-    for case in ["cases/cascade", "cases/inline-disk-added", "cases/mixed-rules", "order/source-only"] {
+    for case in
+        ["cases/cascade", "cases/inline-disk-added", "cases/mixed-rules", "order/source-only"]
+    {
         let locations = |report: PlanReport| {
             let findings = report.findings.into_iter().map(|finding| finding.location);
-            report.changes.into_iter().map(|change| change.location).chain(findings).collect::<Vec<_>>()
+            report
+                .changes
+                .into_iter()
+                .map(|change| change.location)
+                .chain(findings)
+                .collect::<Vec<_>>()
         };
         let report = with_source(case, |text| text);
-        assert!(report.caveats.iter().all(|it| it.code != CaveatCode::Source), "{:?}", report.caveats);
+        assert!(
+            report.caveats.iter().all(|it| it.code != CaveatCode::Source),
+            "{:?}",
+            report.caveats
+        );
         assert_eq!(locations(report), locations(Saved::of(case).report()), "{case}");
     }
 }
 
 #[test]
 fn source_from_another_commit_is_a_caveat() {
-    let report = with_source("cases/launch-config-in-use", |text| text.replace("t3.small", "t3.large"));
+    let report =
+        with_source("cases/launch-config-in-use", |text| text.replace("t3.small", "t3.large"));
     let caveat = report.caveats.iter().find(|it| it.code == CaveatCode::Source).unwrap();
     assert!(caveat.message.contains("aws_launch_configuration.agent"));
     assert_eq!(report.changes[0].location, at("main.tf", 11));

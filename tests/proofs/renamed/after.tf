@@ -1,0 +1,4 @@
+resource "aws_ecr_repository" "new" {
+  name         = "app"
+  force_delete = true
+}
