@@ -1,6 +1,7 @@
 //! Tests of the public API, a module for each topic.
 
 mod analysis;
+mod catalog;
 mod reading;
 mod recorded;
 mod rules;
