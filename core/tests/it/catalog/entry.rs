@@ -79,10 +79,12 @@ impl Entry {
     /// Whether a finding comes from this entry, and not from another one of the same rule.
     pub fn is_behind(&self, finding: &Finding) -> bool {
         let shown = serde_json::to_string(finding).unwrap();
-        let telling = self.text("what").or(self.text("effect"));
+        let error = self.list("errors").first().and_then(|error| error.split(" ... ").next());
+        let error = error.filter(|_| self.section == "guard");
+        let mut telling = [self.text("what"), self.text("effect"), error].into_iter().flatten();
         finding.rule == self.rule()
             && finding.reference.as_deref() == self.text("source")
-            && telling.is_none_or(|words| shown.contains(words))
+            && telling.all(|words| shown.contains(words))
     }
 
     fn rule(&self) -> &'static str {

@@ -114,11 +114,15 @@ fn follow(mut other: Object, path: Option<&str>, subject: &Object) -> Object {
 fn in_use(entry: &Entry, holder: Object, path: Option<&str>) -> Pair {
     let subject = subject(entry, REPLACE);
     let holder = follow(holder, path, &subject);
-    pair(subject, Some(holder), subject_does(CREATE_FIRST))
+    pair(subject, Some(holder), |scene| {
+        scene.subject.actions = CREATE_FIRST;
+        scene.subject.await_value("name");
+    })
 }
 
 fn rollout(entry: &Entry, group: Object, path: Option<&str>) -> Pair {
-    let subject = subject(entry, CREATE_FIRST);
+    let mut subject = subject(entry, CREATE_FIRST);
+    subject.await_value("name");
     let group = follow(group, path, &subject);
     pair(subject, Some(group), points_elsewhere(path))
 }

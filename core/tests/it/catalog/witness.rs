@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::plan::{Scene, at};
+use super::plan::{KEEP, Scene, at};
 
 /// One scene for each way in which the condition can hold.
 pub fn satisfying(scene: &Scene, condition: &str, block: Option<&str>) -> Vec<Scene> {
@@ -42,8 +42,13 @@ fn decide(scene: &mut Scene, test: &str, holds: bool, block: Option<&str>) {
     let holds = holds != (operator == "!=" || operand == "unset");
     let value = match (operator, literal(operand)) {
         ("==" | "!=", None) => {
-            assign(scene, operand, json!("shared"), block);
-            json!(if holds { "shared" } else { "different" })
+            let shared = if operand == "old.id" {
+                scene.subject.before["id"].clone()
+            } else {
+                json!("shared")
+            };
+            assign(scene, operand, shared.clone(), block);
+            if holds { shared } else { unlike(&shared) }
         }
         ("==" | "!=" | "starts_with" | "contains", Some(value)) if holds => value,
         ("==" | "!=" | "starts_with" | "contains", Some(value)) => unlike(&value),
@@ -87,6 +92,7 @@ fn assign(scene: &mut Scene, place: &str, value: Value, block: Option<&str>) {
     let constant = json!({ "constant_value": value });
     match place.split_once('.').unwrap() {
         ("old", path) => scene.subject.set(path, value),
+        ("new", path) if scene.subject.actions == KEEP => scene.subject.set(path, value),
         ("new", path) => *at(&mut scene.subject.after, path) = value,
         ("other", path) => scene.other.as_mut().unwrap().set(path, value),
         ("item", path) => scene.subject.set(&format!("{}.{path}", block.unwrap()), value),
