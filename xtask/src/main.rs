@@ -7,6 +7,7 @@ mod check_catalog;
 mod conda;
 mod differential;
 mod dist;
+mod fuzz;
 mod lint;
 mod prove;
 mod serve;
@@ -37,6 +38,8 @@ enum Task {
     Differential(differential::Args),
     /// Time the command and the module, beside conftest and a bare serde_json pass
     Bench(bench::Args),
+    /// Fuzz the readers, the address parser and the policy file
+    Fuzz(fuzz::Args),
     /// Time the viewer on large plans, beside conftest
     BenchViewer(bench_viewer::Args),
     /// Prove `planlens fix` with real Terraform, the AWS provider and an emulator
@@ -74,6 +77,7 @@ fn run(task: Task) -> Result<()> {
         Task::CheckCatalog => check_catalog::run(),
         Task::Differential(args) => differential::run(&args),
         Task::Bench(args) => bench::run(&args),
+        Task::Fuzz(args) => fuzz::run(&args),
         Task::BenchViewer(args) => bench_viewer::run(&args),
         Task::ProveFixes(args) => prove::run(&args),
         Task::Tool { name } => conda::program(&name).map(|path| println!("{}", path.display())),
