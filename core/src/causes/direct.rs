@@ -70,7 +70,7 @@ impl<'a> Explainer<'_, 'a> {
             cause(
                 CauseKind::Drift,
                 None,
-                format!("{change}, undoing a change made outside Terraform"),
+                format!("{change}, undoing a change made from outside"),
             )
         } else if let Some(lookup) = self
             .feeding(part)

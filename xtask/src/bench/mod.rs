@@ -78,7 +78,7 @@ fn compare(policy: &Path, plans: &[PathBuf]) -> Result<()> {
             let theirs =
                 measure(command(&conftest, &["test", "--policy"]).args([policy, plan]))?.seconds;
             let module = measure(
-                command("node", &["examples/hosts/check.mjs", "dist/planlens_policy.wasm"])
+                command("node", &["examples/hosts/host.mjs", "dist/planlens_policy.wasm"])
                     .arg(plan),
             )?;
             against_conftest =

@@ -135,3 +135,17 @@ fn json_in_a_string_is_compared_member_by_member() {
     assert!(row.json && row.forces);
     assert_eq!(members, [("Effect", DiffKind::Changed), ("Version", DiffKind::Unchanged)]);
 }
+
+#[test]
+fn text_finds_the_same_root_causes_as_json() {
+    for case in
+        ["cascade", "launch-config-rolling-group", "volume-follows-instance", "mixed-ebs-module"]
+    {
+        let roots = |form: &str| {
+            let changes = report_on(case_file(&format!("{case}/{form}"))).changes.into_iter();
+            let replaced = changes.filter(|change| !change.forced_by.is_empty());
+            replaced.map(|change| (change.address, change.root_causes)).collect::<Vec<_>>()
+        };
+        assert_eq!(roots("plan.txt"), roots("plan.json"), "{case}");
+    }
+}
