@@ -12,7 +12,7 @@ pub fn matches_name(pattern: &str, name: &str) -> bool {
 
 /// [`Value::select`], where one `**` in the path stands for any depth of blocks.
 pub fn select<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
-    let Some((start, end)) = path.split_once(".**.") else {
+    let Some((start, end)) = path.contains('*').then(|| path.split_once(".**.")).flatten() else {
         return value.select(path);
     };
     let mut found = Vec::new();

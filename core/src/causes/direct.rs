@@ -67,11 +67,7 @@ impl<'a> Explainer<'_, 'a> {
                 ),
             )
         } else if self.is_drift(part) {
-            cause(
-                CauseKind::Drift,
-                None,
-                format!("{change}, undoing a change made from outside"),
-            )
+            cause(CauseKind::Drift, None, format!("{change}, undoing a change made from outside"))
         } else if let Some(lookup) = self
             .feeding(part)
             .map(|link| self.resource(link.dependency))

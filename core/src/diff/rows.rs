@@ -41,9 +41,7 @@ pub fn rows(
             || builder.forcing.contains(name)
     });
     let total = names.len();
-    let row = |name: &str| {
-        builder.row(name, &member_path("", name), name, before.get(name), after.get(name))
-    };
+    let row = |name: &str| builder.member(name, "", name, before, after);
     let mut rows: Vec<DiffRow> = names.into_iter().filter(is_listed).map(row).collect();
     rows.sort_by_key(|row| !row.forces);
     let omitted = total - rows.len();
@@ -57,6 +55,24 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// One member of an object. In an object that stays, `false` or `0` turning null is no change.
+    fn member(
+        &self,
+        name: &str,
+        parent: &str,
+        dotted: &str,
+        before: &Value,
+        after: &Value,
+    ) -> DiffRow {
+        let (path, old, new) = (member_path(parent, name), before.get(name), after.get(name));
+        let is_noise = *new == Value::Null
+            && *after != Value::Null
+            && !dotted.is_empty()
+            && !may_differ(old, new);
+        let new = if is_noise && !self.forcing.contains(path.as_str()) { old } else { new };
+        self.row(name, &path, dotted, old, new)
+    }
+
     fn row(&self, name: &str, path: &str, dotted: &str, before: &Value, after: &Value) -> DiffRow {
         let mut row = DiffRow {
             name: name.to_owned(),
@@ -94,13 +110,7 @@ impl Builder<'_> {
                 let row = |name: &str| {
                     let dotted =
                         if dotted.is_empty() { String::new() } else { format!("{dotted}.{name}") };
-                    self.row(
-                        name,
-                        &member_path(path, name),
-                        &dotted,
-                        before.get(name),
-                        after.get(name),
-                    )
+                    self.member(name, path, &dotted, before, after)
                 };
                 member_names(before, after).into_iter().filter(is_set).map(row).collect()
             }
@@ -152,9 +162,6 @@ fn kind(before: &Value, after: &Value, row: &DiffRow) -> DiffKind {
     match after {
         Value::Unknown if !row.forces => DiffKind::Computed,
         _ if before.is_blank() && !after.is_blank() => DiffKind::Added,
-        Value::Null if !row.forces && !may_differ(before, after) && !before.is_blank() => {
-            DiffKind::Computed
-        }
         _ if after.is_blank() && !before.is_blank() => DiffKind::Removed,
         _ if has_edits || row.forces => DiffKind::Changed,
         _ if has(DiffKind::Computed) => DiffKind::Computed,

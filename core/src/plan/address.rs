@@ -95,7 +95,7 @@ impl Address {
 
     /// The address without any key: the block that declares this instance.
     pub fn block(&self) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(96);
         for step in &self.module {
             text.extend(["module.", &step.name, "."]);
         }
@@ -140,7 +140,8 @@ impl Display for Key {
 
 impl Display for ModuleStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "module.{}", self.name)?;
+        f.write_str("module.")?;
+        f.write_str(&self.name)?;
         self.key.iter().try_for_each(|key| key.fmt(f))
     }
 }
@@ -148,9 +149,11 @@ impl Display for ModuleStep {
 impl Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for step in &self.module {
-            write!(f, "{step}.")?;
+            step.fmt(f)?;
+            f.write_str(".")?;
         }
-        write!(f, "{}{}.{}", self.mode.prefix(), self.type_name, self.name)?;
+        let parts = [self.mode.prefix(), &self.type_name, ".", &self.name];
+        parts.into_iter().try_for_each(|part| f.write_str(part))?;
         self.key.iter().try_for_each(|key| key.fmt(f))
     }
 }

@@ -19,7 +19,7 @@ pub fn is_identifier(text: &str) -> bool {
 }
 
 fn is_name_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '-'
+    c.is_ascii_alphanumeric() || c == '_' || c == '-' || (!c.is_ascii() && c.is_alphanumeric())
 }
 
 /// The text as an HCL string literal, escaped as Terraform escapes instance keys.

@@ -62,13 +62,17 @@ impl Object {
 
     /// The member with this name, if the input lists it.
     pub fn member(&self, name: &str) -> Option<&Value> {
-        let at = self.entries.binary_search_by(|(key, _)| key.as_str().cmp(name)).ok()?;
-        Some(&self.entries[at].1)
+        Some(&self.entries[self.position(name)?].1)
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        // Names mostly differ in their first bytes, so a loop beats a call to memcmp.
+        self.entries.binary_search_by(|(key, _)| key.bytes().cmp(name.bytes())).ok()
     }
 
     /// The member with this name, for editing.
     pub fn member_mut(&mut self, name: &str) -> Option<&mut Value> {
-        let at = self.entries.binary_search_by(|(key, _)| key.as_str().cmp(name)).ok()?;
+        let at = self.position(name)?;
         Some(&mut self.entries[at].1)
     }
 
@@ -122,7 +126,8 @@ impl Value {
             Self::List(items) => items.iter().for_each(|item| item.select_into(path, found)),
             _ if path.is_empty() => found.push(self),
             _ => {
-                let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+                let dot = path.bytes().position(|byte| byte == b'.');
+                let (name, rest) = dot.map_or((path, ""), |at| (&path[..at], &path[at + 1..]));
                 self.get(name).select_into(rest, found);
             }
         }

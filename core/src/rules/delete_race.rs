@@ -44,7 +44,10 @@ fn slow_release<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Race>) ->
     let holders = cx.holders(id, &entry.with);
     let is_only_logged =
         holders.is_empty() && in_use.any(|in_use| cx.log.confirms(id, Op::Delete, in_use));
-    if is_only_logged
+    let has_unlinked = entry.with.values().any(Vec::is_empty);
+    let has_no_signal = holders.is_empty() && !has_unlinked && cx.plan.apply_log.is_none();
+    if has_no_signal
+        || is_only_logged
         || cx
             .entries_of(id, |facts| &facts.in_use)
             .any(|in_use| !cx.blockers(id, in_use).is_empty())

@@ -101,6 +101,9 @@ fn may_create_first(cx: &Context<'_>, id: ResourceId) -> bool {
 
 /// The log shows the refusal, or text leaves out an unchanged holder that goes by the name.
 fn held_unseen<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option<Draft> {
+    if !cx.hides_values() && cx.plan.apply_log.is_none() {
+        return None;
+    }
     let draft = cx.draft(id, Op::Delete, entry)?.failing();
     let suspects: Vec<_> = cx.suspects(id, &entry.with).iter().map(|suspect| suspect.id).collect();
     let types = list(entry.with.keys());

@@ -56,7 +56,9 @@ impl<'de> Visitor<'de> for ValueVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let mut entries = Vec::new();
+        let Some(first) = map.next_entry()? else { return Ok(Value::Object(Object::default())) };
+        let mut entries = Vec::with_capacity(8);
+        entries.push(first);
         while let Some(entry) = map.next_entry()? {
             entries.push(entry);
         }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::holders::{Holdings, Time};
+use super::holders::{Holdings, Identifier, Time};
 use super::log::Log;
 use super::renames::{self, Renames};
 use super::shifts::{self, Shifts};
@@ -37,6 +37,8 @@ pub struct Context<'a> {
     kinds: Vec<Kind<'a>>,
     kind_of: Vec<Option<usize>>,
     pub(super) holdings: RefCell<FxHashMap<(&'a str, &'a str, Time), Rc<Holdings>>>,
+    /// Each resource's ids and names, at each [`Time`].
+    pub(super) identifiers: Vec<[OnceCell<Box<[Identifier<'a>]>>; 2]>,
     shifts: OnceCell<Shifts<'a>>,
     renames: OnceCell<Renames>,
     lists_unchanged: bool,
@@ -70,6 +72,7 @@ impl<'a> Context<'a> {
             kinds,
             kind_of,
             holdings: RefCell::default(),
+            identifiers: vec![Default::default(); plan.resources.len()],
             shifts: OnceCell::new(),
             renames: OnceCell::new(),
             lists_unchanged: plan.resources.iter().any(|resource| resource.action == Action::NoOp),

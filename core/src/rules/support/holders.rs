@@ -28,6 +28,9 @@ pub struct Holder<'a> {
     pub holds: Truth,
 }
 
+/// An id or name that an object goes by, with its normalised fingerprint.
+pub type Identifier<'a> = (&'a Value, Fingerprint);
+
 /// Before the apply, or after it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Time {
@@ -57,16 +60,19 @@ fn normalised(value: &Value) -> Option<Fingerprint> {
     if text.starts_with("/subscriptions/") {
         return Some(Fingerprint::of_text(&text.to_lowercase()));
     }
-    let path = text.find("/projects/").filter(|_| text.starts_with("https://"));
+    let path = text.starts_with("https://").then(|| text.find("/projects/")).flatten();
     let text = path.and_then(|at| text[at + 1..].split('?').next()).unwrap_or(text);
     (!text.is_empty()).then(|| Fingerprint::of_text(text))
 }
 
 impl<'a> Context<'a> {
-    fn identifiers(&self, id: ResourceId, time: Time) -> Vec<&'a Value> {
-        let values = time.values(self.resource(id));
-        let extra = self.facts(id).iter().flat_map(|facts| &facts.known_by).map(String::as_str);
-        IDENTIFIERS.into_iter().chain(extra).flat_map(|path| values.select(path)).collect()
+    fn identifiers(&self, id: ResourceId, time: Time) -> &[Identifier<'a>] {
+        self.identifiers[id][time as usize].get_or_init(|| {
+            let values = time.values(self.resource(id));
+            let extra = self.facts(id).iter().flat_map(|facts| &facts.known_by).map(String::as_str);
+            let found = IDENTIFIERS.into_iter().chain(extra).flat_map(|path| values.select(path));
+            found.filter_map(|value| Some((value, normalised(value)?))).collect()
+        })
     }
 
     fn holdings(&self, types: &'a str, path: &'a str, time: Time) -> Rc<Holdings> {
@@ -136,10 +142,8 @@ impl<'a> Context<'a> {
     ) -> Vec<ResourceId> {
         let holdings = self.holdings(types, path, time);
         let mut found = Vec::new();
-        for identifier in self.identifiers(target, time) {
-            let Some(holders) =
-                normalised(identifier).and_then(|held| holdings.by_value.get(&held))
-            else {
+        for &(identifier, held) in self.identifiers(target, time) {
+            let Some(holders) = holdings.by_value.get(&held) else {
                 continue;
             };
             let is_qualified = identifier.as_str().is_some_and(|text| text.contains([':', '/']));
@@ -162,7 +166,7 @@ impl<'a> Context<'a> {
             _ => {
                 let last = value.as_str().and_then(|text| text.rsplit([':', '/']).next());
                 let names = self.identifiers(link.dependency, time);
-                (last.is_some() && names.iter().any(|name| name.as_str() == last)).into()
+                (last.is_some() && names.iter().any(|(name, _)| name.as_str() == last)).into()
             }
         }))
     }
@@ -192,7 +196,8 @@ impl<'a> Context<'a> {
 
     /// Whether a value has an id or name of `id` in it.
     pub fn mentions(&self, value: &Value, id: ResourceId) -> bool {
-        let mut names = self.identifiers(id, Time::Now).into_iter().filter_map(Value::as_str);
+        let mut names =
+            self.identifiers(id, Time::Now).iter().filter_map(|(name, _)| name.as_str());
         let is_inside =
             |name: &str| !name.is_empty() && value.as_str().is_some_and(|text| text.contains(name));
         self.is_identifier_of(id, value) || names.any(is_inside)
@@ -200,13 +205,16 @@ impl<'a> Context<'a> {
 
     /// Whether a value is an id or name that `id` has now.
     fn is_identifier_of(&self, id: ResourceId, value: &Value) -> bool {
-        let mut names = self.identifiers(id, Time::Now).into_iter().filter_map(normalised);
-        names.any(|name| Some(name) == normalised(value))
+        normalised(value).is_some_and(|name| self.goes_by(id, name))
+    }
+
+    fn goes_by(&self, id: ResourceId, name: Fingerprint) -> bool {
+        self.identifiers(id, Time::Now).iter().any(|(_, own)| *own == name)
     }
 
     /// Whether the replacement of `id` answers to a name that the old object had.
     pub fn keeps_name(&self, id: ResourceId) -> bool {
-        self.identifiers(id, Time::Planned).into_iter().any(|name| self.is_identifier_of(id, name))
+        self.identifiers(id, Time::Planned).iter().any(|(_, name)| self.goes_by(id, *name))
     }
 
     /// What an attribute of `id` points at now: the owner of the id, else the only one linked.

@@ -149,3 +149,14 @@ fn text_finds_the_same_root_causes_as_json() {
         assert_eq!(roots("plan.txt"), roots("plan.json"), "{case}");
     }
 }
+
+#[test]
+fn a_zero_that_goes_away_is_removed_and_one_that_turns_null_is_not_a_change() {
+    let change = json!({"actions": ["update"], "before": {"flag": false, "list": ["0"]}, "after": {"list": ["1"]}});
+    let diff = report(&[entry("t.a", change)], json!({})).changes.remove(0).diff;
+    let elements: Vec<_> = diff[1].children.iter().map(|row| row.kind).collect();
+    assert_eq!(
+        (diff[0].kind, elements),
+        (DiffKind::Unchanged, vec![DiffKind::Removed, DiffKind::Added])
+    );
+}
