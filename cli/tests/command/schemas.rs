@@ -6,9 +6,9 @@ use boon::{Compiler, Schemas};
 use planlens_core::policy::Policy;
 use serde_json::Value;
 
-use crate::support::{Folder, case, repository};
+use crate::support::{Folder, Run, case, repository};
 
-/// A validator that also refuses keys that the schema leaves undescribed.
+/// The report's schema admits future keys. Here it may not, so that none goes undescribed.
 fn validator(name: &str) -> impl Fn(&Value) -> Result<(), String> {
     let text = fs::read_to_string(repository().join("schemas").join(name)).unwrap();
     let mut schema: Value = serde_json::from_str(&text).unwrap();
@@ -44,7 +44,7 @@ fn the_report_of_every_recorded_plan_fits_the_schema() {
             .map(|file| entry.as_ref().unwrap().path().join(file));
         command.args(files.iter().filter(|file| file.is_file()));
     }
-    let mut report = crate::support::Run::of(&mut command).json();
+    let mut report = Run::of(&mut command).json();
     assert!(report["plans"].as_array().unwrap().len() > 100);
     validate(&report).unwrap_or_else(|problem| panic!("{problem}"));
     validate(&folder.run("check gone --format json").json()).unwrap();

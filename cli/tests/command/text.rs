@@ -1,9 +1,9 @@
 //! What `check`, `why`, `order` and `explain` print.
 
 use planlens_core::rules::RULES;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::{Folder, NO_DESTROYS, assert_has, block_deletes};
+use crate::support::{Folder, NO_DESTROYS, assert_has, block_deletes, change};
 
 #[test]
 fn check_gives_the_cause_the_step_and_the_fix() {
@@ -81,4 +81,29 @@ fn explain_covers_every_rule() {
     }
     assert_eq!(folder.run("explain data-loss --format json").json()["id"], "data-loss");
     folder.run("explain dataloss").assert_refused("did you mean `data-loss`");
+}
+
+#[test]
+fn a_long_chain_stays_on_the_screen() {
+    let links = (0..3000).map(|n| {
+        let (input, unknown) = if n == 0 { (json!("new"), false) } else { (Value::Null, true) };
+        let values = json!({
+            "actions": ["delete", "create"],
+            "before": {"id": format!("link-{:08}", n + 1), "input": format!("link-{n:08}")},
+            "after": {"input": input},
+            "after_unknown": {"id": true, "input": unknown},
+            "replace_paths": [["input"]],
+        });
+        change(&format!("acme_box.b{n}"), values)
+    });
+    let folder = Folder::with_plan(links);
+    for (command, count) in [
+        ("check plan.json", "2987 more changes"),
+        ("why plan.json acme_box.b2999", "2984 more links"),
+        ("order plan.json", "5970 more steps"),
+    ] {
+        let text = folder.run(command).stdout;
+        assert_has(&text, count);
+        assert!(text.lines().count() < 60 && text.lines().all(|line| line.len() < 200), "{text}");
+    }
 }

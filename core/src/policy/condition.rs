@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::pattern::Patterns;
 use crate::plan::{Resource, Value};
-use crate::report::{Change, ChangeAction};
+use crate::report::{CauseKind, Change, ChangeAction};
 
 /// Where providers keep the tags that the configuration sets.
 const OWN_TAGS: [&str; 4] = ["tags", "labels", "metadata.labels", "freeform_tags"];
@@ -130,11 +130,10 @@ fn test_tag(resource: &Resource, key: &str, wanted: &Patterns) -> Answer {
 }
 
 fn test_forced(change: &Change, wanted: &Patterns) -> Answer {
-    use crate::report::CauseKind::Unseen;
     if change.forced_by.iter().any(|path| wanted.match_attribute(path)) {
         Answer::Yes
     } else if change.action == ChangeAction::Replace
-        && change.causes.iter().any(|c| c.kind == Unseen)
+        && change.causes.iter().any(|c| c.kind == CauseKind::Unseen)
     {
         Answer::Unseen("what forces the replacement".into())
     } else {

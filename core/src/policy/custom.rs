@@ -101,9 +101,9 @@ impl CustomRule {
 
     fn for_block(&self, hits: &[Hit]) -> Option<Finding> {
         let change = hits.first()?.change;
-        let mut why = format!("the plan would {} it", change.action.as_str());
+        let mut why = format!("its action is {}", change.action.as_str());
         if let Some(cause) = change.causes.first() {
-            why = format!("{why}: {}", cause.message);
+            why = format!("{why}; {}", cause.message);
         }
         self.finding(hits, &change.address, why)
     }

@@ -54,6 +54,14 @@ impl<'a> Annotation<'a> {
         Self { source, rule, severity: *severity, blocks: *blocks, message, finding: Some(finding) }
     }
 
+    pub fn kind(&self) -> &'static str {
+        match self.finding {
+            Some(_) => "finding",
+            None if self.rule == UNREADABLE => "unreadable input",
+            None => "caveat",
+        }
+    }
+
     /// The reason for which it is waived.
     pub fn waiver(&self) -> Option<&'a str> {
         Some(&self.finding?.waived.as_ref()?.reason)

@@ -39,11 +39,20 @@ pub(super) fn in_full(annotation: &Annotation, with_source: bool) -> String {
     for (label, detail) in words::details(finding) {
         let _ = writeln!(text, "- **{label}:** {}", prose(&detail.replace('\n', "; ")));
     }
+    if let Some(link) = finding.reference.as_deref().filter(|link| is_plain_link(link)) {
+        let _ = writeln!(text, "- **see:** <{link}>");
+    }
     if let Some(fix) = &finding.fix {
         let _ = writeln!(text, "- **fix:** {}", prose(&fix.summary));
         text.push_str(&stages(fix));
     }
     text
+}
+
+/// A team's own catalog entry may give any text as its source.
+fn is_plain_link(link: &str) -> bool {
+    link.starts_with("https://")
+        && link.bytes().all(|b| b.is_ascii_alphanumeric() || b":/.-_#?=%~".contains(&b))
 }
 
 fn stages(fix: &Fix) -> String {

@@ -49,8 +49,9 @@ pub(super) fn comment(report: &Report, style: &Style) -> String {
             && comment.left_out.is_empty()
             && comment.try_add(&finding::in_full(annotation, with_source));
         if !is_in_full {
-            comment
-                .add("finding", position < MOST_TITLES, || finding::title(annotation, with_source));
+            comment.add(annotation.kind(), position < MOST_TITLES, || {
+                finding::title(annotation, with_source)
+            });
         } else if position == 0 {
             failing_order(annotation, report).map(|graph| comment.try_add(&graph));
         }

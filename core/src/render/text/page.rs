@@ -1,7 +1,7 @@
 //! Lines of coloured text. All terminal output passes through here, and so is escaped once.
 
-use crate::render::Style;
 use crate::render::escape::{clip, visible};
+use crate::render::{Style, words};
 use crate::report::Severity;
 
 /// The column at which a labelled field's text starts.
@@ -140,7 +140,7 @@ impl<'a> Page<'a> {
     /// Says how much of a list was left out, if anything was.
     pub fn more(&mut self, column: usize, left_out: usize, what: &str) {
         if left_out > 0 {
-            let what = crate::render::words::count(left_out, &format!("more {what}"));
+            let what = words::count(left_out, &format!("more {what}"));
             self.indent(column).span(Tone::Faint, &format!("… {what} (see --all)")).end();
         }
     }
@@ -150,5 +150,18 @@ impl<'a> Page<'a> {
             self.text.pop();
         }
         self.text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_wraps_under_itself_and_no_wrapped_line_is_a_command() {
+        let style = Style { width: Some(24), ..Style::default() };
+        let mut page = Page::new(&style);
+        page.field("why", "one two three ::error x");
+        assert_eq!(page.finish(), "  why      one two three\n           \\u003a:error x\n");
     }
 }
