@@ -28,7 +28,7 @@ fn markdown_keeps_to_the_limit_and_counts_the_rest() {
         assert!(text.len() <= limit, "{} bytes", text.len());
         let shown = text.matches("**Error**").count();
         assert!(shown > 0);
-        assert_has(&text, &format!("Left out: {} findings", 300 - shown));
+        assert_has(&text, &format!(" {} findings, ", 300 - shown));
     }
 }
 
