@@ -70,6 +70,9 @@ pub fn replace_with(
         (Some(Key::Name(_)), own) if *own == trigger.key => format!("{block}[each.key]"),
         _ => trigger.local(),
     };
+    if !draft.claim(format!("{} replace with {instance}", address.block())) {
+        return Ok(());
+    }
     let is_repeated =
         context.siblings(trigger).filter(|it| it.address.module == trigger.module).count() > 1;
     if is_repeated && address.key.is_some() && address.key != trigger.key {
