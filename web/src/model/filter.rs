@@ -87,6 +87,22 @@ fn has_words<'a>(words: &[&str], texts: impl Iterator<Item = &'a String>) -> boo
     words.iter().all(|word| texts.iter().any(|text| text.contains(word)))
 }
 
+/// The findings in groups of one rule and severity, so that a thousand alike do not bury the next.
+pub fn by_rule(index: &Index, positions: &[usize]) -> Vec<Vec<usize>> {
+    let kind = |position: usize| {
+        let finding = &index.plan().findings[position];
+        (finding.severity, &finding.rule)
+    };
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for &position in positions {
+        match groups.iter_mut().find(|group| kind(group[0]) == kind(position)) {
+            Some(group) => group.push(position),
+            None => groups.push(vec![position]),
+        }
+    }
+    groups
+}
+
 /// The modules to offer as filters: as many levels of them as a menu can hold.
 pub fn module_choices(index: &Index) -> Vec<&str> {
     const MAX_CHOICES: usize = 1_000;
@@ -98,8 +114,10 @@ pub fn module_choices(index: &Index) -> Vec<&str> {
 
 #[cfg(test)]
 mod tests {
+    use planlens_core::report::PlanReport;
+
     use super::*;
-    use crate::model::fixtures::recorded;
+    use crate::model::fixtures::{indexed, recorded};
 
     fn changes(filter: Filter) -> Vec<String> {
         let index = recorded("cascade");
@@ -131,6 +149,14 @@ mod tests {
             changes(Filter { module: Some(module.into()), ..Filter::default() }).len()
         };
         assert_eq!(["module.network", "module.net", "module.app", ""].map(count), [3, 0, 6, 1]);
+    }
+
+    #[test]
+    fn findings_are_grouped_by_rule_in_the_order_that_they_come() {
+        let findings =
+            ["b", "a", "b"].map(|rule| Finding { rule: rule.into(), ..Finding::default() });
+        let index = indexed(PlanReport { findings: findings.into(), ..PlanReport::default() });
+        assert_eq!(by_rule(&index, &[0, 1, 2]), [vec![0, 2], vec![1]]);
     }
 
     #[test]

@@ -237,7 +237,10 @@ impl Index {
                 resource.findings.push(position);
                 resource.severity = resource.severity.max(severity);
             }
-            let fails = finding.when.as_ref().filter(|when| when.fails).map(|_| finding.certainty);
+            // A note is too unlikely to paint its step as failing.
+            let is_failure = finding.severity > Severity::Note
+                && finding.when.as_ref().is_some_and(|when| when.fails);
+            let fails = is_failure.then_some(finding.certainty);
             for step in self.steps_of(finding) {
                 let links = &mut self.steps[step];
                 links.fails = links.fails.max(fails);

@@ -1,5 +1,7 @@
 //! What is selected: by name, so that it survives a reload, and resolved against a plan.
 
+use planlens_core::report::{Finding, Severity};
+
 use super::fold::{Folding, Unit};
 use super::index::{Index, ResourceId};
 use super::state::View;
@@ -87,11 +89,14 @@ impl Selection {
 }
 
 impl Target {
-    /// What to show until the user picks something: the worst finding, or else the root cause
-    /// with the most effects, or else the most destructive change.
+    /// What to show until the user picks something: the worst finding above a note, or else the
+    /// root cause with the most effects, or else the most destructive change.
     pub fn opening(index: &Index) -> Option<Self> {
-        if index.plan().findings.first().is_some_and(|finding| finding.waived.is_none()) {
-            return Some(Self::Finding(0));
+        let matters = |finding: &Finding| {
+            finding.blocks || (finding.waived.is_none() && finding.severity > Severity::Note)
+        };
+        if let Some(position) = index.plan().findings.iter().position(matters) {
+            return Some(Self::Finding(position));
         }
         let rank = |&id: &ResourceId| {
             let resource = &index.resources[id];

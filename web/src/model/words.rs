@@ -132,17 +132,26 @@ pub fn short_module(address: &str) -> String {
     address.strip_prefix("module.").unwrap_or(address).replace(".module.", " › ")
 }
 
-/// The text in pieces, each with whether it is a word with a dot inside, as an address is.
-pub fn pieces(text: &str) -> Vec<(&str, bool)> {
-    let (mut pieces, mut plain_from, mut at) = (Vec::new(), 0, 0);
-    for word in text.split(' ') {
-        if word.trim_end_matches('.').contains('.') {
-            pieces.extend([(&text[plain_from..at], false), (word, true)]);
-            plain_from = at + word.len();
+/// The text in pieces, each with whether it is a step such as `module.app["a"].` of an address.
+pub fn module_steps(text: &str) -> Vec<(&str, bool)> {
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    for (start, word) in text.match_indices("module.") {
+        let starts_word = start == done || text[..start].ends_with([' ', '(']);
+        let name = start + word.len();
+        let mut in_key = false;
+        let is_end = |c: char| {
+            in_key = c == '[' || (in_key && c != ']');
+            !in_key && matches!(c, '.' | ' ')
+        };
+        let end = text[name..].find(is_end).map_or(text.len(), |length| name + length + 1);
+        let goes_on = text[..end].ends_with('.') && text[end..].starts_with(char::is_alphabetic);
+        if start >= done && starts_word && goes_on {
+            pieces.extend([(&text[done..start], false), (&text[start..end], true)]);
+            done = end;
         }
-        at += word.len() + 1;
     }
-    pieces.push((&text[plain_from..], false));
+    pieces.push((&text[done..], false));
+    pieces.retain(|(piece, _)| !piece.is_empty());
     pieces
 }
 
@@ -171,10 +180,15 @@ mod tests {
     }
 
     #[test]
-    fn addresses_are_picked_out_of_a_sentence() {
+    fn module_steps_are_picked_out_of_a_sentence() {
         assert_eq!(
-            pieces("so a.b[0] goes."),
-            [("so ", false), ("a.b[0]", true), (" goes.", false)]
+            module_steps("so module.a[\"x. y\"].module.b.t.n leaves module.c. So"),
+            [
+                ("so ", false),
+                ("module.a[\"x. y\"].", true),
+                ("module.b.", true),
+                ("t.n leaves module.c. So", false)
+            ]
         );
     }
 

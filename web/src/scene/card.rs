@@ -103,9 +103,9 @@ impl Card {
         let text_width = text::width(&self.title, TITLE_FONT)
             .max(text::width(&self.eyebrow, SMALL_FONT))
             .max(text::width(&self.note, SMALL_FONT));
-        let count_width = self.count_text().map_or(0.0, |count| pill_width(&count) + PADDING);
+
         Size {
-            width: (TEXT_INSET + text_width + count_width + PADDING).max(MIN_WIDTH).ceil(),
+            width: (TEXT_INSET + text_width + 1.5 * PADDING).max(MIN_WIDTH).ceil(),
             height: (self.line_count() as f64 * LINE_HEIGHT + 2.0 * PADDING).max(38.0),
         }
     }

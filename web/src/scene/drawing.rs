@@ -56,15 +56,22 @@ impl Drawing {
 
     /// The nearest card that lies from `from` in the direction of the unit vector `towards`.
     pub fn neighbour(&self, scene: &Scene, from: usize, towards: Point) -> Option<usize> {
-        const SIDEWAYS_COST: f64 = 3.0;
+        const SIDEWAYS_COST: f64 = 0.4;
+        const OUT_OF_LINE_COST: f64 = 4.0;
         let start = self.layout.boxes[from];
         let cost = |node: usize| {
-            let (here, there) = (start.centre(), self.layout.boxes[node].centre());
-            let (dx, dy) = (there.x - here.x, there.y - here.y);
+            let end = self.layout.boxes[node];
+            let (dx, dy) = (end.centre().x - start.centre().x, end.centre().y - start.centre().y);
             let ahead = dx * towards.x + dy * towards.y;
             let sideways = (dx * towards.y - dy * towards.x).abs();
             let reach = (start.width * towards.x + start.height * towards.y).abs() / 2.0;
-            (ahead > reach).then_some((node, ahead + SIDEWAYS_COST * sideways))
+            let breadths =
+                (start.height + end.height) * towards.x + (start.width + end.width) * towards.y;
+            let out_of_line = (sideways - breadths.abs() / 2.0).max(0.0);
+            (ahead > reach).then_some((
+                node,
+                ahead + SIDEWAYS_COST * sideways + OUT_OF_LINE_COST * out_of_line,
+            ))
         };
         let candidates = scene.cards().filter_map(|(node, _)| cost(node));
         candidates.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(node, _)| node)
@@ -121,7 +128,7 @@ fn gaps(scene: &Scene, direction: Direction) -> Gaps {
     let layer = match (scene.view, direction) {
         (View::Why, Direction::Right) => 30.0,
         (View::Why, Direction::Down) => 38.0,
-        (View::Order, Direction::Down) => 32.0,
+        (View::Order, Direction::Down) => 36.0,
         (View::Order, Direction::Right) => 48.0,
         (View::Dependencies, _) => 48.0,
     };

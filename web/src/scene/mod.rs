@@ -10,6 +10,7 @@ pub mod marks;
 mod order;
 mod outline;
 pub mod paint;
+mod reduce;
 pub mod svg;
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use planlens_core::report::{ChangeAction, Op};
 
-use super::{Card, Edge, EdgeKind, Node, Scene, Scope, Tag, card};
+use super::reduce::{drop_idle_junctions, drop_implied_edges};
+use super::{Card, EdgeKind, Node, Scene, Scope, Tag, card};
 use crate::model::fold::Unit;
 use crate::model::selection::Link;
 use crate::model::state::View;
@@ -13,8 +14,6 @@ use crate::sort;
 
 /// A hidden step that waits for more nodes than this is drawn as a junction.
 const MAX_PASSED_ALONG: usize = 3;
-/// Finding implied edges takes a bit for each pair of nodes.
-const MAX_NODES_TO_REDUCE: usize = 2_048;
 
 /// A node that something waits for, and one of the steps behind it.
 #[derive(Clone, Copy)]
@@ -23,11 +22,13 @@ struct Source {
     step: usize,
 }
 
+/// A node's wave, and its place among the junctions that follow that wave.
+pub type Rank = (usize, usize);
+
 struct Builder<'a> {
     scope: &'a Scope<'a>,
     scene: Scene,
-    /// Each node's wave, and its place among the junctions that follow that wave.
-    ranks: Vec<(usize, usize)>,
+    ranks: Vec<Rank>,
     /// Each step's node. Joins and the steps that the filter hides have none.
     node_of: Vec<Option<usize>>,
 }
@@ -40,12 +41,15 @@ pub fn scene(scope: &Scope) -> Scene {
     builder.add_edges();
 
     let Builder { mut scene, ranks, .. } = builder;
+    drop_implied_edges(&mut scene, &ranks);
+    let ranks = drop_idle_junctions(&mut scene, &ranks);
+    // The layout breaks ties by the order of the edges, so they go back to the plan's own.
+    sort::by_rank(&mut scene.edges, |edge| (edge.to, edge.from));
     let mut layers = vec![0; ranks.len()];
     let order = sort::positions(ranks.len(), |node| ranks[node]);
     for (layer, nodes) in order.chunk_by(|&a, &b| ranks[a] == ranks[b]).enumerate() {
         nodes.iter().for_each(|&node| layers[node] = layer);
     }
-    drop_implied_edges(&mut scene.edges, &layers);
     scene.layers = Some(layers);
     scene
 }
@@ -128,25 +132,4 @@ fn step_card(scope: &Scope, unit_id: usize, unit: &Unit, op: Op) -> Card {
         severity: None,
         ..Card::plain(scope, unit_id, unit)
     }
-}
-
-/// Drops each edge that a longer path implies; the order stays the same with far fewer lines.
-fn drop_implied_edges(edges: &mut Vec<Edge>, layers: &[usize]) {
-    let is_forward = |edge: &Edge| layers[edge.from] < layers[edge.to];
-    // In a cycle the edge that closes it is the point, so nothing is dropped.
-    if layers.len() > MAX_NODES_TO_REDUCE || !edges.iter().all(is_forward) {
-        return;
-    }
-    sort::by_rank(edges, |edge| (layers[edge.to], usize::MAX - layers[edge.from]));
-    let mut earlier = vec![vec![0_u64; layers.len().div_ceil(64)]; layers.len()];
-    edges.retain(|&Edge { from, to, .. }| {
-        let (word, bit) = (from / 64, 1 << (from % 64));
-        if earlier[to][word] & bit != 0 {
-            return false;
-        }
-        let inherited = earlier[from].clone();
-        earlier[to].iter_mut().zip(inherited).for_each(|(own, more)| *own |= more);
-        earlier[to][word] |= bit;
-        true
-    });
 }

@@ -17,17 +17,23 @@ pub fn curve(route: &[Point], direction: Direction) -> String {
     let mut outline = format!("M{}", spelt(route[0]));
     for pair in route.windows(2).filter(|pair| pair[0] != pair[1]) {
         let [(start, from), (end, to)] = [pair[0], pair[1]].map(|p| direction.along_and_across(p));
-        let turn = if start == end { start + BULGE } else { start.midpoint(end) };
+        let is_within_layer = (start - end).abs() <= ARROW_LENGTH && from != to;
+        let turn = if is_within_layer { start + BULGE } else { start.midpoint(end) };
         let [a, b] = [from, to].map(|across| spelt(direction.point(turn, across)));
         let _ = write!(outline, "C{a} {b} {}", spelt(pair[1]));
     }
     outline
 }
 
-pub fn arrowhead(route: &[Point], direction: Direction) -> String {
+/// The shaft, which stops where the head starts, and the head.
+pub fn arrow(route: &[Point], direction: Direction) -> (String, String) {
     let (start, _) = direction.along_and_across(route[0]);
     let (end, across) = direction.along_and_across(route[route.len() - 1]);
     let base = if end > start { end - ARROW_LENGTH } else { end + ARROW_LENGTH };
     let corner = |along: f64, side: f64| spelt(direction.point(along, across + side));
-    format!("M{}L{}L{}z", corner(end, 0.0), corner(base, -4.0), corner(base, 4.0))
+    let shaft = [&route[..route.len() - 1], &[direction.point(base, across)]].concat();
+    (
+        curve(&shaft, direction),
+        format!("M{}L{}L{}z", corner(end, 0.0), corner(base, -4.0), corner(base, 4.0)),
+    )
 }

@@ -7,7 +7,7 @@ use planlens_core::report::Certainty;
 use super::card::{self, LINE_HEIGHT, SMALL_FONT, TEXT_INSET};
 use super::drawing::{Band, Drawing, PILL_HEIGHT};
 use super::marks::Marks;
-use super::outline::{arrowhead, curve};
+use super::outline::{arrow, curve};
 use super::svg::Element;
 use super::{Card, EdgeKind, Node, Scene, Tag, glyph, text};
 use crate::layout::{Direction, Point, Rect};
@@ -129,9 +129,10 @@ impl Picture<'_> {
             ("lit", mark.lit),
             ("faded", self.marks.fades_rest && !mark.lit),
         ]);
-        let outline = curve(route, direction);
-        let head =
-            self.scene.card(edge.to).map(|_| Element::path("head", arrowhead(route, direction)));
+        let (outline, head) = match self.scene.card(edge.to).map(|_| arrow(route, direction)) {
+            Some((shaft, head)) => (shaft, Some(Element::path("head", head))),
+            None => (curve(route, direction), None),
+        };
         let group = Element::group(class).with([Element::path("line", &outline)]).with(head);
         match edge.link {
             Some(_) => group.set("data-edge", position).with([Element::path("reach", outline)]),
@@ -172,7 +173,7 @@ impl Picture<'_> {
         let glyph = glyph::action(card.action).moved(9.0, middle - glyph::SIZE / 2.0);
         let count = card
             .count_text()
-            .map(|count| pill_ending_at("count", &count, rect.width - 8.0, middle));
+            .map(|count| pill_ending_at("count", &count, rect.width + 4.0, rect.height + 2.5));
         let tag = tag(card, outcome).map(|(class, word)| {
             pill_ending_at(&format!("tag {class}"), word, rect.width + 4.0, -3.0)
         });
@@ -191,10 +192,12 @@ fn tag(card: &Card, outcome: Option<Outcome>) -> Option<(&'static str, &'static 
         (Some(Tag::Fails(certainty)), _)
             if !matches!(outcome, Some(Outcome::NeverRun | Outcome::DoneBefore)) =>
         {
-            Some((
-                "fails",
-                if certainty == Certainty::Possible { "may fail" } else { "fails here" },
-            ))
+            let word = match certainty {
+                Certainty::Certain => "fails here",
+                Certainty::Likely => "likely fails",
+                Certainty::Possible => "may fail",
+            };
+            Some(("fails", word))
         }
         (_, Some(outcome)) => Some((outcome.class(), outcome.word())),
         (tag, None) => tag.map(|_| ("root", "root cause")),

@@ -36,6 +36,11 @@ fn step(op: Op, change: Option<usize>, wave: u32, id: &str, after: &[String]) ->
     Step { id: id.into(), op, change, wave, after: after.to_vec() }
 }
 
+fn order_of(addresses: Vec<String>, steps: Vec<Step>) -> Scene {
+    let changes = addresses.into_iter().map(replacement).collect();
+    searched(&indexed(PlanReport { changes, steps, ..PlanReport::default() }), View::Order, "")
+}
+
 /// Each change causes the next and waits for the one before. No two can be stacked.
 fn chain(length: usize) -> Index {
     let address = |n: usize| format!("t{n}.x");
@@ -140,11 +145,20 @@ fn many_steps_waiting_for_many_meet_at_one_junction() {
     let mut steps: Vec<Step> = (0..5).map(|n| step(Op::Create, Some(n), 1, &ids[n], &[])).collect();
     steps.push(step(Op::Join, None, 1, "join", &ids[..5]));
     steps.extend((5..10).map(|n| step(Op::Create, Some(n), 2, &ids[n], &["join".into()])));
-    let changes = ids.into_iter().map(replacement).collect();
-    let scene =
-        searched(&indexed(PlanReport { changes, steps, ..PlanReport::default() }), View::Order, "");
+    let scene = order_of(ids, steps);
     assert_eq!(scene.edges.len(), 10);
     assert!(edges(&scene).iter().all(|&(from, to)| from == "junction" || to == "junction"));
+}
+
+#[test]
+fn a_junction_that_adds_nothing_to_the_order_is_left_out() {
+    let ids: Vec<String> = (0..6).map(|n| format!("t{n}.x")).collect();
+    let mut steps: Vec<Step> = (0..4).map(|n| step(Op::Create, Some(n), 1, &ids[n], &[])).collect();
+    steps.push(step(Op::Join, None, 1, "join", &ids[..4]));
+    steps.push(step(Op::Create, Some(4), 2, &ids[4], &ids[..4]));
+    steps.push(step(Op::Create, Some(5), 3, &ids[5], &["join".into(), ids[4].clone()]));
+    let scene = order_of(ids, steps);
+    assert_eq!((scene.nodes.len(), scene.edges.len()), (6, 5));
 }
 
 #[test]
@@ -178,9 +192,9 @@ fn an_exported_file_keeps_plan_text_as_text_and_has_no_variables() {
     let (drawing, marks) =
         (Drawing::new(&index, &scene, Direction::Right), marks(&index, &scene, None));
     let picture = Picture { index: &index, scene: &scene, drawing: &drawing, marks: &marks };
-    let file = export::svg_file(&picture, |_| "teal".into());
+    let file = export::svg_file(&picture, |_| "color(srgb 1 0.5 0)".into());
     assert!(file.contains("&lt;img src=x") && !file.contains("<img"));
-    assert!(file.contains("fill: teal") && !file.contains("var("));
+    assert!(file.contains("fill: #ff8000") && !file.contains("var("));
 }
 
 #[test]

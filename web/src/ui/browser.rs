@@ -46,7 +46,7 @@ pub fn focus(element: &Element) {
     }
 }
 
-/// The colour that a CSS variable has inside `element`, spelt as `rgb(…)`.
+/// The colour that a CSS variable has inside `element`.
 pub fn colour(element: &HtmlElement, variable: &str) -> String {
     const PROBE: &str = "caret-color";
     let _ = element.style().set_property(PROBE, &format!("var({variable})"));

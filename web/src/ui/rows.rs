@@ -11,13 +11,12 @@ use crate::model::selection::{Selection, Target};
 use crate::model::state::Action;
 use crate::model::words;
 
-/// Text in which an address wraps only if it is longer than a line, and then after a dot.
+/// Text whose addresses wrap between modules, which are dimmed so that the resource stands out.
 pub fn wrapping(text: &str) -> Html {
-    let piece = |(text, is_address): (&str, bool)| {
-        let parts = text.split_inclusive('.').map(|part| html! { <>{ part }<wbr /></> });
-        html! { if is_address { <span class="term">{ parts.collect::<Html>() }</span> } else { { text } } }
+    let piece = |(text, is_module): (&str, bool)| {
+        html! { if is_module { <span class="muted">{ text }</span><wbr /> } else { { text } } }
     };
-    words::pieces(text).into_iter().map(piece).collect()
+    words::module_steps(text).into_iter().map(piece).collect()
 }
 
 /// A message whose commands are in backticks.

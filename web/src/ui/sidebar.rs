@@ -9,13 +9,14 @@ use super::icon::{self, Icon};
 use super::widgets::{flag, menu, paged};
 use super::{browser, rows};
 use crate::Shared;
-use crate::model::filter::{Matches, module_choices};
+use crate::model::filter::{Matches, by_rule, module_choices};
 use crate::model::fold::{Folding, Unit};
 use crate::model::selection::Selection;
 use crate::model::state::Action;
 use crate::model::words;
 
-const FIRST_FINDINGS: usize = 12;
+/// How many findings of one rule are listed before the rest are folded.
+const FIRST_FINDINGS: usize = 3;
 const FIRST_CHANGES: usize = 200;
 const FIRST_OUTPUTS: usize = 10;
 
@@ -41,6 +42,8 @@ pub fn Sidebar(Props { context, matches, list, search }: &Props) -> Html {
         matches.findings.iter().partition(|&&n| plan.findings[n].waived.is_some());
     let no_findings = if plan.findings.len() > waived.len() {
         "None matches the filter."
+    } else if plan.caveats.iter().any(|caveat| caveat.blocks) {
+        "None in the part that could be read."
     } else {
         "No hazard found."
     };
@@ -112,8 +115,11 @@ fn filters(context: &Context, search: &NodeRef) -> Html {
 }
 
 fn findings(context: &Context, positions: Vec<usize>) -> Html {
-    let context = context.clone();
-    paged(positions, FIRST_FINDINGS, move |&position| rows::finding(&context, position))
+    let listed = |positions: Vec<usize>| {
+        let context = context.clone();
+        paged(positions, FIRST_FINDINGS, move |&position| rows::finding(&context, position))
+    };
+    by_rule(&context.index, &positions).into_iter().map(listed).collect()
 }
 
 fn remarks(title: &str, icon: Icon, messages: &[&String]) -> Html {
@@ -155,6 +161,8 @@ fn change(context: &Context, unit: &Unit) -> Html {
     let focus = &context.focus;
     let has = |set: &[bool]| unit.members.iter().any(|&id| set[id]);
     let selected = has(&focus.selected);
+    // Where room is short the type gives way, since the name tells rows apart.
+    let (kind, name) = unit.name.split_at(unit.name.find('.').unwrap_or(0));
     let class = classes!(
         "row",
         "change-row",
@@ -166,7 +174,7 @@ fn change(context: &Context, unit: &Unit) -> Html {
         <div class="unit">
             <button {class} aria-current={flag(selected)} title={unit.address()} {onclick}>
                 { icon::action(unit.action) }<span class="unseen">{ words::action_class(unit.action) }</span>
-                <span class="name">{ &unit.name }</span>
+                <span class="name"><span class="kind">{ kind }</span><span>{ name }</span></span>
                 { rows::severity_badge(unit.severity) }
             </button>
             if let Some(fold) = &unit.fold {

@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Duration;
 
 use planlens_core::report::{Caveat, CaveatCode, InputError, Location, Waived};
 use planlens_core::{Error, ErrorCode, Options, Report};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::wasm_bindgen_test;
 use web_sys::{Element, Event, HtmlElement, HtmlInputElement};
+use yew::scheduler::flush;
 use yew::{AppHandle, Callback, Renderer};
 
 use super::{App, browser};
@@ -33,10 +33,6 @@ fn recorder<T: 'static>() -> (Rc<RefCell<Vec<T>>>, Callback<T>) {
     (heard.clone(), Callback::from(move |value| heard.borrow_mut().push(value)))
 }
 
-async fn settle() {
-    yew::platform::time::sleep(Duration::ZERO).await;
-}
-
 struct Screen {
     root: Element,
     app: AppHandle<App>,
@@ -50,7 +46,7 @@ impl Screen {
         root.set_attribute("style", "width: 1400px; height: 900px").unwrap();
         gloo::utils::body().append_with_node_2(&styles, &root).unwrap();
         let app = Renderer::<App>::with_root_and_props(root.clone(), props).render();
-        settle().await;
+        flush().await;
         Self { root, app }
     }
 
@@ -67,7 +63,7 @@ impl Screen {
             |element: &Element| element.text_content().is_some_and(|own| own.contains(text));
         let element = browser::select_all(&self.root, selector).into_iter().find(holds);
         element.expect(text).unchecked_into::<HtmlElement>().click();
-        settle().await;
+        flush().await;
     }
 }
 
@@ -130,7 +126,7 @@ async fn a_search_narrows_the_list_until_it_is_cleared() {
         browser::select_all(&screen.root, ".search input").remove(0).unchecked_into();
     search.set_value("aws_subnet");
     search.dispatch_event(&Event::new("input").unwrap()).unwrap();
-    settle().await;
+    flush().await;
     assert_eq!(screen.texts(".change-row").len(), 2);
     screen.click(".more", "Clear").await;
     assert_eq!(screen.texts(".change-row").len(), 10);
@@ -152,7 +148,7 @@ async fn an_unreadable_file_shows_its_cause_and_keeps_the_plan() {
     let error =
         InputError { source: "x.tf".into(), error: Error::new(ErrorCode::NotAPlan, "It is HCL.") };
     screen.app.update(AppProps { errors: vec![error], ..props });
-    settle().await;
+    flush().await;
     assert_eq!(screen.text("[role=alert]"), "Could not open x.tf: It is HCL.");
     assert_eq!(screen.texts(".change-row").len(), 10);
 }

@@ -38,7 +38,7 @@ pub fn Graph(props: &Props) -> Html {
         <section class="centre" aria-label="Graph" tabindex="-1">
             <div class="toolbar">
                 { tabs(context) }
-                <span class="caption">{ caption }</span>
+                if !scene.edges.is_empty() { <span class="caption">{ caption }</span> }
                 if context.state.folds != Folds::default() {
                     <button class="more" onclick={context.send(Action::ResetFolds)}>{ "Reset folds" }</button>
                 }
