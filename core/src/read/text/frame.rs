@@ -120,8 +120,7 @@ fn atlantis(text: &str) -> Option<Sentence> {
     }
     let subject = subject
         .or_else(|| Some(text.split_once(". ").filter(|(n, _)| n.parse::<u32>().is_ok())?.1))?;
-    let field =
-        |key| Some(subject.split_once(key)?.1.split(['`', ' ']).find(|word| !word.is_empty())?);
+    let field = |key| subject.split_once(key)?.1.split(['`', ' ']).find(|word| !word.is_empty());
     let (directory, workspace) = (field("dir: ")?, field("workspace: ")?);
     Some(Sentence::Project(match field("project: ") {
         Some(project) => project.into(),
