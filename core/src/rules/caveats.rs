@@ -18,7 +18,8 @@ pub fn unknown_types(analysis: &Analysis<'_>) -> Option<Caveat> {
         names += &format!(" and {} more", unknown.len() - MOST_TYPES);
     }
     let message = format!(
-        "The plan destroys types that planlens does not know, so it cannot say whether they hold data or refuse the delete: {names}."
+        "The plan destroys types that planlens does not know, so it cannot say \
+             whether they hold data or refuse the delete: {names}."
     );
     (!unknown.is_empty()).then(|| Caveat::new(CaveatCode::UnknownTypes, message))
 }

@@ -110,6 +110,10 @@ fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Data>, has_copy: Truth) -
         }
         None => "back the data up first".into(),
     };
+    // What earns only a note is part of an ordinary replacement, not a reason to undo it.
+    if entry.ceiling() == Severity::Note {
+        return in_words(precaution);
+    }
     let way_out = match (resource.action, resource.reason) {
         (Action::Update, _) => "undo the change".into(),
         (_, Some(Reason::Tainted)) => format!("to keep it, run terraform untaint {address}"),

@@ -77,15 +77,24 @@ fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option
         format!("whether {} on {name} points at it", holder.path)
     });
     Some(match grip {
-        Grip::Kept if !holder.path.contains('.') && cx.subject(holder.id).sets(holder.path) == Truth::False => {
-    draft.hedged(format!("{name} does not set {}, so another resource may be what lets go", holder.path))
-}
-// The provider keeps trying, which gives the holder time.
+        Grip::Kept
+            if !holder.path.contains('.')
+                && cx.subject(holder.id).sets(holder.path) == Truth::False =>
+        {
+            draft.hedged(format!(
+                "{name} does not set {}, so another resource \
+         may be what lets go",
+                holder.path
+            ))
+        }
+        // The provider keeps trying, which gives the holder time.
         Grip::Unordered if entry.wait.is_some() => draft.at_most(Severity::Note).likely(),
         Grip::Unordered => draft.at_most(Severity::Warning).likely(),
-        Grip::Late if resource.create_before_destroy.is_none() && may_create_first(cx, id) => draft.hedged(
-            "it is safe if the object was last applied with create_before_destroy, which only the saved plan shows",
-        ),
+        Grip::Late if resource.create_before_destroy.is_none() && may_create_first(cx, id) => draft
+            .hedged(
+                "it is safe if the object was last applied with \
+                 create_before_destroy, which only the saved plan shows",
+            ),
         Grip::Late if resource.create_before_destroy.is_none() => draft.likely(),
         _ => draft,
     })

@@ -77,7 +77,8 @@ fn cycle(cx: &Context<'_>) -> Option<Draft> {
         ),
         expect: Some("Error: Cycle".into()),
         fix: Some(in_words(
-            "split the change over two applies, or set create_before_destroy on all of these resources or on none",
+            "split the change over two applies, or set \
+                 create_before_destroy on all of these resources or on none",
         )),
         ..Draft::new(*related.first()?, Severity::Error)
     };
@@ -95,18 +96,34 @@ fn unsettled_providers(cx: &Context<'_>) -> Vec<Draft> {
     let drafts = cx.links.provider_inputs().filter_map(|(key, inputs)| {
         let is_replaced = |id: &ResourceId| cx.resource(*id).action == Action::Replace;
         let behind_reads = inputs.iter().filter(|&&id| cx.resource(id).action == Action::Read);
-        let behind_reads = behind_reads.flat_map(|&id| cx.causes.of(id).direct.iter().filter_map(|cause| cause.from));
+        let behind_reads = behind_reads
+            .flat_map(|&id| cx.causes.of(id).direct.iter().filter_map(|cause| cause.from));
         let source = inputs.iter().copied().chain(behind_reads).find(is_replaced)?;
         let served = (0..cx.plan.resources.len()).filter(|&id| {
             let resource = cx.resource(id);
-            resource.is_managed() && !resource.before.is_blank() && cx.block(id).is_some_and(|block| block.provider == key)
+            resource.is_managed()
+                && !resource.before.is_blank()
+                && cx.block(id).is_some_and(|block| block.provider == key)
         });
         let (related, address): (Vec<_>, _) = (served.collect(), cx.address(source));
         (!related.is_empty()).then(|| Draft {
             message: format!("provider {key} is configured from {address}, which is replaced"),
-            why: format!("its settings are unknown until then, so it cannot reach {}.  The cause: {}", cx.addresses(&related), cx.why(source)),
-            expect: Some("a connection to the provider's default address, such as dial tcp 127.0.0.1:80: connection refused".into()),
-            fix: Some(in_words(format!("two applies: first with -target={}, then the rest. Separate states avoid this for good", shell_word(&address)))),
+            why: format!(
+                "its settings are unknown until then, so it \
+                 cannot reach {}.  The cause: {}",
+                cx.addresses(&related),
+                cx.why(source)
+            ),
+            expect: Some(
+                "a connection to the provider's default address, such as \
+                 dial tcp 127.0.0.1:80: connection refused"
+                    .into(),
+            ),
+            fix: Some(in_words(format!(
+                "two applies: first with -target={}, then the rest. \
+                 Separate states avoid this for good",
+                shell_word(&address)
+            ))),
             group: Group::Cause(address.clone()),
             related,
             ..Draft::new(source, Severity::Warning).likely()

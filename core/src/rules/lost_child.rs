@@ -68,7 +68,8 @@ fn lost(
             cx.fate(parent)
         ),
         why: format!(
-            "it is stored inside its parent and refers to that by name. The parent is {} because {}",
+            "it is stored inside its parent and refers to that \
+                 by name. The parent is {} because {}",
             cx.fate(parent),
             cx.why(parent)
         ),

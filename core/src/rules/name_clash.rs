@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Rule;
 use super::support::fixes::{in_words, stage, with_code};
 use super::support::keys::overlap;
-use super::support::{Context, Draft, keys};
+use super::support::{Context, Draft, Group, keys};
 use crate::catalog::sections::Unique;
 use crate::catalog::{Entry, Truth};
 use crate::plan::{Action, ResourceId, Value};
@@ -71,7 +71,10 @@ fn with_predecessor(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> 
         return is_logged.then_some(Draft {
             message: format!("{address} needs {key}, which is taken"),
             why: "an object with that key exists already".into(),
-            fix: Some(in_words("import the object that exists, or choose another name; if this is a create-first replacement, use a name prefix")),
+            fix: Some(in_words(
+                "import the object that exists, or choose another name; if this \
+                 is a create-first replacement, use a name prefix",
+            )),
             ..cx.draft(id, Op::Create, entry)?
         });
     }
@@ -118,7 +121,8 @@ fn why_both_exist(cx: &Context<'_>, id: ResourceId) -> String {
 fn fix_for_replacement(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> Fix {
     if cx.holds_data(id) {
         return in_words(
-            "undo the replacement: this clash is all that keeps the old object's data from being deleted",
+            "undo the replacement: this clash is all that keeps \
+                 the old object's data from being deleted",
         );
     }
     if let Some((code, edit)) = cx.use_prefix(id, &entry.detail) {
@@ -216,6 +220,7 @@ fn with_rival(
         return Some(Draft {
             message: format!("{address} needs {key}, which {other} {verb}"),
             why: "only one object can have it".into(),
+            group: Group::Cause(cx.resource(rival).address.block()),
             fix: Some(in_words("give one of them another value, or keep only one")),
             ..draft
         });

@@ -126,7 +126,8 @@ fn same_elements(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) ->
     let draft = Draft {
         message: format!("{address} is replaced on every apply because of {block}"),
         why: format!(
-            "the plan removes {names} and adds it again: it reads back with other settings than it is written with"
+            "the plan removes {names} and adds it again: it reads back \
+                 with other settings than it is written with"
         ),
         expect: Some(RECURS.into()),
         fix: Some(cx.ignore_changes(
@@ -161,10 +162,15 @@ fn impure(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
     let is_meant = part.dotted.contains("trigger") || part.attribute() == "keepers";
     Some(Draft {
         message: format!("{} is replaced on every apply because of {}", cx.address(id), part.path),
-        why: "it refers to nothing and is still unknown, so it calls a function such as timestamp() or uuid()".into(),
+        why: "it refers to nothing and is still unknown, so it calls \
+             a function such as timestamp() or uuid()"
+            .into(),
         op: Some(Op::Delete),
         expect: Some(RECURS.into()),
-        fix: Some(in_words("derive the value from what should set off a replacement, such as a hash of the content")),
+        fix: Some(in_words(
+            "derive the value from what should set off a \
+             replacement, such as a hash of the content",
+        )),
         attribute: Some(part.dotted.clone()),
         is_needless_replacement: cx.forcing_attributes(id).len() == 1,
         ..Draft::new(id, if is_meant { Severity::Note } else { Severity::Error }).likely()

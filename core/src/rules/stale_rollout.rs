@@ -59,9 +59,17 @@ fn stale(
     let resource = Some(cx.resource(group.id)).filter(|resource| !resource.is_destroyed())?;
     let subject = Subject { other: resource.planned(), ..cx.subject(template) };
     Some(Draft {
-        message: format!("the instances that {} runs now do not get the new {}", cx.address(group.id), cx.address(template)),
-        why: "a template applies only to instances that start later, and nothing here replaces the others".into(),
-        fix: Some(in_words(entry.advice.as_deref().unwrap_or("replace the running instances after the apply"))),
+        message: format!(
+            "the instances that {} runs now do not get the new {}",
+            cx.address(group.id),
+            cx.address(template)
+        ),
+        why: "a template applies only to instances that start \
+             later, and nothing here replaces the others"
+            .into(),
+        fix: Some(in_words(
+            entry.advice.as_deref().unwrap_or("replace the running instances after the apply"),
+        )),
         related: vec![template],
         ..cx.draft_with(group.id, Op::Update, entry, &subject)?.at_most(Severity::Note)
     })

@@ -65,7 +65,7 @@ fn refused(cx: &Context<'_>, id: ResourceId, entry: &Entry<Update>) -> Option<Dr
         } else {
             format!("{address} cannot take this change to {attribute}")
         },
-        why: format!("{attribute} changes{values}{}", and_then(", and ", entry.effect.as_deref())),
+        why: format!("{attribute} changes{values}{}", and_then("; ", entry.effect.as_deref())),
         fix: Some(fix),
         attribute: Some(attribute.clone()),
         ..cx.draft(id, Op::Update, entry)?

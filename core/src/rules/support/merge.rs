@@ -72,7 +72,9 @@ fn point_at_cause(cx: &Context<'_>, draft: &mut Draft, needless: &FxHashMap<Reso
     let mut roots = cx.root_causes(id).map(|root| Some((root, *needless.get(&root)?)));
     let by_root = roots.next().flatten().filter(|_| roots.all(|root| root.is_some()));
     let cause = needless.get(&id).map(|rule| (id, *rule)).or(by_root);
-    let follows = !draft.is_needless_replacement && cx.resource(id).action == Action::Replace;
+    let follows = !draft.is_needless_replacement
+        && draft.severity > Severity::Note
+        && cx.resource(id).action == Action::Replace;
     if let Some((fix, (root, rule))) = draft.fix.as_mut().zip(cause).filter(|_| follows) {
         let address = cx.address(root);
         fix.summary = format!(
