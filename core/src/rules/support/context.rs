@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::holders::{Holdings, Identifier, Time};
+use super::holders::{Holdings, HoldingsKey, Identifier};
 use super::log::Log;
 use super::renames::{self, Renames};
 use super::shifts::{self, Shifts};
@@ -36,7 +36,7 @@ pub struct Context<'a> {
     /// Sorted by name.
     kinds: Vec<Kind<'a>>,
     kind_of: Vec<Option<usize>>,
-    pub(super) holdings: RefCell<FxHashMap<(&'a str, &'a str, Time), Rc<Holdings>>>,
+    pub(super) holdings: RefCell<FxHashMap<HoldingsKey<'a>, Rc<Holdings>>>,
     /// Each resource's ids and names, at each [`Time`].
     pub(super) identifiers: Vec<[OnceCell<Box<[Identifier<'a>]>>; 2]>,
     shifts: OnceCell<Shifts<'a>>,

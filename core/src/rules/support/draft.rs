@@ -8,7 +8,7 @@ use crate::catalog::{Entry, Root, Subject, Truth};
 use crate::plan::ResourceId;
 use crate::report::{Certainty, Fix, Op, Severity};
 
-/// What a rule says about one resource. The fields are those of a [`Finding`](crate::report::Finding).
+/// What a rule says about one resource. Most fields become those of its finding.
 #[derive(Debug, Clone, Default)]
 pub struct Draft {
     pub resource: ResourceId,
@@ -73,7 +73,6 @@ impl Draft {
     }
 
     /// The step fails or hangs.
-
     pub fn failing(self) -> Self {
         Self { fails: true, ..self }
     }

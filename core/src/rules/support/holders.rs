@@ -38,6 +38,9 @@ pub enum Time {
     Planned,
 }
 
+/// A type or pattern, a path, and when its value is read.
+pub type HoldingsKey<'a> = (&'a str, &'a str, Time);
+
 /// The objects of one type, by what they hold at one path.
 #[derive(Debug, Default)]
 pub struct Holdings {

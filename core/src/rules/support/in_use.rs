@@ -39,7 +39,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Whether the holder's attribute is computed from separate resources, which are the real holders.
+    /// Whether the holder's attribute only mirrors separate resources, which are the real holders.
     fn only_mirrors(&self, holder: &Holder<'_>) -> bool {
         let resource = self.resource(holder.id);
         let mut inline = self.entries_of(holder.id, |facts| &facts.inline);

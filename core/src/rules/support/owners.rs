@@ -52,7 +52,7 @@ impl<'a> Context<'a> {
         };
         let kept: FxHashSet<_> = new.iter().map(|element| fields(element)).collect();
         let mut removed: FxHashSet<_> = old.iter().map(|element| fields(element)).collect();
-        // Elements that share their paired fields, as rules for one port do, can still go one by one.
+        // Elements with the same paired fields, such as rules for one port, can go one by one.
         let shrinks = new.len() < old.len();
         let staying: FxHashSet<_> =
             new.iter().filter_map(|element| keys::digest(element, [""])).collect();

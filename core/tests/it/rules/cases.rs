@@ -71,7 +71,7 @@ fn assert_cases_hold(input: &str, is_text: bool) {
         for finding in &findings {
             let is_hedged =
                 finding.certainty == Certainty::Possible && finding.severity < Severity::Error;
-            if !expect.allows(finding) && !(is_text && is_hedged) {
+            if !(expect.allows(finding) || is_text && is_hedged) {
                 faults.push(format!("{name}: false alarm: {}", finding.message));
             }
             if finding.why.is_empty() || finding.fix.is_none() {
