@@ -40,7 +40,15 @@ pub fn run(args: &Args) -> Result<()> {
     setup::chromedriver()?;
     if suites != [Suite::Wasm] {
         dist::run(&dist::Args { dev: args.dev, viewer_only: false })?;
-        shell::run(&mut cargo(&["build", "--workspace", "--exclude", "xtask", "--exclude", "planlens-fuzz", "--all-targets"]))?;
+        shell::run(&mut cargo(&[
+            "build",
+            "--workspace",
+            "--exclude",
+            "xtask",
+            "--exclude",
+            "planlens-fuzz",
+            "--all-targets",
+        ]))?;
     }
     for suite in suites {
         match suite {
@@ -55,7 +63,15 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn native_tests() -> Result<()> {
     // Apart, since sharing features with xtask's dependencies would compile them all again.
-    shell::run(&mut cargo(&["test", "--no-fail-fast", "--workspace", "--exclude", "xtask", "--exclude", "planlens-fuzz"]))?;
+    shell::run(&mut cargo(&[
+        "test",
+        "--no-fail-fast",
+        "--workspace",
+        "--exclude",
+        "xtask",
+        "--exclude",
+        "planlens-fuzz",
+    ]))?;
     shell::run(&mut cargo(&["test", "-p", "xtask"]))
 }
 

@@ -70,7 +70,7 @@ fn cycle(cx: &Context<'_>) -> Option<Draft> {
     let steps = cx.order.cycle();
     let related: Vec<_> = steps.iter().filter_map(|&step| cx.order.get(step).resource).collect();
     let draft = Draft {
-        message: format!("{} steps wait for each other, so none of them can run", steps.len()),
+        message: format!("{} steps wait for each other in a cycle, so none can run", steps.len()),
         why: format!(
             "the cycle is made of {}",
             list(steps.iter().map(|&step| cx.order.name(step)))
