@@ -13,6 +13,9 @@ use crate::args::AnalysisArgs;
 use crate::input::{Input, read_file};
 use crate::{Failure, output, settings, source, terminal};
 
+/// WASI can neither read nor set a file's permissions, so there a file is overwritten in place.
+const HAS_PERMISSIONS: bool = !cfg!(target_os = "wasi");
+
 #[derive(Args)]
 pub struct FixArgs {
     /// A saved plan, or a plan in another form together with --source
@@ -140,7 +143,7 @@ fn write(root: &Path, files: &[FileChange]) -> Result<(), Failure> {
         ready.push(prepare(&path, &file.after).map_err(|error| refuse(&error))?);
     }
     for (new, target) in ready {
-        new.persist(&target).map_err(|error| format!("{}: {}", target.display(), error.error))?;
+        replace(&target, new).map_err(|error| format!("{}: {error}", target.display()))?;
     }
     Ok(())
 }
@@ -152,11 +155,24 @@ fn prepare(path: &Path, text: &str) -> Result<(tempfile::NamedTempFile, PathBuf)
         return Err("it is a downloaded copy, which the next download would overwrite".into());
     }
     let permissions = fs::metadata(&target)?.permissions();
-    if permissions.readonly() {
+    let is_read_only = match HAS_PERMISSIONS {
+        true => permissions.readonly(),
+        false => fs::File::options().write(true).open(&target).is_err(),
+    };
+    if is_read_only {
         return Err("it is read-only".into());
     }
     let mut new = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
     new.write_all(text.as_bytes())?;
-    new.as_file().set_permissions(permissions)?;
+    if HAS_PERMISSIONS {
+        new.as_file().set_permissions(permissions)?;
+    }
     Ok((new, target))
+}
+
+fn replace(target: &Path, new: tempfile::NamedTempFile) -> std::io::Result<()> {
+    match HAS_PERMISSIONS {
+        true => new.persist(target).map(drop).map_err(|error| error.error),
+        false => fs::write(target, fs::read(new.path())?),
+    }
 }

@@ -31,8 +31,19 @@ impl Input {
     pub fn analyse(&self, options: &mut Options) -> Result<Report, InputError> {
         options.source.clone_from(&self.name);
         self.read()
+            .inspect(|bytes| grow_memory_for(bytes))
             .and_then(|bytes| planlens_core::check(&bytes, options))
             .map_err(|error| InputError { source: self.name.clone(), error })
+    }
+}
+
+/// WebAssembly's memory is slow to grow in many small steps, so it is claimed at once and given back.
+fn grow_memory_for(plan: &[u8]) {
+    if cfg!(target_os = "wasi") {
+        let mut room = Vec::<u8>::new();
+        // The estimate errs high, so the analysis may fit even when this does not.
+        let _ = room.try_reserve_exact(planlens_core::read::footprint(plan));
+        std::hint::black_box(room);
     }
 }
 

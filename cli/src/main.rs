@@ -34,6 +34,9 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<ExitCode, Failure> {
+    // A WASI program starts in `/`, so its host names the user's folder.
+    #[cfg(target_os = "wasi")]
+    std::env::var_os("PWD").map(std::env::set_current_dir).transpose()?;
     let style = terminal::style(cli.color, cli.all);
     match cli.command {
         Command::Check(args) => return check::run(args, style),

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use clap::ValueEnum;
 
-use crate::conda;
 use crate::setup::{self, WASM_TARGET};
 use crate::shell::{self, cargo, command};
+use crate::{conda, python};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,7 +61,8 @@ fn python() -> Result<()> {
     let sources = files(&["*.py"])?;
     check("ruff", &["check", "--no-cache"], &sources)?;
     check("ruff", &["format", "--check", "--no-cache"], &sources)?;
-    check("mypy", &["--strict", "--cache-dir", "target/mypy"], &sources)
+    let packages_of = format!("--python-executable={}", python::interpreter()?.display());
+    check("mypy", &["--strict", "--cache-dir", "target/mypy", &packages_of], &sources)
 }
 
 fn check(program: &str, arguments: &[&str], files: &[String]) -> Result<()> {

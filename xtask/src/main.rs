@@ -9,7 +9,11 @@ mod differential;
 mod dist;
 mod fuzz;
 mod lint;
+mod npm;
+mod package_tests;
 mod prove;
+mod python;
+mod release;
 mod serve;
 mod setup;
 mod shell;
@@ -28,6 +32,10 @@ enum Task {
     Dist(dist::Args),
     /// Build the viewer and serve it on localhost
     Serve(serve::Args),
+    /// Pack the npm package, and print the tarball's path
+    Npm(npm::Args),
+    /// Build the static Linux binary and its checksum, and print their folder
+    Release(release::Args),
     /// Run the tests
     Test(test::Args),
     /// Check formatting, lints and types
@@ -72,6 +80,8 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Dist(args) => dist::run(&args),
         Task::Serve(args) => serve::run(&args),
+        Task::Npm(args) => npm::run(&args),
+        Task::Release(args) => release::run(&args),
         Task::Test(args) => test::run(&args),
         Task::Lint(args) => lint::run(&args),
         Task::CheckCatalog => check_catalog::run(),

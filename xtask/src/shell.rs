@@ -91,6 +91,24 @@ pub fn write(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Copies a file with its permissions, and makes the directories above the copy.
+pub fn copy(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<()> {
+    let (from, to) = (from.as_ref(), to.as_ref());
+    let parent = to.parent().map_or(Ok(()), fs::create_dir_all);
+    parent
+        .and_then(|()| fs::copy(from, to).map(drop))
+        .with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))
+}
+
+/// Makes a directory, or empties it.
+pub fn empty_dir(path: PathBuf) -> Result<PathBuf> {
+    let removed = if path.exists() { fs::remove_dir_all(&path) } else { Ok(()) };
+    removed
+        .and_then(|()| fs::create_dir_all(&path))
+        .with_context(|| format!("cannot empty {}", path.display()))?;
+    Ok(path)
+}
+
 /// Parses a path argument, while the current directory is still the user's.
 pub fn existing_path(path: &str) -> std::io::Result<PathBuf> {
     fs::canonicalize(path)

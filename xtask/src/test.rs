@@ -1,15 +1,16 @@
 //! `cargo xtask test`: every test, in every runtime.
 
 use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
 use anyhow::Result;
 use clap::ValueEnum;
 use serde_json::json;
 
-use crate::dist;
 use crate::setup::{self, WASM_TARGET};
 use crate::shell::{self, cargo, command};
+use crate::{dist, package_tests};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,6 +31,8 @@ enum Suite {
     Node,
     /// The built viewer in Chromium, and its reports against the other runtimes'
     Browser,
+    /// Each way to install the command, and the pipelines that run it
+    Package,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -38,6 +41,9 @@ pub fn run(args: &Args) -> Result<()> {
     setup::node_packages()?;
     setup::chromium()?;
     setup::chromedriver()?;
+    if suites.contains(&Suite::Package) {
+        package_tests::install_programs()?;
+    }
     if suites != [Suite::Wasm] {
         dist::run(&dist::Args { dev: args.dev, viewer_only: false })?;
         shell::run(&mut cargo(&[
@@ -54,8 +60,9 @@ pub fn run(args: &Args) -> Result<()> {
         match suite {
             Suite::Native => native_tests()?,
             Suite::Wasm => wasm_tests()?,
-            Suite::Node => node_tests("tests/node")?,
-            Suite::Browser => node_tests("tests/browser")?,
+            Suite::Node => shell::run(&mut node_tests("tests/node")?)?,
+            Suite::Browser => shell::run(&mut node_tests("tests/browser")?)?,
+            Suite::Package => package_tests::run(node_tests("tests/package")?)?,
         }
     }
     Ok(())
@@ -104,7 +111,7 @@ pub fn run_wasm_binary(arguments: Vec<String>) -> Result<()> {
     wasm_bindgen_cli::wasm_bindgen_test_runner::run_cli_with_args(program.chain(arguments))
 }
 
-fn node_tests(directory: &str) -> Result<()> {
+fn node_tests(directory: &str) -> Result<Command> {
     let mut files = Vec::new();
     for entry in fs::read_dir(directory)? {
         let name = entry?.file_name();
@@ -113,10 +120,9 @@ fn node_tests(directory: &str) -> Result<()> {
         }
     }
     files.sort();
-    shell::run(
-        command("node", &["--test", "--test-reporter=spec"])
-            .args(files)
-            .env("CHROMIUM", setup::chromium()?)
-            .env("PLANLENS", shell::target_dir()?.join("debug/planlens")),
-    )
+    let mut node = command("node", &["--test", "--test-reporter=spec"]);
+    node.args(files)
+        .env("CHROMIUM", setup::chromium()?)
+        .env("PLANLENS", shell::target_dir()?.join("debug/planlens"));
+    Ok(node)
 }

@@ -1,0 +1,72 @@
+name: planlens
+description: Says why a Terraform or OpenTofu plan replaces things, where the apply will fail and what data is lost
+branding:
+  icon: search
+  color: purple
+
+inputs:
+  plans:
+    description: Plans in any form, or folders of plans, one on each line.
+    required: true
+  config:
+    description: The policy's path in the repository. By default planlens.toml, if there is one.
+    default: ""
+  baseline:
+    description: A baseline's path in the repository.
+    default: ""
+  policy-ref:
+    description: >-
+      The commit or branch that the policy and the baseline are read from. By default a pull request's base,
+      so that it cannot waive its own findings. When empty, they are read from the checkout.
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+  fail-on:
+    description: The lowest severity that blocks (error, warning or never). By default the policy's.
+    default: ""
+  allow:
+    description: Waivers for this run, one RULE or RULE:PATTERN on each line.
+    default: ""
+  args:
+    description: More arguments for planlens check, one on each line, such as --root=infra.
+    default: ""
+  working-directory:
+    description: Where the repository is checked out. The paths above start there.
+    default: .
+  command:
+    description: A planlens executable to use, in place of installing one.
+    default: ""
+
+outputs:
+  verdict:
+    description: pass, blocked, or error when something could not be analysed.
+    value: ${{ steps.check.outputs.verdict }}
+  sarif-file:
+    description: The path of the report as SARIF, if one was written.
+    value: ${{ steps.check.outputs.sarif-file }}
+  markdown-file:
+    description: The path of the report as a pull request comment, if one was written.
+    value: ${{ steps.check.outputs.markdown-file }}
+
+# Inputs reach the scripts only as environment variables, so no input is ever run as code.
+runs:
+  using: composite
+  steps:
+    - id: install
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/install.sh"
+      env:
+        INPUT_COMMAND: ${{ inputs.command }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+    - id: check
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/check.sh"
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        PLANLENS: ${{ steps.install.outputs.command }}
+        INPUT_PLANS: ${{ inputs.plans }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_POLICY_REF: ${{ inputs.policy-ref }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_ALLOW: ${{ inputs.allow }}
+        INPUT_ARGS: ${{ inputs.args }}

@@ -1,0 +1,30 @@
+# For .gitlab-ci.yml. The job's image needs git, tofu and planlens.
+plan:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    TF_ROOT: infra
+  script:
+    - tofu -chdir="$TF_ROOT" init -input=false
+    - tofu -chdir="$TF_ROOT" plan -input=false -out=tfplan
+    # The target branch's policy, so that a merge request cannot waive its own findings.
+    - git fetch --quiet origin "refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
+    - |
+      policy=--no-config
+      if git cat-file -e FETCH_HEAD:planlens.toml 2>/dev/null; then
+        file=$(mktemp)
+        git cat-file blob FETCH_HEAD:planlens.toml > "$file"
+        policy=--config=$file
+      fi
+    - >-
+      planlens check "$TF_ROOT/tfplan" "$policy"
+      --output gitlab=planlens-quality.json
+      --output gitlab-terraform=planlens-counts.json
+      --output junit=planlens-junit.xml
+  # The plan itself holds secrets, so only the reports are kept.
+  artifacts:
+    when: always
+    reports:
+      codequality: planlens-quality.json
+      terraform: planlens-counts.json
+      junit: planlens-junit.xml

@@ -1,0 +1,52 @@
+import type { ErrorCode, Report, Verdict } from "./report.js";
+
+export type { Change, ErrorCode, Finding, Plan as PlanReport, Report, Step, Verdict } from "./report.js";
+
+/** A plan in any form that planlens reads: as text, bytes, a `Blob` or parsed JSON. */
+export type Plan = string | ArrayBuffer | ArrayBufferView | object;
+
+/** The command's output formats, apart from `html`. */
+export type Format =
+  "text" | "json" | "markdown" | "github" | "sarif" | "gitlab" | "gitlab-terraform" | "junit" | "atlantis" | "baseline";
+
+export interface CheckOptions {
+  /** The plan's name in the report and for waivers. By default, `plan`. */
+  source?: string;
+  /** The text of a `planlens.toml`. No file is read. */
+  policy?: string;
+  /** The text of a baseline file. */
+  baseline?: string;
+  /** The lowest severity that blocks. It overrides the policy's. */
+  fail_on?: "error" | "warning" | "never";
+  /** Waivers for this call, each `RULE` or `RULE:PATTERN`. */
+  allow?: string[];
+  /** The date that waivers expire against, as `YYYY-MM-DD`. By default, today in UTC. */
+  today?: string;
+  /** Shows a saved plan's values even where they are not known to be harmless. */
+  show_values?: boolean;
+}
+
+export interface RenderOptions extends CheckOptions {
+  /** The root module's folder in the repository, for annotations. */
+  root?: string;
+  /** The file to annotate when a finding's line is not known. */
+  anchor?: string;
+  /** The size limit for Markdown. By default, what a GitHub comment holds. */
+  max_bytes?: number;
+}
+
+/** The plan could not be analysed, or the options are wrong. A blocked plan is not an error. */
+export class PlanlensError extends Error {
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown });
+  readonly code: ErrorCode;
+}
+
+/** Gives the report that `planlens check --format json` prints, or rejects with a {@link PlanlensError}. */
+export function check(plan: Plan, options?: CheckOptions): Promise<Report>;
+
+/** Gives what `planlens check --format FORMAT` prints, or rejects with a {@link PlanlensError}. */
+export function render(
+  plan: Plan,
+  format: Format,
+  options?: RenderOptions,
+): Promise<{ verdict: Verdict; text: string }>;

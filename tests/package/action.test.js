@@ -1,0 +1,156 @@
+// The GitHub Action's scripts, run against local Git repositories and a local release server.
+
+import assert from "node:assert/strict";
+import { chmodSync, existsSync, readFileSync, readdirSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { stringify } from "yaml";
+import { serve } from "../browser/server.js";
+import { casePath } from "../support/recorded.js";
+import { BLOCKED_PLAN, PASSING_PLAN, folderWith, git, provided, pullRequest, readText, run } from "./harness.js";
+import { ACTION, runAction } from "./runner.js";
+
+const STRICT = "version = 1\n";
+const LENIENT = 'version = 1\nfail_on = "never"\n';
+const PLAN = { "infra/tfplan": readFileSync(casePath("mixed-ebs", "tfplan")) };
+const USUAL = { command: "planlens", plans: "infra/tfplan" };
+
+async function onPullRequest(verdict, baseFiles, changedFiles, inputs) {
+  const { base, checkout } = pullRequest(baseFiles, { ...PLAN, ...changedFiles });
+  const github = { event: { pull_request: { base: { sha: base } } } };
+  const result = await runAction(checkout, { inputs: { ...USUAL, ...inputs }, github });
+  assert.deepEqual(
+    [result.outputs.verdict, result.status],
+    [verdict, ["pass", "blocked", "error"].indexOf(verdict)],
+    result.log,
+  );
+  return { ...result, checkout };
+}
+
+test("a blocked plan gets annotations, a summary, SARIF and a comment", async () => {
+  const { log, summary, outputs, checkout } = await onPullRequest("blocked", {}, {});
+  assert.match(log, /^::error .*file=infra\/\w+\.tf,line=\d+/m);
+  assert.match(summary, /dual-ownership/);
+  assert.match(readText(outputs["markdown-file"]), /^<!-- planlens -->/);
+  const { results } = JSON.parse(readText(outputs["sarif-file"])).runs[0];
+  assert.ok(results.some(({ ruleId }) => ruleId === "dual-ownership"));
+  assert.equal(git(checkout, "status", "--porcelain"), "");
+});
+
+test("a pull request cannot loosen, add or bring its own policy", async () => {
+  const edited = await onPullRequest("blocked", { "planlens.toml": STRICT }, { "planlens.toml": LENIENT });
+  assert.match(edited.log, /^::notice .*planlens\.toml differs from the base/m);
+  const added = await onPullRequest("blocked", {}, { "planlens.toml": LENIENT, "infra/planlens.toml": LENIENT });
+  assert.match(added.log, /^::notice .*takes effect once it is merged/m);
+  await onPullRequest("blocked", {}, { "ci/my policy.toml": LENIENT }, { config: "ci/my policy.toml" });
+});
+
+test("the base branch's policy counts, by commit or by name", async () => {
+  await onPullRequest("pass", { "planlens.toml": LENIENT }, { "planlens.toml": STRICT });
+  await onPullRequest("pass", { "ci/p.toml": LENIENT }, {}, { config: "./ci/p.toml", "policy-ref": "main" });
+  const inFolder = { "working-directory": "infra", plans: "tfplan" };
+  await onPullRequest("pass", { "infra/planlens.toml": LENIENT }, {}, inFolder);
+});
+
+test("a baseline counts only once it is merged", async () => {
+  const { stdout } = run(1, ["planlens", "check", "infra/tfplan", "--format=baseline"], { cwd: folderWith(PLAN) });
+  await onPullRequest("blocked", {}, { "known.json": stdout }, { baseline: "known.json" });
+  await onPullRequest("pass", { "known.json": stdout }, {}, { baseline: "known.json" });
+});
+
+test("a merge queue has a base too, and a push uses its own policy", async () => {
+  const { base, checkout } = pullRequest({}, { ...PLAN, "planlens.toml": LENIENT });
+  const verdict = async (event) => (await runAction(checkout, { inputs: USUAL, github: { event } })).outputs.verdict;
+  assert.equal(await verdict({ merge_group: { base_sha: base } }), "blocked");
+  assert.equal(await verdict({}), "pass");
+});
+
+test("inputs of several lines become one argument each", async () => {
+  const files = { "a plan.json": BLOCKED_PLAN, "-b.json": PASSING_PLAN };
+  const plans = "a plan.json\r\n\n  -b.json\n";
+  const { plans: reports } = JSON.parse(
+    readText((await onPullRequest("blocked", {}, files, { plans, args: "--output\njson=r.json" })).checkout, "r.json"),
+  );
+  assert.deepEqual(reports.map(({ source }) => source).sort(), ["-b.json", "a plan.json"]);
+  const allow = reports.flatMap(({ findings }) => findings.map(({ rule }) => `${rule}:*`)).join("\n");
+  await onPullRequest("pass", {}, files, { plans, allow });
+  await onPullRequest("pass", {}, files, { plans, "fail-on": "never" });
+});
+
+test("a mistake in an input is an error, never a pass", async () => {
+  const mistakes = [
+    [{ plans: " \n" }, /'plans' is empty/],
+    [{ plans: "missing.json" }, /missing\.json/],
+    [{ config: "planlense.toml" }, /planlense\.toml is neither/],
+    [{ config: "/etc/planlens.toml" }, /outside the repository/],
+    [{ config: "../planlens.toml" }, /outside the repository/],
+    [{ baseline: "missing.json" }, /missing\.json is neither/],
+    [{ "policy-ref": "no-such-branch" }, /cannot fetch no-such-branch/],
+  ];
+  for (const [inputs, message] of mistakes) {
+    assert.match((await onPullRequest("error", { "planlens.toml": LENIENT }, {}, inputs)).log, message);
+  }
+});
+
+test("an input is never run as code, and starts no workflow command", async () => {
+  assert.ok(ACTION.runs.steps.every((step) => !step.run.includes("${{")));
+  const awkward = '$(touch marker)"; touch marker; `touch marker`\n::warning::forged';
+  for (const name of ["plans", "config", "baseline", "policy-ref", "fail-on", "allow", "args"]) {
+    const { log, checkout } = await onPullRequest("error", {}, {}, { [name]: awkward });
+    assert.ok(!existsSync(path.join(checkout, "marker")), name);
+    assert.doesNotMatch(log, /^\s*::warning::forged/m, name);
+  }
+});
+
+test("at a release's tag it downloads the binary, and refuses one that fails its checksum", async (t) => {
+  const release = provided("PLANLENS_RELEASE");
+  const [binary, checksum] = readdirSync(release).sort();
+  const asset = "planlens-x86_64-linux";
+  const served = (contents) =>
+    folderWith({ [asset]: contents, [`${asset}.sha256`]: readText(release, checksum).replace(binary, asset) });
+  const server = await serve({
+    folders: {
+      "/OWNER/planlens/releases/download/v1.0.0/": served(readFileSync(path.join(release, binary))),
+      "/OWNER/planlens/releases/download/v1.0.1/": served("damaged"),
+    },
+  });
+  t.after(server.close);
+  const at = (action_ref) =>
+    runAction(folderWith(PLAN), {
+      inputs: { plans: USUAL.plans },
+      github: { action_repository: "OWNER/planlens", action_ref },
+      env: { GITHUB_SERVER_URL: server.origin, no_proxy: "127.0.0.1" },
+    });
+  assert.equal((await at("v1.0.0")).outputs.verdict, "blocked");
+  assert.match((await at("v1.0.1")).log, /^::error .*does not match its checksum/m);
+  assert.match((await at("v1.0.2")).log, /^::error .*cannot download/m);
+});
+
+test("at any other commit it has Cargo build that commit", async () => {
+  // Stands in for an optimised build of several minutes, and fails unless given the command's folder.
+  const cargo = `#!/bin/sh\ngrep -q '^name = "planlens"$' "$4/Cargo.toml" && mkdir "$6/bin" && cp "$BUILT" "$6/bin/"`;
+  const tools = folderWith({ cargo });
+  chmodSync(path.join(tools, "cargo"), 0o755);
+  const env = { PATH: `${tools}:${process.env.PATH}`, BUILT: provided("PLANLENS") };
+  const result = await runAction(folderWith(PLAN), {
+    inputs: { plans: USUAL.plans },
+    github: { action_ref: "main" },
+    env,
+  });
+  assert.equal(result.outputs.verdict, "blocked", result.log);
+});
+
+test("actionlint accepts the Action, its steps, the example and the release workflow", () => {
+  // It reads an Action's interface but not its steps, so they are also given as a workflow's.
+  const inputs = Object.fromEntries(Object.keys(ACTION.inputs).map((name) => [name, { type: "string" }]));
+  const outputs = Object.fromEntries(Object.entries(ACTION.outputs).map(([name, { value }]) => [name, value]));
+  const job = { "runs-on": "ubuntu-latest", steps: ACTION.runs.steps, outputs };
+  const cwd = folderWith({
+    "action.yml": readText("action.yml"),
+    ".github/workflows/steps.yml": stringify({ on: { workflow_call: { inputs } }, jobs: { job } }),
+    ".github/workflows/example.yml": readText("examples/github/planlens.yml").replace(/OWNER\/planlens@.*/, "./"),
+    ".github/workflows/release.yml": readText(".github/workflows/release.yml"),
+  });
+  git(cwd, "init");
+  assert.match(run(0, ["actionlint", "-verbose"], { cwd }).stderr, /Found 0 errors in 3 files/);
+});

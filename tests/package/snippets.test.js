@@ -1,0 +1,53 @@
+// The GitLab and Atlantis examples. Their commands run for real, and are held to the services' contracts.
+
+import assert from "node:assert/strict";
+import path from "node:path";
+import { test } from "node:test";
+import { parse } from "yaml";
+import { casePath } from "../support/recorded.js";
+import { KEEP_LEDGER, LEDGER, applyLedger, bash, folderWith, pullRequest } from "./harness.js";
+import { readText, run, waiver } from "./harness.js";
+
+/** Runs the GitLab job on a merge request that replaces the ledger, and returns its reports. */
+function gitlabJob(status, targetFiles, changedFiles) {
+  const { script, variables, artifacts } = parse(readText("examples/gitlab/planlens.gitlab-ci.yml")).plan;
+  const { checkout } = pullRequest({ "infra/main.tf": LEDGER, ...targetFiles }, changedFiles);
+  applyLedger(path.join(checkout, "infra"));
+  const env = { ...variables, CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "main", TF_VAR_release: "2", TMPDIR: folderWith() };
+  run(status, bash(script.join("\n")), { cwd: checkout, env });
+  return Object.fromEntries(Object.entries(artifacts.reports).map(([kind, file]) => [kind, readText(checkout, file)]));
+}
+
+test("GitLab: a merge request cannot waive its own finding, and gets its three reports", () => {
+  const reports = gitlabJob(1, { "planlens.toml": KEEP_LEDGER }, { "planlens.toml": KEEP_LEDGER + waiver() });
+  const [{ check_name, severity, location, description, fingerprint }] = JSON.parse(reports.codequality);
+  assert.deepEqual([check_name, severity, location.path], ["keep-ledger", "blocker", "infra/main.tf"]);
+  assert.ok(description && fingerprint && location.lines.begin > 0);
+  assert.deepEqual(JSON.parse(reports.terraform), { create: 1, update: 0, delete: 1 });
+  assert.match(reports.junit, /<failure /);
+});
+
+test("GitLab: the target branch's waiver counts, and so does its having no policy", () => {
+  gitlabJob(0, { "planlens.toml": KEEP_LEDGER + waiver() }, {});
+  gitlabJob(0, {}, { "planlens.toml": KEEP_LEDGER });
+});
+
+/** What the policy check prints for a recorded case, in a pull request that tries to switch it off. */
+function atlantisCheck(status, SHOWFILE) {
+  const { repos, workflows, policies } = parse(readText("examples/atlantis/repos.yaml"));
+  const [show, step] = workflows[repos[0].workflow].policy_check.steps;
+  assert.equal(show, "show");
+  const serverPolicy = path.join(folderWith({ "planlens.toml": "version = 1" }), "planlens.toml");
+  const script = step.run.replace(policies.policy_sets[0].path, `'${serverPolicy}'`);
+  const cwd = folderWith({ "planlens.toml": 'version = 1\nfail_on = "never"' });
+  return run(status, ["sh", "-c", script], { cwd, env: { SHOWFILE, REPO_REL_DIR: "envs/failover" } }).stdout;
+}
+
+test("Atlantis: old and new releases both read the right verdict from the text", () => {
+  const releases = [(text) => /fail/i.test(text), (text) => /^\s*(FAIL|$)|[1-9]\d* failure|failures": \[/.test(text)];
+  const blocked = atlantisCheck(0, casePath("mixed-ebs"));
+  const passing = atlantisCheck(0, casePath("volume-grown"));
+  for (const fails of releases) assert.deepEqual([fails(blocked), fails(passing)], [true, false]);
+  assert.match(blocked, /^FAIL - envs\/failover - dual-ownership - /m);
+  atlantisCheck(2, "/dev/null");
+});
