@@ -80,13 +80,14 @@ fn has_harmless_name(path: &str) -> bool {
         .into_iter()
         .flatten()
         .any(|word| is_one_of(HARMLESS_WORDS, word));
-    path.split('.').any(|step| LABELS.contains(&step))
+    matches!(path, "metadata.name" | "metadata.namespace")
+        || path.split('.').any(|step| LABELS.contains(&step))
         || (is_known
             && !LOGIN_WORDS.iter().any(|login| name.contains(login))
             && !parents.split('.').any(|parent| is_one_of(FREE_FORM, parent)))
 }
 
-/// Flags, ARNs, network addresses, and ids such as `vol-0a1b2c3d`.
+/// Flags, ARNs, devices, network addresses, and ids such as `vol-0a1b2c3d`.
 fn has_harmless_shape(text: &str) -> bool {
     let is_id = text.split_once('-').is_some_and(|(kind, number)| {
         (1..=8).contains(&kind.len())
@@ -97,6 +98,7 @@ fn has_harmless_shape(text: &str) -> bool {
     let host = text.split_once('/').filter(|(_, bits)| bits.parse::<u8>().is_ok());
     matches!(text, "" | "true" | "false")
         || is_id
+        || text.strip_prefix("/dev/").is_some_and(|device| device.len() <= 12)
         || (text.starts_with("arn:") && !text.contains(char::is_whitespace))
         || host.map_or(text, |(host, _)| host).parse::<IpAddr>().is_ok()
 }
@@ -159,6 +161,8 @@ mod tests {
             ("ebs_block_device.device_name", "/dev/sdf"),
             ("availability_zones", "eu-central-1a"),
             ("tags.Team", "search"),
+            ("metadata.name", "web"),
+            ("disks.data.device_name", "/dev/sdf"),
             ("anything", "10.0.0.0/16"),
             ("anything", "sg-0a1b2c3d"),
         ] {

@@ -31,7 +31,7 @@ pub const PROOFS: &[Proof] = &[
     Proof::of("proofs/launch-config-downloaded", "in-use-delete"),
     Proof::of("cases/launch-config-in-use", "in-use-delete"),
     Proof::of("cases/launch-config-name-clash", "name-clash"),
-    Proof::of("proofs/lost-policy", "lost-child"),
+    Proof::of("cases/role-policy-vanishes", "lost-child"),
     Proof::of("cases/mixed-ebs", "dual-ownership").keeping_ids(),
     Proof::of("proofs/mixed-ebs-downloaded", "dual-ownership").keeping_ids(),
     Proof::of("proofs/renamed", "missing-move"),
