@@ -1,6 +1,7 @@
 // The script of a single-file report, which holds the module and the report as text.
 
 import { defineViewer } from "./element.js";
+import { compileViewer } from "./unpack.js";
 
 /**
  * @param {string} id
@@ -11,11 +12,9 @@ function inlined(id) {
 }
 
 defineViewer({
-  async compile() {
+  compile() {
     const text = atob(inlined("module"));
-    const packed = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-    const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-    return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+    return compileViewer(new Uint8Array(text.length).map((_, index) => text.charCodeAt(index)));
   },
 });
 

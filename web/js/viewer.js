@@ -1,15 +1,14 @@
 // planlens-viewer.js: the element, with its module and its worker beside it.
 
 import { defineViewer } from "./element.js";
+import { compileViewer } from "./unpack.js";
 
 // Bundlers recognise these two `new URL` forms, and copy the files that they name.
 defineViewer({
   async compile() {
     const response = await fetch(new URL("./planlens-viewer.wasm", import.meta.url));
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    // Streaming insists on this type, which not every static host sends.
-    const canStream = response.headers.get("content-type") === "application/wasm";
-    return canStream ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
+    return compileViewer(await response.arrayBuffer());
   },
   startWorker: () => new Worker(new URL("./planlens-worker.js", import.meta.url), { type: "module" }),
 });

@@ -9,6 +9,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::bundle::bundle;
+use crate::pack::pack;
 use crate::setup::{self, WASM_TARGET};
 use crate::shell;
 
@@ -30,39 +31,36 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     setup::rust_target(WASM_TARGET)?;
-    let built = compile(args)?;
     if !args.viewer_only {
-        publish("planlens_policy.wasm", shell::read(built.join("planlens_policy.wasm"))?)?;
+        let module = compile("planlens-policy", "release", args)?;
+        publish("planlens_policy.wasm", shell::read(module)?)?;
     }
-    let viewer = Viewer::bind(&built.join("planlens_web.wasm"), args.dev)?;
-    // Stored, not compressed, in a quick build: its module is many times the size.
-    let packing = if args.dev { Compression::none() } else { Compression::default() };
-    publish("planlens-report.html", viewer.report_template(packing)?)?;
+    let mut viewer = Viewer::bind(&compile("planlens-web", "wasm", args)?, args.dev)?;
+    if !args.dev {
+        let unpacker = shell::read(compile("planlens-unpack", "release", args)?)?;
+        viewer.module = pack(&viewer.module, unpacker)?;
+    }
+    publish("planlens-report.html", viewer.report_template()?)?;
     publish("planlens-viewer.d.ts", shell::read("web/js/planlens-viewer.d.ts")?)?;
     publish_examples()?;
-
-    let mut download = 0;
-    for (name, contents) in viewer.page_files()? {
-        download += gzip(&contents, packing)?.len();
-        publish(name, contents)?;
-    }
+    let page = viewer.page_files()?;
+    page.iter().try_for_each(|(name, contents)| publish(name, contents))?;
     if !args.dev {
+        let sizes = page.iter().map(|(_, contents)| gzipped_size(contents));
+        let download = sizes.sum::<Result<usize>>()?;
         eprintln!("The viewer downloads {download} of at most {DOWNLOAD_LIMIT} bytes, gzipped.");
         ensure!(download <= DOWNLOAD_LIMIT, "the viewer is too large");
     }
     Ok(())
 }
 
-/// Compiles the modules in one run, so that they share core, and returns their directory.
-fn compile(args: &Args) -> Result<PathBuf> {
-    let (profile, directory) = if args.dev { ("dev", "debug") } else { ("wasm", "wasm") };
-    let mut build = shell::cargo(&["build", "--target", WASM_TARGET, "--profile", profile]);
-    build.args(["-p", "planlens-web"]);
-    if !args.viewer_only {
-        build.args(["-p", "planlens-policy"]);
-    }
-    shell::run(&mut build)?;
-    Ok(shell::target_dir()?.join(WASM_TARGET).join(directory))
+/// Compiles a package for WebAssembly and returns the module's path.
+fn compile(package: &str, profile: &str, args: &Args) -> Result<PathBuf> {
+    let (profile, directory) = if args.dev { ("dev", "debug") } else { (profile, profile) };
+    let build = ["build", "-p", package, "--target", WASM_TARGET, "--profile", profile];
+    shell::run(&mut shell::cargo(&build))?;
+    let module = format!("{}.wasm", package.replace('-', "_"));
+    Ok(shell::target_dir()?.join(WASM_TARGET).join(directory).join(module))
 }
 
 /// The viewer's module and the script that binds it to the browser.
@@ -72,10 +70,10 @@ struct Viewer {
 }
 
 impl Viewer {
-    fn bind(compiled: &Path, keep_names: bool) -> Result<Self> {
+    fn bind(compiled: &Path, dev: bool) -> Result<Self> {
         let out = compiled.with_extension("bound");
         let mut flags = vec!["wasm-bindgen", "--target", "no-modules", "--no-typescript"];
-        if !keep_names {
+        if !dev {
             flags.push("--remove-name-section");
         }
         let paths = ["--out-dir".as_ref(), out.as_os_str(), compiled.as_os_str()];
@@ -110,13 +108,13 @@ impl Viewer {
     }
 
     /// The page that `planlens check --format html` puts a report in.
-    fn report_template(&self, packing: Compression) -> Result<String> {
+    fn report_template(&self) -> Result<String> {
         let script = self.script("report.js")?;
         ensure!(!script.contains("</script"), "the viewer's script would end its own element");
         Ok(shell::read_text("web/page/report.html")?
             .replace("/*STYLE*/", &shell::read_text("web/page/page.css")?)
             .replace("/*SCRIPT*/", &script)
-            .replace("/*MODULE*/", &BASE64_STANDARD.encode(gzip(&self.module, packing)?)))
+            .replace("/*MODULE*/", &BASE64_STANDARD.encode(&self.module)))
     }
 }
 
@@ -135,8 +133,8 @@ fn publish(name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
     shell::write(Path::new(DIR).join(name), contents)
 }
 
-fn gzip(bytes: &[u8], packing: Compression) -> Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), packing);
+fn gzipped_size(bytes: &[u8]) -> Result<usize> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(bytes)?;
-    Ok(encoder.finish()?)
+    Ok(encoder.finish()?.len())
 }

@@ -10,6 +10,7 @@ mod dist;
 mod fuzz;
 mod lint;
 mod npm;
+mod pack;
 mod package_tests;
 mod prove;
 mod python;

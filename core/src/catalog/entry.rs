@@ -1,15 +1,20 @@
 //! What every entry has, whichever mechanism it describes.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
 
-use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
 
 use super::{Condition, Subject, Truth};
 use crate::report::Severity;
 
 /// One hazard of one type. `D` holds what its mechanism needs besides.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(remote = "Self")]
 pub struct Entry<D> {
     /// When it holds; always, if absent.
     pub when: Option<Condition>,
@@ -62,6 +67,42 @@ impl<D> Entry<D> {
                 rest.split_once(&plain_words(fragment)).map(|(_, rest)| rest)
             });
             rest.is_some()
+        })
+    }
+}
+
+/// One parser reads the common fields for every mechanism. A parser for each would swell the
+/// viewer's download.
+impl<'de, D: DeserializeOwned> Deserialize<'de> for Entry<D> {
+    fn deserialize<From: Deserializer<'de>>(from: From) -> Result<Self, From::Error> {
+        from.deserialize_map(EntryVisitor(PhantomData))
+    }
+}
+
+struct EntryVisitor<D>(PhantomData<D>);
+
+impl<'de, D: DeserializeOwned> Visitor<'de> for EntryVisitor<D> {
+    type Value = Entry<D>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a table")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Entry<D>, A::Error> {
+        let entry = Entry::<Map<String, Value>>::deserialize(MapAccessDeserializer::new(table))?;
+        Ok(Entry {
+            detail: D::deserialize(entry.detail).map_err(A::Error::custom)?,
+            when: entry.when,
+            with: entry.with,
+            errors: entry.errors,
+            wait: entry.wait,
+            effect: entry.effect,
+            advice: entry.advice,
+            set: entry.set,
+            severity: entry.severity,
+            source: entry.source,
+            confirmed: entry.confirmed,
+            versions: entry.versions,
         })
     }
 }

@@ -36,6 +36,7 @@ pub trait Section {
 
 /// An attachment whose delete pulls a disk from a host. `other.` is the host.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Detach {
     /// The attribute that points at the host.
     pub host: String,
@@ -62,6 +63,7 @@ impl Section for Detach {
 
 /// An object that cannot be deleted while one of the types in `with` holds it.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct InUse {
     /// How to get a replacement through.
     #[serde(default)]
@@ -85,6 +87,7 @@ pub enum Remedy {
 
 /// A name or slot that only one object can have.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Unique {
     /// The attributes that must all be set and equal for a clash.
     pub key: Vec<String>,
@@ -111,6 +114,7 @@ impl Section for Unique {
 
 /// An inline attribute that claims what the types in `with` manage too.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Inline {
     /// The attribute or block.
     pub attribute: String,
@@ -138,6 +142,7 @@ impl Section for Inline {
 
 /// A resource that takes sole charge of something, and undoes the work of any rival.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Exclusive {
     /// The attributes that name the thing, on this type and on its rivals.
     pub key: Vec<String>,
@@ -157,6 +162,7 @@ impl Section for Exclusive {
 
 /// A block that is set only when its host is created.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct LaunchOnly {
     /// The block.
     pub block: String,
@@ -173,6 +179,7 @@ impl Section for LaunchOnly {
 
 /// An attribute that forces a replacement which nobody asked for.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Perpetual {
     /// The forcing attribute, or a pattern such as `*_id`.
     pub attribute: String,
@@ -197,6 +204,7 @@ impl Section for Perpetual {
 
 /// Data that goes with an object.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Data {
     /// What is lost, as a noun phrase.
     pub what: String,
@@ -237,6 +245,7 @@ impl Section for Data {
 
 /// Something about an object that makes its delete fail.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Guard {
     /// What kind of obstacle it is.
     pub kind: GuardKind,
@@ -260,6 +269,7 @@ pub enum GuardKind {
 
 /// A lock that stops the delete of everything whose id lies under its scope.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Lock {
     /// The attribute that holds the scope's id.
     pub scope: String,
@@ -273,6 +283,7 @@ impl Section for Lock {
 
 /// A name that stays taken after the delete.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Reserved {
     /// The attributes that make up the name.
     pub key: Vec<String>,
@@ -298,6 +309,7 @@ impl Section for Reserved {
 /// A step that comes in the right order, but before the cloud has caught up. A type in `with`
 /// that has no paths counts whenever the plan destroys one.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Race {
     /// If given, the step is the create, and these attributes point at something just as new.
     #[serde(default)]
@@ -316,6 +328,7 @@ impl Section for Race {
 
 /// An in-place update that the cloud refuses.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Update {
     /// The attributes, of which one must change.
     pub attributes: Vec<String>,
@@ -332,12 +345,14 @@ impl Section for Update {
 
 /// A mechanism that the common fields describe in full.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Plain {}
 
 impl Section for Plain {}
 
 /// A template whose change does not reach what the types in `with` already run.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Rollout {
     /// The attributes whose in-place change counts as a new template, as a replacement does.
     #[serde(default)]
