@@ -70,17 +70,17 @@ test("the keyboard alone opens an example, selects, changes view and steps throu
   await page.getByRole("tab", { name: "Order", selected: true }).waitFor();
   await press("n");
   const { step } = await nextEvent(page, "select");
-  await press("n");
-  assert.notEqual((await nextEvent(page, "select")).step, step);
   await press("p");
+  assert.notEqual((await nextEvent(page, "select")).step, step);
+  await press("n");
   assert.equal((await nextEvent(page, "select")).step, step);
   await press("Escape");
   assert.equal(await nextEvent(page, "select"), null);
 
   await press("/");
-  await page.keyboard.type("autoscaling_group");
-  await page.locator(".change-row", { hasText: "aws_launch_configuration" }).waitFor({ state: "detached" });
   assert.equal(await page.locator(".change-row").count(), 1);
+  await page.keyboard.type("zzz");
+  await page.locator(".change-row").waitFor({ state: "detached" });
 });
 
 test("arrow keys move the selection through the graph", async (t) => {

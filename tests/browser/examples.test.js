@@ -5,9 +5,9 @@ import { build } from "vite";
 import { ROOT } from "../support/recorded.js";
 import { openPage, scratchFolder, startSite } from "./harness.js";
 
-async function selectsTheGroup(page) {
-  await page.locator(".change-row", { hasText: "aws_autoscaling_group" }).click();
-  await page.locator("#selected", { hasText: "aws_autoscaling_group.agents" }).waitFor();
+async function selectsARow(page) {
+  await page.locator(".change-row", { hasText: "aws_launch_configuration" }).click();
+  await page.locator("#selected", { hasText: "aws_launch_configuration.agent" }).waitFor();
 }
 
 test("the plain HTML example embeds the viewer both ways", async (t) => {
@@ -15,7 +15,7 @@ test("the plain HTML example embeds the viewer both ways", async (t) => {
   const page = await openPage(t, `${(await startSite(t, { folders })).origin}/embed/html/`);
   await page.locator("#verdict", { hasText: "blocked" }).waitFor();
   await page.locator("#frame-verdict", { hasText: "blocked" }).waitFor();
-  await selectsTheGroup(page);
+  await selectsARow(page);
 });
 
 test("the React example works once bundled, with its worker", async (t) => {
@@ -24,7 +24,7 @@ test("the React example works once bundled, with its worker", async (t) => {
   const site = await startSite(t, { folders: { "/": outDir } });
   const page = await openPage(t, site.origin);
   await page.locator("#verdict", { hasText: "blocked" }).waitFor();
-  await selectsTheGroup(page);
+  await selectsARow(page);
   await page.getByLabel("Waive in-use-delete").check();
   await page.locator("#verdict", { hasText: "pass" }).waitFor();
   assert.equal(site.requested.filter((url) => url.includes("planlens-worker")).length, 2);

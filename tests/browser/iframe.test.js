@@ -40,8 +40,8 @@ test("the named origin shakes hands, sends plans and hears events", async (t) =>
 
   await send({ type: "planlens-open", plan: caseText("launch-config-in-use"), theme: "dark" });
   assert.equal((await nextMessage(page, "planlens-report")).verdict, "blocked");
-  await frame.locator(".change-row", { hasText: "aws_autoscaling_group" }).click();
-  await page.waitForFunction(() => window.messages.at(-1).detail?.address === "aws_autoscaling_group.agents");
+  await frame.locator(".change-row", { hasText: "aws_launch_configuration" }).click();
+  await page.waitForFunction(() => window.messages.at(-1).detail?.address === "aws_launch_configuration.agent");
 
   await send({ type: "planlens-open", policy: { fail_on: "never" } });
   assert.equal((await nextMessage(page, "planlens-report")).verdict, "pass");

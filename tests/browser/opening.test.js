@@ -52,7 +52,8 @@ test("console text opens from the clipboard", async (t) => {
 
 test("several files get one verdict and a switcher, even if they share a name", async (t) => {
   const page = await openViewer(t);
-  await dropFiles(page, [casePath("launch-config-in-use"), casePath("no-changes")]);
+  const files = [casePath("launch-config-in-use"), casePath("no-changes")];
+  await page.locator("input[type=file]").first().setInputFiles(files);
   const { verdict, plans } = await nextEvent(page, "report");
   assert.deepEqual([verdict, ...plans.map((plan) => plan.verdict)], ["blocked", "blocked", "pass"]);
   assert.equal(await headline(page), plans[0].headline);
