@@ -82,7 +82,7 @@ pub enum Action {
     /// Selects it and turns to the Order view.
     ShowInOrder(Selection),
     Search(String),
-    ToggleAction(ChangeAction),
+    ToggleFilter(ChangeAction),
     FilterModule(Option<String>),
     FilterSeverity(Option<Severity>),
     ClearFilter,
@@ -114,7 +114,7 @@ impl State {
                 self.apply(Action::Show(View::Order));
             }
             Action::Search(search) => self.filter.search = search,
-            Action::ToggleAction(action) => {
+            Action::ToggleFilter(action) => {
                 let actions = &mut self.filter.actions;
                 match actions.iter().position(|&chosen| chosen == action) {
                     Some(position) => drop(actions.remove(position)),

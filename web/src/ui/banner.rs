@@ -94,7 +94,7 @@ fn counts(context: &Context) -> Html {
                     class="button count"
                     title="Filter by this action"
                     aria-pressed={flag(context.state.filter.actions.contains(&action))}
-                    onclick={context.send(Action::ToggleAction(action))}
+                    onclick={context.send(Action::ToggleFilter(action))}
                 >
                     { icon::action(Some(action)) }<strong>{ words::number(count) }</strong>{ " " }{ action.as_str() }
                 </button>
