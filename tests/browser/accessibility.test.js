@@ -87,6 +87,7 @@ test("arrow keys move the selection through the graph", async (t) => {
   const page = await openCase(t, "mixed-ebs");
   await page.locator("g.node").first().waitFor();
   await tabTo(page, "[role=application]");
-  for (const key of ["ArrowRight", "ArrowDown"]) await page.keyboard.press(key);
-  await page.locator("g.node.selected", { hasText: "aws_volume_attachment" }).waitFor();
+  for (const key of ["ArrowLeft", "ArrowUp"]) await page.keyboard.press(key);
+  await page.waitForFunction(() => window.heard.select.at(-1)?.address === "aws_instance.db");
+  await page.locator("g.node.selected", { hasText: "aws_instance" }).waitFor();
 });

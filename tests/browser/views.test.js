@@ -9,7 +9,7 @@ const cameraOf = (page) => page.locator("svg.graph > g").getAttribute("transform
 async function nodeBoxes(page) {
   await page.locator("g.node").first().waitFor();
   return page
-    .locator("g.node > rect:first-of-type")
+    .locator("g.node > rect.box")
     .evaluateAll((all) => all.map((n) => n.getBoundingClientRect().toJSON()));
 }
 
@@ -34,7 +34,7 @@ for (const name of ["cascade", "mixed-ebs-module", "launch-config-in-use", "awkw
 
 test("Why names the forcing attribute on the cascade's edge", async (t) => {
   const page = await openCase(t, "mixed-ebs");
-  await page.locator("svg.graph [data-edge]", { hasText: "instance_id" }).first().waitFor();
+  await page.locator("svg.graph .attribute.forces", { hasText: "instance_id" }).first().waitFor();
 });
 
 test("Order has a replacement as two steps, and marks the one that fails", async (t) => {
@@ -45,7 +45,7 @@ test("Order has a replacement as two steps, and marks the one that fails", async
   assert.equal(await page.locator("g.node", { hasText: "aws_launch_configuration" }).count(), 2);
   await failing.click();
   assert.match((await nextEvent(page, "select")).step, /^delete aws_launch_configuration/);
-  assert.match(await page.locator(".stepper").innerText(), /2 never run/);
+  assert.match(await page.locator(".stepper").innerText(), /step 1 of 2[^]*\b1 never run/);
 });
 
 test("a row, a node and a finding each select everywhere", async (t) => {
@@ -104,7 +104,9 @@ test("the exports are Markdown and a well-formed SVG, in which markup stays text
   const page = await openCase(t, "awkward-text");
   assert.match(await download(page, "Export as Markdown"), /replace/i);
   const svg = await download(page, "Export as SVG");
-  const parsed = await page.evaluate((svg) => {
+  // The file has a stylesheet of its own, which the viewer's page would refuse.
+  const blank = await page.context().newPage();
+  const parsed = await blank.evaluate((svg) => {
     const { documentElement } = new DOMParser().parseFromString(svg, "image/svg+xml");
     const foreign = documentElement.querySelectorAll("parsererror, img, script").length;
     return {
