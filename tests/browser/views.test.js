@@ -8,9 +8,7 @@ const cameraOf = (page) => page.locator("svg.graph > g").getAttribute("transform
 
 async function nodeBoxes(page) {
   await page.locator("g.node").first().waitFor();
-  return page
-    .locator("g.node > rect.box")
-    .evaluateAll((all) => all.map((n) => n.getBoundingClientRect().toJSON()));
+  return page.locator("g.node > rect.box").evaluateAll((all) => all.map((n) => n.getBoundingClientRect().toJSON()));
 }
 
 async function download(page, button) {
