@@ -24,7 +24,7 @@ test("cargo install --git gives the command, which says how to get the viewer", 
   const cwd = folderWith();
   // The tests' own build folder has the dependencies compiled already.
   const quickly = ["--debug", "--target-dir", provided("CARGO_TARGET_DIR")];
-  run(0, ["cargo", "install", "--locked", "--git", snapshotUrl(), "planlens", "--root", cwd, ...quickly], { cwd });
+  run(0, ["cargo", "install", "--locked", "--git", snapshotUrl(), "--root", cwd, ...quickly], { cwd });
   assert.deepEqual(readdirSync(path.join(cwd, "bin")), ["planlens"]);
 
   const command = path.join(cwd, "bin/planlens");

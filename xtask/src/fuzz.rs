@@ -10,9 +10,9 @@ use crate::shell::{self, cargo, command};
 const TARGETS: [(&str, &[&str]); 6] = [
     ("json", &["tests/*/plan.json"]),
     ("text", &["tests/*.txt"]),
-    ("stream", &["fuzz/seeds/*.jsonl"]),
+    ("stream", &[".fuzz/seeds/*.jsonl"]),
     ("saved", &["tests/*/tfplan"]),
-    ("address", &["fuzz/seeds/address"]),
+    ("address", &[".fuzz/seeds/address"]),
     ("policy", &["examples/planlens.toml"]),
 ];
 
@@ -40,6 +40,7 @@ pub fn run(args: &Args) -> Result<()> {
         let mut run =
             command(&fuzzer, &["run", "--sanitizer", "none", "--codegen-units", "16", name]);
         run.env("CARGO_PROFILE_RELEASE_LTO", "off").env("CARGO_PROFILE_RELEASE_STRIP", "none");
+        run.args(["--fuzz-dir", ".fuzz"]);
         let limits = ["--", "-timeout=20", "-max_len=40000", "-print_final_stats=1"];
         shell::run(run.arg(corpus).args(limits).arg(format!("-max_total_time={}", args.seconds)))?;
     }
