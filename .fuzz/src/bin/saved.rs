@@ -12,8 +12,9 @@ fuzz_target!(|input: &[u8]| planlens_fuzz::analyse(input, &Default::default()));
 
 // Checksums would stop nearly every mutation at the archive, so most are made inside one member.
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    let repacked =
-        (seed % 10 != 0).then(|| mutate_member(&data[..size], seed as usize / 10)).flatten();
+    let repacked = (!seed.is_multiple_of(10))
+        .then(|| mutate_member(&data[..size], seed as usize / 10))
+        .flatten();
     let Some(archive) = repacked.filter(|archive| archive.len() <= max_size) else {
         return fuzzer_mutate(data, size, max_size);
     };
