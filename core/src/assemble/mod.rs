@@ -16,8 +16,7 @@ pub fn plan_report(
     mut findings: Vec<Finding>,
 ) -> PlanReport {
     let plan = analysis.plan;
-    let addresses: Vec<String> =
-        plan.resources.iter().map(|resource| resource.address.to_string()).collect();
+    let addresses = &*analysis.index.addresses;
     // Old versions list a data source as deleted when it leaves the state, which touches nothing.
     let is_listed = |id: &ResourceId| {
         let resource = &plan.resources[*id];
@@ -26,7 +25,7 @@ pub fn plan_report(
                 || matches!(resource.action, Action::Read | Action::Unrecognised))
     };
     let changed: Vec<ResourceId> = (0..plan.resources.len()).filter(is_listed).collect();
-    let changes = changes::changes(analysis, &changed, &addresses);
+    let changes = changes::changes(analysis, &changed, addresses);
     for finding in findings.iter_mut().filter(|finding| finding.location.is_none()) {
         let resource =
             Address::parse(&finding.address).and_then(|address| analysis.index.find(&address));
@@ -47,11 +46,11 @@ pub fn plan_report(
             OrderQuality::Inferred
         },
         order_assumptions,
-        caveats: caveats(analysis, &addresses),
+        caveats: caveats(analysis, addresses),
         findings,
         changes,
         changed_outputs: plan.changed_outputs.clone(),
-        dependencies: changes::dependencies(analysis, &addresses),
+        dependencies: changes::dependencies(analysis, addresses),
         steps: steps(analysis, &changed),
         ..PlanReport::default()
     }

@@ -6,6 +6,8 @@ mod rows;
 pub use pairing::{Pair, pair_elements};
 pub use rows::{Detail, rows};
 
+use std::cmp::Ordering;
+
 use crate::catalog::Catalog;
 use crate::plan::{Path, Resource, Value, is_identifier, quote};
 
@@ -46,8 +48,7 @@ impl<'a> Difference<'a> {
             |value: &Value| value.items().iter().any(|item| matches!(item, Value::Object(_)));
         match (self.before, self.after) {
             (Value::Object(_), Value::Object(_)) => {
-                for name in member_names(self.before, self.after) {
-                    let (before, after) = (self.before.get(name), self.after.get(name));
+                for (name, before, after) in members(self.before, self.after) {
                     if may_differ(before, after) {
                         let (path, dotted) =
                             (member_path(&self.path, name), format!("{}.{name}", self.dotted));
@@ -91,15 +92,24 @@ pub fn may_differ(before: &Value, after: &Value) -> bool {
     }
 }
 
-/// The names that either side has, in order.
-fn member_names<'a>(before: &'a Value, after: &'a Value) -> Vec<&'a str> {
-    let mut names: Vec<&str> = before.members().map(|(name, _)| name).collect();
-    if !after.members().map(|(name, _)| name).eq(names.iter().copied()) {
-        names.extend(after.members().map(|(name, _)| name));
-        names.sort();
-        names.dedup();
-    }
-    names
+/// A member's name, with its old and its new value.
+type Member<'a> = (&'a str, &'a Value, &'a Value);
+
+/// The members that either side has, in order of name.
+fn members<'a>(before: &'a Value, after: &'a Value) -> impl Iterator<Item = Member<'a>> {
+    let (mut old, mut new) = (before.members().peekable(), after.members().peekable());
+    std::iter::from_fn(move || {
+        let order = match (old.peek(), new.peek()) {
+            (Some(old), Some(new)) => old.0.cmp(new.0),
+            (Some(_), None) => Ordering::Less,
+            (None, _) => Ordering::Greater,
+        };
+        match order {
+            Ordering::Less => old.next().map(|(name, old)| (name, old, after.get(name))),
+            Ordering::Greater => new.next().map(|(name, new)| (name, before.get(name), new)),
+            Ordering::Equal => old.next().zip(new.next()).map(|(old, new)| (old.0, old.1, new.1)),
+        }
+    })
 }
 
 fn member_path(parent: &str, name: &str) -> String {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Difference, may_differ, member_names, member_path, pair_elements};
+use super::{Difference, may_differ, member_path, members, pair_elements};
 use crate::catalog::Catalog;
 use crate::plan::{Action, Resource, Value};
 use crate::report::{DiffKind, DiffRow, Shown};
@@ -30,21 +30,21 @@ pub fn rows(
         catalog,
         forcing: forcing.iter().map(|part| part.path.as_str()).collect(),
     };
-    let is_listed = |name: &&str| {
-        detail == Detail::Full
-            || forcing.iter().any(|part| part.attribute() == *name)
-            || (resource.action == Action::Update && may_differ(before.get(name), after.get(name)))
-    };
-    let mut names = member_names(before, after);
-    names.retain(|name| {
-        !(before.get(name).is_blank() && after.get(name).is_blank())
-            || builder.forcing.contains(name)
-    });
-    let total = names.len();
-    let row = |name: &str| builder.member(name, "", name, before, after);
-    let mut rows: Vec<DiffRow> = names.into_iter().filter(is_listed).map(row).collect();
+    let forcing_roots: FxHashSet<&str> = forcing.iter().map(Difference::attribute).collect();
+    let (mut rows, mut omitted) = (Vec::new(), 0);
+    for (name, old, new) in members(before, after) {
+        let forces = forcing_roots.contains(name);
+        if old.is_blank() && new.is_blank() && !forces {
+            continue;
+        }
+        let is_updated = resource.action == Action::Update && may_differ(old, new);
+        if detail == Detail::Full || forces || is_updated {
+            rows.push(builder.member(name, "", name, before, after));
+        } else {
+            omitted += 1;
+        }
+    }
     rows.sort_by_key(|row| !row.forces);
-    let omitted = total - rows.len();
     (rows, omitted)
 }
 
@@ -105,14 +105,14 @@ impl Builder<'_> {
     fn children(&self, path: &str, dotted: &str, before: &Value, after: &Value) -> Vec<DiffRow> {
         match (before, after) {
             (Value::Object(_) | Value::Null, Value::Object(_) | Value::Null) => {
-                let is_set =
-                    |name: &&str| !(before.get(name).is_blank() && after.get(name).is_blank());
+                let set = members(before, after)
+                    .filter(|(_, old, new)| !(old.is_blank() && new.is_blank()));
                 let row = |name: &str| {
                     let dotted =
                         if dotted.is_empty() { String::new() } else { format!("{dotted}.{name}") };
                     self.member(name, path, &dotted, before, after)
                 };
-                member_names(before, after).into_iter().filter(is_set).map(row).collect()
+                set.map(|(name, ..)| row(name)).collect()
             }
             (Value::List(_) | Value::Null, Value::List(_) | Value::Null) => {
                 let key = self.catalog.element_key(self.resource.type_name(), dotted);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,6 +24,8 @@ pub struct Index<'a> {
     pub(crate) plan: &'a Plan,
     pub(crate) blocks: Vec<Block<'a>>,
     pub(crate) scopes: Vec<Scope<'a>>,
+    /// Each resource's address as text.
+    pub(crate) addresses: Rc<[String]>,
     block_ids: FxHashMap<Text, BlockId>,
     placed: Vec<(BlockId, ScopeId)>,
     stored: Vec<Stored>,
@@ -66,6 +69,7 @@ impl<'a> Index<'a> {
             plan,
             blocks: Vec::new(),
             scopes: vec![root],
+            addresses: plan.resources.iter().map(|resource| resource.address.to_string()).collect(),
             block_ids: FxHashMap::default(),
             placed: Vec::with_capacity(plan.resources.len()),
             stored: Vec::new(),

@@ -1,5 +1,6 @@
 //! Attribute values, including the ways in which a plan can withhold one.
 
+use std::cmp::Ordering;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// A string that stays off the heap when it is short, as most keys and ids are.
@@ -53,8 +54,8 @@ pub struct Object {
 impl Object {
     /// An object from entries in any order. Of two with one name, the first is kept.
     pub fn new(mut entries: Vec<(Text, Value)>, partial: bool) -> Self {
-        if !entries.is_sorted_by(|a, b| a.0 < b.0) {
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
+        if !entries.is_sorted_by(|a, b| compare_names(&a.0, &b.0).is_lt()) {
+            entries.sort_by(|a, b| compare_names(&a.0, &b.0));
             entries.dedup_by(|later, earlier| later.0 == earlier.0);
         }
         Self { entries: entries.into_boxed_slice(), partial }
@@ -66,8 +67,7 @@ impl Object {
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        // Names mostly differ in their first bytes, so a loop beats a call to memcmp.
-        self.entries.binary_search_by(|(key, _)| key.bytes().cmp(name.bytes())).ok()
+        self.entries.binary_search_by(|(key, _)| compare_names(key, name)).ok()
     }
 
     /// The member with this name, for editing.
@@ -249,6 +249,12 @@ impl Value {
             leaf => visit(leaf),
         }
     }
+}
+
+/// Names mostly differ in their first byte, and testing it spares a call to memcmp.
+#[inline]
+fn compare_names(a: &str, b: &str) -> Ordering {
+    a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
 }
 
 fn all_same(comparisons: impl Iterator<Item = Option<bool>>) -> Option<bool> {

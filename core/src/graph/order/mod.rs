@@ -9,6 +9,8 @@ mod hidden;
 mod linked;
 mod queries;
 
+use std::rc::Rc;
+
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use self::draft::{Assumption, Draft, Node};
@@ -35,6 +37,7 @@ pub struct OrderStep {
 /// The apply graph. An edge points from a step to one that waits for it.
 pub struct Order<'a> {
     plan: &'a Plan,
+    addresses: Rc<[String]>,
     graph: DiGraph<OrderStep, ()>,
     /// Each resource's write and delete.
     of_resource: Vec<[Option<StepId>; 2]>,
@@ -53,11 +56,11 @@ impl<'a> Order<'a> {
         let mut acyclic = Acyclic::new(&mut draft);
         draft.edges = Vec::new();
         acyclic.simplify(|node| draft.steps[node as usize].is_some());
-        Self::numbered(index.plan, draft, acyclic, flags)
+        Self::numbered(index, draft, acyclic, flags)
     }
 
     /// Numbers the steps by wave, and within a wave by address.
-    fn numbered(plan: &'a Plan, draft: Draft, acyclic: Acyclic, flags: Vec<Flag>) -> Self {
+    fn numbered(index: &Index<'a>, draft: Draft, acyclic: Acyclic, flags: Vec<Flag>) -> Self {
         let Acyclic { predecessors, mut sorted, cycle } = acyclic;
         let mut waves = vec![0; predecessors.len()];
         for node in sorted.iter().map(|node| *node as usize) {
@@ -96,7 +99,8 @@ impl<'a> Order<'a> {
         cycle.sort_unstable();
         let operations = draft.steps.iter().flatten().count();
         Self {
-            plan,
+            plan: index.plan,
+            addresses: index.addresses.clone(),
             of_resource: draft
                 .of_resource
                 .iter()

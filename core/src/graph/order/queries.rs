@@ -40,12 +40,10 @@ impl Order<'_> {
     /// The step's id in the report.
     pub fn name(&self, step: StepId) -> String {
         let OrderStep { resource, op, .. } = self.get(step);
-        match resource.map(|id| &self.plan.resources[id]) {
-            None => format!("join {step}"),
-            Some(resource) => match &resource.deposed {
-                None => format!("{} {}", op.as_str(), resource.address),
-                Some(key) => format!("{} {} deposed {key}", op.as_str(), resource.address),
-            },
+        let Some(id) = resource else { return format!("join {step}") };
+        match &self.plan.resources[id].deposed {
+            None => [op.as_str(), &self.addresses[id]].join(" "),
+            Some(key) => [op.as_str(), &self.addresses[id], "deposed", key].join(" "),
         }
     }
 

@@ -43,7 +43,7 @@ pub fn and_then(separator: &str, clause: Option<&str>) -> String {
 
 impl Context<'_> {
     pub fn address(&self, id: ResourceId) -> String {
-        self.resource(id).address.to_string()
+        self.index.addresses[id].clone()
     }
 
     pub fn addresses(&self, ids: &[ResourceId]) -> String {
