@@ -64,7 +64,7 @@ pub fn read(lines: &mut Lines<'_>, found: &mut Found) -> bool {
     let Some(first) = lines.peek().map(str::trim) else { return false };
     let Some((address, summary)) = parse_start(first) else { return false };
     let is_boxed = unboxed(first).len() < first.len();
-    let is_bullet = summary.starts_with("* ");
+    let is_bullet = unboxed(first).starts_with("* ");
     if !is_bullet {
         lines.next();
     }
@@ -125,7 +125,7 @@ fn is_source_line(text: &str) -> bool {
 fn read_list(lines: &mut Lines<'_>, address: Option<Address>, found: &mut Found) {
     let mut heading = Failure { address, is_framed: true, ..Failure::default() };
     while let Some(text) = lines.peek_filled().map(str::trim) {
-        let item = text.strip_prefix("* ");
+        let item = unboxed(text).strip_prefix("* ");
         if item.is_none() && (!is_list_heading(text) || text.contains("Error")) {
             break;
         }

@@ -27,7 +27,7 @@ use crate::Error;
 pub fn scan(lines: &[&str], found: &mut Found) -> Result<(), Error> {
     let mut lines = Lines(lines);
     while let Some(line) = lines.peek_filled() {
-        let text = line.trim();
+        let (text, remaining) = (line.trim(), lines.0.len());
         if let Some(documents) = embedded::take_documents(&mut lines) {
             for document in documents.iter().filter(|document| !embedded::is_routine(document)) {
                 found.document(json::read(document))?;
@@ -46,6 +46,10 @@ pub fn scan(lines: &[&str], found: &mut Found) -> Result<(), Error> {
                 None if is_stray_change(line) => found.current().note_stray_change(),
                 None => embedded::refuse_remnant(text)?,
             }
+        }
+        // A reader that claims a line without taking it must not stall the scan.
+        if lines.0.len() == remaining {
+            lines.next();
         }
     }
     Ok(())

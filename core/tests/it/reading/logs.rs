@@ -126,3 +126,13 @@ fn a_hanging_apply_is_not_a_pass() {
     assert_eq!(steps(&plan), ["delete aws_instance.app: 3723s"]);
     assert_eq!(blocking(&plan), [CaveatCode::Incomplete]);
 }
+
+#[test]
+fn a_bullet_behind_a_box_or_a_heading_is_the_steps_error() {
+    for line in ["│ * ResourceInUse: still attached", "Error: * ResourceInUse: still attached"] {
+        let log = format!("aws_launch_configuration.a: Destroying... [id=a]\n\n{line}\n");
+        let plan = planlens_core::read::read(log.as_bytes()).unwrap().remove(0);
+        let outcome = &plan.apply_log.unwrap().steps[0].outcome;
+        assert!(matches!(outcome, Outcome::Failed(why) if why.contains("ResourceInUse")), "{line}");
+    }
+}
