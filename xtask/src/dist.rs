@@ -29,7 +29,18 @@ pub struct Args {
     pub viewer_only: bool,
 }
 
+/// Builds everything, and holds the viewer to its download limit.
 pub fn run(args: &Args) -> Result<()> {
+    let download = build(args)?;
+    if !args.dev {
+        eprintln!("The viewer downloads {download} of at most {DOWNLOAD_LIMIT} bytes, gzipped.");
+        ensure!(download <= DOWNLOAD_LIMIT, "the viewer is too large");
+    }
+    Ok(())
+}
+
+/// Builds everything, and returns the size of the viewer's download.
+pub fn build(args: &Args) -> Result<usize> {
     setup::rust_target(WASM_TARGET)?;
     if !args.viewer_only {
         let module = compile("planlens-policy", "release", args)?;
@@ -45,13 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
     publish_examples()?;
     let page = viewer.page_files()?;
     page.iter().try_for_each(|(name, contents)| publish(name, contents))?;
-    if !args.dev {
-        let sizes = page.iter().map(|(_, contents)| gzipped_size(contents));
-        let download = sizes.sum::<Result<usize>>()?;
-        eprintln!("The viewer downloads {download} of at most {DOWNLOAD_LIMIT} bytes, gzipped.");
-        ensure!(download <= DOWNLOAD_LIMIT, "the viewer is too large");
-    }
-    Ok(())
+    page.iter().map(|(_, contents)| gzipped_size(contents)).sum()
 }
 
 /// Compiles a package for WebAssembly and returns the module's path.

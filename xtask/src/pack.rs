@@ -10,7 +10,13 @@ use wasm_encoder::{CustomSection, Section};
 /// Returns `unpacker` with `module` packed into the section that `web/js/unpack.js` looks for.
 pub fn pack(module: &[u8], mut unpacker: Vec<u8>) -> Result<Vec<u8>> {
     // WebAssembly code is not aligned, so a byte's position predicts nothing.
-    let options = LzmaOptions { lc: 4, pb: 0, dict_size: 4 << 20, ..LzmaOptions::with_preset(6) };
+    let options = LzmaOptions {
+        lc: 8,
+        pb: 0,
+        nice_len: 273,
+        dict_size: 4 << 20,
+        ..LzmaOptions::with_preset(6)
+    };
     let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(module.len() as u64))?;
     writer.write_all(module)?;
     CustomSection { name: "packed".into(), data: writer.finish()?.into() }.append_to(&mut unpacker);

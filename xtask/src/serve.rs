@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    dist::run(&dist::Args { dev: args.dev, viewer_only: true })?;
+    dist::build(&dist::Args { dev: args.dev, viewer_only: true })?;
     let listen = |port| Server::new((Ipv4Addr::LOCALHOST, port), respond);
     let server = match args.port {
         Some(port) => listen(port),

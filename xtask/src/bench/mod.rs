@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
-use wait4::Wait4;
+use anyhow::{Context, Result, ensure};
 
 use crate::shell::{self, cargo, command};
 use crate::{conda, dist};
@@ -42,23 +41,28 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// The best of as many runs as fit in a few seconds, and at least two.
-fn measure(command: &mut Command) -> Result<Cost> {
-    let (began, mut best) = (Instant::now(), Cost { seconds: f64::MAX, bytes: f64::MAX });
+fn seconds(command: &mut Command) -> Result<f64> {
+    let (began, mut best) = (Instant::now(), f64::MAX);
     for _ in (0..30).take_while(|run| *run < 2 || began.elapsed().as_secs() < 4) {
         let start = Instant::now();
-        let used = command.stdout(Stdio::null()).spawn()?.wait4()?;
-        ensure!(matches!(used.status.code(), Some(0 | 1)), "{command:?} failed ({})", used.status);
-        best.seconds = best.seconds.min(start.elapsed().as_secs_f64());
-        best.bytes = best.bytes.min(used.rusage.maxrss as f64);
+        let status = command.stdout(Stdio::null()).status()?;
+        ensure!(matches!(status.code(), Some(0 | 1)), "{command:?} failed ({status})");
+        best = best.min(start.elapsed().as_secs_f64());
     }
     Ok(best)
 }
 
 fn native(plan: &Path) -> Result<Cost> {
-    measure(
-        command(shell::target_dir()?.join("release/planlens"), &["check", "--format", "json"])
-            .arg(plan),
-    )
+    let mut check =
+        command(shell::target_dir()?.join("release/planlens"), &["check", "--format", "json"]);
+    check.arg(plan);
+    // A child's peak memory starts at its parent's, so a small program has to be the parent.
+    let mut timed = command("time", &["--format=%M"]);
+    timed.arg(check.get_program()).args(check.get_args()).stdout(Stdio::null());
+    let printed = timed.output().context("measuring memory needs GNU time")?.stderr;
+    let kibibytes: f64 =
+        String::from_utf8_lossy(&printed).lines().last().unwrap_or_default().parse()?;
+    Ok(Cost { seconds: seconds(&mut check)?, bytes: kibibytes * 1024.0 })
 }
 
 fn compare(policy: &Path, plans: &[PathBuf]) -> Result<()> {
@@ -70,19 +74,17 @@ fn compare(policy: &Path, plans: &[PathBuf]) -> Result<()> {
     println!("|---|---|---|---|---|---|---|");
     for plan in plans {
         let (size, ours) = (plan.metadata()?.len(), native(plan)?);
-        let floor = measure(
+        let floor = seconds(
             command(shell::target_dir()?.join("release/examples/parse_only"), &[]).arg(plan),
         )?;
         let mut against_conftest = "| |".to_owned();
         if size <= LARGEST_FOR_CONFTEST {
-            let theirs =
-                measure(command(&conftest, &["test", "--policy"]).args([policy, plan]))?.seconds;
-            let module = measure(
+            let theirs = seconds(command(&conftest, &["test", "--policy"]).args([policy, plan]))?;
+            let module = seconds(
                 command("node", &["examples/hosts/host.mjs", "dist/planlens_policy.wasm"])
                     .arg(plan),
             )?;
-            against_conftest =
-                format!("{:.1}× | {:.1}× |", theirs / ours.seconds, theirs / module.seconds);
+            against_conftest = format!("{:.1}× | {:.1}× |", theirs / ours.seconds, theirs / module);
         }
         println!(
             "| {} | {:.2} MB | {:.3} s, {:.0} MB | {:.1}× | {:.1}× | {against_conftest}",
@@ -91,7 +93,7 @@ fn compare(policy: &Path, plans: &[PathBuf]) -> Result<()> {
             ours.seconds,
             ours.bytes / 1e6,
             ours.bytes / size as f64,
-            ours.seconds / floor.seconds,
+            ours.seconds / floor,
         );
     }
     Ok(())
