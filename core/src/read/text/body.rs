@@ -7,6 +7,9 @@ use crate::limits::MAX_DEPTH;
 use crate::plan::Value;
 use crate::{Error, ErrorCode};
 
+/// JSON inside JSON doubles its escapes at each level, so deeper levels stay as structures.
+const MAX_JSON_DEPTH: usize = 4;
+
 /// A value, and the rest of the line on which it ends.
 type Read<'a> = Result<(Diff, &'a str), Error>;
 
@@ -14,6 +17,7 @@ type Read<'a> = Result<(Diff, &'a str), Error>;
 pub struct Body<'a, 'l> {
     lines: &'l mut Lines<'a>,
     depth: usize,
+    json_depth: usize,
     /// Whether this is inside something added or removed whole. Terraform prints all of such a
     /// value, and what it calls hidden there is empty.
     whole: bool,
@@ -23,7 +27,7 @@ pub struct Body<'a, 'l> {
 
 impl<'a, 'l> Body<'a, 'l> {
     pub fn new(lines: &'l mut Lines<'a>) -> Self {
-        Self { lines, depth: 0, whole: false, damaged: false }
+        Self { lines, depth: 0, json_depth: 0, whole: false, damaged: false }
     }
 
     /// Reads `OLD`, `NEW` or `OLD -> NEW`, which starts at `text` on a line already taken.
@@ -155,13 +159,15 @@ impl<'a, 'l> Body<'a, 'l> {
 
     /// Reads what `jsonencode(` holds: one value, or one removed and one added.
     fn json(&mut self) -> Read<'a> {
+        self.json_depth += 1;
         let (held, rest) = self.list(')')?;
+        self.json_depth -= 1;
         let only = |side| match side {
             Some(Value::List(items)) => items.into_iter().next(),
             _ => None,
         };
         let diff = Diff { before: only(held.before), after: only(held.after), ..held };
-        Ok((diff.json_encoded(), rest))
+        Ok((if self.json_depth < MAX_JSON_DEPTH { diff.json_encoded() } else { diff }, rest))
     }
 }
 

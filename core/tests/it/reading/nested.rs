@@ -199,3 +199,13 @@ fn nesting_is_bounded() {
     let text = format!("+ resource \"a_b\" \"c\" {{\n{}", "+ a = {\n".repeat(100_000));
     assert_eq!(read(text.as_bytes()).unwrap_err().code, ErrorCode::TooLarge);
 }
+
+#[test]
+fn nested_json_does_not_double_with_each_level() {
+    let nested = |levels| {
+        let (open, close) = ("jsonencode(\n".repeat(levels), "\n)".repeat(levels));
+        replaced(&format!("+ a = {open}\"x\"{close}")).after.get("a").as_str().unwrap().to_owned()
+    };
+    assert_eq!(nested(2), r#""\"x\"""#);
+    assert!(nested(20).len() < 100);
+}
