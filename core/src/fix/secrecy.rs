@@ -75,7 +75,9 @@ fn comments(text: &str, literals: &[Range<usize>]) -> Vec<Range<usize>> {
         let rest = &text[start..];
         let length = match literals.peek() {
             Some(literal) if literal.contains(&start) => None,
-            _ if rest.starts_with("/*") => Some(rest.find("*/").map_or(rest.len(), |end| end + 2)),
+            _ if rest.starts_with("/*") => {
+                Some(rest[2..].find("*/").map_or(rest.len(), |end| end + 4))
+            }
             _ if rest.starts_with('#') || rest.starts_with("//") => {
                 Some(rest.find('\n').unwrap_or(rest.len()))
             }

@@ -28,6 +28,7 @@ fn lines_that_may_hold_a_secret_are_not() {
         "tags = { db_password = \"hunter\" }",
         "# The password is hunter.",
         "/* hunter2x */",
+        "/*/ password hunter */",
     ] {
         let above = line.replacen(" =", "_too =", 1);
         let stage = with_lines(&format!("  {above}\n{NAME}  {line}\n")).proposal().stages.remove(0);
