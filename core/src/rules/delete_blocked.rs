@@ -148,7 +148,11 @@ fn locked(cx: &Context<'_>) -> Vec<Draft> {
     let mut locks = FxHashMap::default();
     for (lock, entry) in cx.entries(|facts| &facts.lock) {
         if let Some(scope) = cx.resource(lock).before.get(&entry.detail.scope).as_str() {
-            locks.entry(scope.to_lowercase()).or_insert((lock, entry));
+            // Of several locks on one scope, one that stays decides.
+            let chosen = locks.entry(scope.to_lowercase()).or_insert((lock, entry));
+            if cx.is_deleted(chosen.0) && !cx.is_deleted(lock) {
+                *chosen = (lock, entry);
+            }
         }
     }
     let deleted = (0..cx.plan.resources.len()).filter(|&id| !locks.is_empty() && cx.is_deleted(id));

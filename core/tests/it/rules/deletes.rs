@@ -175,6 +175,19 @@ fn a_lock_blocks_what_lies_under_it_and_nothing_beside_it() {
 }
 
 #[test]
+fn a_lock_that_goes_does_not_hide_one_that_stays() {
+    let scope = json!({"scope": "/subscriptions/1"});
+    let plan = [
+        delete("azurerm_management_lock.a", scope.clone()),
+        keep("azurerm_management_lock.b", scope),
+        delete("azurerm_availability_set.a", json!({"id": "/subscriptions/1/sets/a"})),
+    ];
+    let finding = only("delete-blocked", &plan);
+    assert_eq!(finding.severity, Severity::Error);
+    assert_eq!(finding.related, ["azurerm_management_lock.b"]);
+}
+
+#[test]
 fn a_pause_between_the_steps_settles_a_race() {
     let function = json!({"vpc_config": [{"security_group_ids": ["sg-0123456789"]}]});
     let mut plan = vec![
