@@ -110,7 +110,7 @@ fn unsettled_providers(cx: &Context<'_>) -> Vec<Draft> {
             message: format!("provider {key} is configured from {address}, which is replaced"),
             why: format!(
                 "its settings are unknown until then, so it \
-                 cannot reach {}.  The cause: {}",
+                 cannot reach {}. The cause: {}",
                 cx.addresses(&related),
                 cx.why(source)
             ),
