@@ -7,8 +7,9 @@ use super::Refusal;
 use super::calls::input_behind;
 use super::draft::{Draft, Site};
 use super::editor::span;
-use crate::plan::{Action, Address, quote};
+use crate::plan::{Action, Address};
 use crate::source::expression::constant;
+use crate::source::snippets::name_prefix;
 
 /// Parts of the names of arguments that stand between data and its loss.
 const GUARDS: &str = "protect force_destroy force_delete prevent_destroy skip_final_snapshot deletion_policy \
@@ -135,11 +136,7 @@ fn sole_argument<'b>(block: &'b Block, from: &str, to: &str) -> Result<&'b Attri
 /// The expression for a prefix made from a name, whose source text is `written`.
 fn prefix_of(name: &Expression, written: &str, max_length: Option<usize>) -> String {
     if let Some(name) = name.as_str() {
-        // Some names take no hyphen, so one that is spelt with underscores keeps to those.
-        let separator = if name.contains('_') && !name.contains('-') { '_' } else { '-' };
-        let stem: String =
-            name.chars().take(max_length.unwrap_or(usize::MAX).saturating_sub(1)).collect();
-        return quote(&format!("{}{separator}", stem.trim_end_matches(separator)));
+        return name_prefix(name, max_length);
     }
     let whole = match written.strip_suffix('"').filter(|_| name.is_string_template()) {
         Some(open) => format!("{open}-\""),

@@ -11,6 +11,7 @@ use super::Refusal;
 use super::draft::Draft;
 use super::editor::{Editor, span};
 use crate::plan::{Address, Key, Resource, Value};
+use crate::source::snippets::moved_block;
 
 /// Adds a `moved` block to the root module, from where it reaches into any module.
 pub fn add_move(draft: &mut Draft<'_>, from: &str, to: &str) -> Result<(), Refusal> {
@@ -23,7 +24,7 @@ pub fn add_move(draft: &mut Draft<'_>, from: &str, to: &str) -> Result<(), Refus
     if !draft.claim(format!("move {from}")) {
         return Ok(());
     }
-    draft.append(target.as_ref(), &format!("moved {{\n  from = {from}\n  to   = {to}\n}}\n"))
+    draft.append(target.as_ref(), &(moved_block(from, to) + "\n"))
 }
 
 /// Keys a block's instances by the value of an argument, and moves those that exist.

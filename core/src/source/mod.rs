@@ -8,6 +8,7 @@ mod json;
 mod module;
 pub(crate) mod native;
 mod overrides;
+pub(crate) mod snippets;
 pub(crate) mod syntax;
 
 pub(crate) use attach::attach;

@@ -8,6 +8,7 @@ use crate::catalog::sections::Unique;
 use crate::catalog::{Entry, Truth};
 use crate::plan::{Action, Key, ResourceId, quote};
 use crate::report::{Edit, Fix, Stage};
+use crate::source::snippets::{moved_block, name_prefix};
 
 /// Arguments with their values in HCL.
 pub type Settings = BTreeMap<String, String>;
@@ -41,7 +42,7 @@ pub fn added_lines(settings: &Settings) -> String {
 
 /// A `moved` block, with its edit.
 pub fn moved(from: String, to: String) -> (String, Edit) {
-    (format!("moved {{\n  from = {from}\n  to   = {to}\n}}"), Edit::Moved { from, to })
+    (moved_block(&from, &to), Edit::Moved { from, to })
 }
 
 impl<'a> Context<'a> {
@@ -159,13 +160,9 @@ impl<'a> Context<'a> {
     pub fn use_prefix(&self, id: ResourceId, unique: &Unique) -> Option<(String, Edit)> {
         let (from, to) = (unique.key.first()?, unique.prefix.as_ref()?);
         let name = self.resource(id).planned().get(from).as_str();
-        let limit = unique.prefix_limit.unwrap_or(usize::MAX);
-        let prefix = |name: &str| {
-            let kept: String = name.chars().take(limit.saturating_sub(1)).collect();
-            quote(&format!("{}-", kept.trim_end_matches('-')))
-        };
-        let (old, new) =
-            name.map_or((quote("NAME"), quote("NAME-")), |name| (quote(name), prefix(name)));
+        let (old, new) = name.map_or((quote("NAME"), quote("NAME-")), |name| {
+            (quote(name), name_prefix(name, unique.prefix_limit))
+        });
         let edit = Edit::UseNamePrefix {
             address: self.address(id),
             from: from.clone(),

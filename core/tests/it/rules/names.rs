@@ -47,6 +47,12 @@ fn a_prefix_is_cut_to_what_the_provider_takes() {
 }
 
 #[test]
+fn a_name_with_underscores_gets_the_prefix_that_the_fix_writes() {
+    let change = replace("aws_iam_role.app", json!({"name": "my_app"}), json!({"path": "/a/"}));
+    assert!(code(&only("name-clash", &[change.created_first()])).ends_with("\"my_app_\""));
+}
+
+#[test]
 fn two_resources_clash_only_in_one_region() {
     let function = |address| create(address, json!({"function_name": "job"}));
     let [first, second] =

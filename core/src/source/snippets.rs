@@ -1,0 +1,17 @@
+//! HCL that a finding shows and `planlens fix` writes. It is made here so that the two agree.
+
+use crate::plan::quote;
+
+/// A `moved` block, without a final line break.
+pub fn moved_block(from: &str, to: &str) -> String {
+    format!("moved {{\n  from = {from}\n  to   = {to}\n}}")
+}
+
+/// The quoted prefix that takes the place of a fixed name.
+pub fn name_prefix(name: &str, max_length: Option<usize>) -> String {
+    // Some names take no hyphen, so one that is spelt with underscores keeps to those.
+    let separator = if name.contains('_') && !name.contains('-') { '_' } else { '-' };
+    let stem: String =
+        name.chars().take(max_length.unwrap_or(usize::MAX).saturating_sub(1)).collect();
+    quote(&format!("{}{separator}", stem.trim_end_matches(separator)))
+}
