@@ -13,6 +13,7 @@ pub mod causes;
 mod check;
 pub mod diff;
 mod error;
+mod file_path;
 pub mod fix;
 pub mod graph;
 pub mod limits;

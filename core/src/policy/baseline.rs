@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{normalise_path, subjects};
+use super::subjects;
+use crate::file_path::normalise_path;
 use crate::report::{Finding, PlanReport, Report, Severity, Waived};
 use crate::{Error, ErrorCode};
 

@@ -17,9 +17,9 @@ use serde::Deserialize;
 pub use baseline::Baseline;
 pub use date::Date;
 pub(crate) use fingerprint::fingerprint;
-pub(crate) use pattern::normalise_path;
 
 use crate::catalog::Catalog;
+use crate::file_path::normalise_path;
 use crate::plan::Plan;
 use crate::report::{FORMAT_VERSION, Finding, InputError, PlanReport, Report, Severity, Verdict};
 use crate::rules::RULES;

@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Deserializer, de};
 
+use crate::file_path::normalise_path;
 use crate::plan::Address;
 
 /// One pattern or several, of which any may match.
@@ -73,19 +74,6 @@ fn glob(pattern: &str, text: &str) -> bool {
         rest = after;
     }
     rest.ends_with(last)
-}
-
-/// A path with forward slashes and no detours, so that one plan has one name.
-pub(crate) fn normalise_path(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    format!("{}{}", if path.starts_with('/') { "/" } else { "" }, parts.join("/"))
 }
 
 #[cfg(test)]

@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 
-use super::pattern::{Patterns, normalise_path};
+use super::pattern::Patterns;
 use super::{Date, subjects};
+use crate::file_path::normalise_path;
 use crate::report::{Caveat, Finding, PlanReport, Waived};
 use crate::suggest::hint;
 

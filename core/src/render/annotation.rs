@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use super::escape::{clip, visible};
 use super::{Style, words};
-use crate::policy::{fingerprint, normalise_path};
+use crate::file_path::normalise_path;
+use crate::policy::fingerprint;
 use crate::report::{Caveat, Finding, InputError, PlanReport, Report, Severity};
 
 /// The rule id given to an input that could not be analysed.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::syntax::Body;
+use crate::file_path::{join, normalise_path};
 use crate::limits::MAX_DEPTH;
 
 const EXTENSIONS: [&str; 4] = [".tf", ".tf.json", ".tofu", ".tofu.json"];
@@ -66,7 +67,7 @@ impl Sources {
 
     /// No files yet, for the given modules.
     pub(crate) fn of_modules(modules: Vec<Installed>) -> Self {
-        let installed = modules.into_iter().map(|module| (module.key, join("", &module.dir)));
+        let installed = modules.into_iter().map(|module| (module.key, normalise_path(&module.dir)));
         Self { installed: installed.collect(), folders: BTreeMap::new() }
     }
 
@@ -119,31 +120,4 @@ impl std::fmt::Debug for Sources {
 /// Whether a module's `source` is a path, so that Terraform downloads nothing for it.
 pub(crate) fn is_local(source: &str) -> bool {
     ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
-}
-
-/// Joins two paths, with forward slashes and no needless `.` or `..`.
-pub(crate) fn join(folder: &str, path: &str) -> String {
-    let mut parts: Vec<&str> = Vec::new();
-    for part in folder.split('/').chain(path.split(['/', '\\'])) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    let is_absolute = if folder.is_empty() { path } else { folder }.starts_with('/');
-    format!("{}{}", if is_absolute { "/" } else { "" }, parts.join("/"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::join;
-
-    #[test]
-    fn paths_are_joined_in_their_shortest_form() {
-        assert_eq!(join("", "."), "");
-        assert_eq!(join("modules/app", "../net/"), "modules/net");
-        assert_eq!(join("../shared", "..\\..\\x"), "../../x");
-        assert_eq!(join("/opt/cache", "./vpc"), "/opt/cache/vpc");
-    }
 }
