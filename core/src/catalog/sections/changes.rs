@@ -1,0 +1,79 @@
+//! Sections about what an update or a replacement comes to.
+
+use serde::Deserialize;
+
+use super::Section;
+
+/// A block that is set only when its host is created.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LaunchOnly {
+    /// The block.
+    pub block: String,
+    /// Its elements are EBS disks, which the fix turns into volumes and attachments.
+    #[serde(default)]
+    pub ebs_disks: bool,
+}
+
+impl Section for LaunchOnly {
+    fn paths(&self) -> Vec<&String> {
+        vec![&self.block]
+    }
+}
+
+/// An attribute that forces a replacement which nobody asked for.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Perpetual {
+    /// The forcing attribute, or a pattern such as `*_id`.
+    pub attribute: String,
+    /// Data source types, one of which must feed the attribute.
+    #[serde(default)]
+    pub looked_up: Vec<String>,
+    /// The argument to use instead.
+    pub rename_to: Option<String>,
+    /// `ignore_changes` on it is a sound fix.
+    #[serde(default)]
+    pub ignorable: bool,
+    /// It comes back only when its input changes again, not on every plan.
+    #[serde(default)]
+    pub settles: bool,
+}
+
+impl Section for Perpetual {
+    fn paths(&self) -> Vec<&String> {
+        [&self.attribute].into_iter().chain(&self.rename_to).collect()
+    }
+}
+
+/// An in-place update that the cloud refuses.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Update {
+    /// The attributes, of which one must change.
+    pub attributes: Vec<String>,
+    /// It goes through, but interrupts the service.
+    #[serde(default)]
+    pub interrupts: bool,
+}
+
+impl Section for Update {
+    fn paths(&self) -> Vec<&String> {
+        self.attributes.iter().collect()
+    }
+}
+
+/// A template whose change does not reach what the types in `with` already run.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rollout {
+    /// The attributes whose in-place change counts as a new template, as a replacement does.
+    #[serde(default)]
+    pub revisions: Vec<String>,
+}
+
+impl Section for Rollout {
+    fn paths(&self) -> Vec<&String> {
+        self.revisions.iter().collect()
+    }
+}

@@ -1,0 +1,50 @@
+//! The fields that each mechanism adds to an [`Entry`](super::Entry).
+
+mod changes;
+mod deletes;
+mod names;
+mod ownership;
+
+use serde::Deserialize;
+
+pub use changes::*;
+pub use deletes::*;
+pub use names::*;
+pub use ownership::*;
+
+use super::Condition;
+
+/// A mechanism's own fields.
+pub trait Section {
+    /// The dotted paths that they name on the entry's own type.
+    fn paths(&self) -> Vec<&String> {
+        Vec::new()
+    }
+
+    /// The conditions among them.
+    fn conditions(&self) -> Vec<&Condition> {
+        Vec::new()
+    }
+
+    /// The dotted paths that they name on the other types.
+    fn other_paths(&self) -> Vec<&String> {
+        Vec::new()
+    }
+
+    /// The block that `item.` stands for.
+    fn item(&self) -> Option<&str> {
+        None
+    }
+
+    /// The attributes of the entry's own type that lead to the `other.` object.
+    fn leads(&self) -> &[String] {
+        &[]
+    }
+}
+
+/// A mechanism that the common fields describe in full.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Plain {}
+
+impl Section for Plain {}

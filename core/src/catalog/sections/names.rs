@@ -1,0 +1,57 @@
+//! Sections about names that only one object can have.
+
+use serde::Deserialize;
+
+use super::Section;
+
+/// A name or slot that only one object can have.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Unique {
+    /// The attributes that must all be set and equal for a clash.
+    pub key: Vec<String>,
+    /// Attributes, or patterns such as `*_id`, in which a difference rules a clash out.
+    #[serde(default)]
+    pub scope: Vec<String>,
+    /// Attributes of which one shared element, or overlapping CIDR range, is needed too.
+    #[serde(default)]
+    pub overlap: Vec<String>,
+    /// The argument that generates a name in place of the first key.
+    pub prefix: Option<String>,
+    /// The longest prefix that the provider accepts.
+    pub prefix_limit: Option<usize>,
+    /// The create overwrites instead of failing, so the old object's delete removes the new one.
+    #[serde(default)]
+    pub overwrites: bool,
+}
+
+impl Section for Unique {
+    fn paths(&self) -> Vec<&String> {
+        self.key.iter().chain(&self.scope).chain(&self.overlap).chain(&self.prefix).collect()
+    }
+}
+
+/// A name that stays taken after the delete.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reserved {
+    /// The attributes that make up the name.
+    pub key: Vec<String>,
+    /// Attributes in which a difference rules a clash out.
+    #[serde(default)]
+    pub scope: Vec<String>,
+    /// For how long, such as `for up to 30 days` or `for ever`.
+    pub hold: String,
+    /// An attribute that points at the `other.` object.
+    pub parent: Option<String>,
+}
+
+impl Section for Reserved {
+    fn paths(&self) -> Vec<&String> {
+        self.key.iter().chain(&self.scope).chain(&self.parent).collect()
+    }
+
+    fn leads(&self) -> &[String] {
+        self.parent.as_slice()
+    }
+}
