@@ -9,13 +9,14 @@ use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
+use super::sections::Section;
 use super::{Condition, Subject, Truth};
 use crate::report::Severity;
 
 /// One hazard of one type. `D` holds what its mechanism needs besides.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(remote = "Self")]
-pub struct Entry<D> {
+pub struct Entry<D: ?Sized> {
     /// When it holds; always, if absent.
     pub when: Option<Condition>,
     /// The other types involved, each with the paths by which it points at this one.
@@ -47,7 +48,11 @@ pub struct Entry<D> {
     pub detail: D,
 }
 
-impl<D> Entry<D> {
+/// An entry of any section. A reference to any entry converts to it, so code that reads only the
+/// common fields is compiled once and not for each section.
+pub(crate) type AnyEntry = Entry<dyn Section>;
+
+impl<D: ?Sized> Entry<D> {
     /// Whether its condition holds.
     pub fn holds(&self, subject: &Subject<'_>) -> Truth {
         self.when.as_ref().map_or(Truth::True, |when| when.evaluate(subject))

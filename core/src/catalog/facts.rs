@@ -5,11 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::condition::Root;
-use super::sections::{
-    Data, Detach, Exclusive, Guard, InUse, Inline, LaunchOnly, Lock, Perpetual, Plain, Race,
-    Reserved, Rollout, Section, Unique, Update,
-};
-use super::{Condition, Entry};
+use super::sections::*;
+use super::{AnyEntry, Condition, Entry};
 
 /// One type's table in a catalog file.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -61,49 +58,61 @@ pub struct TypeFacts {
     pub rollout: Vec<Entry<Rollout>>,
 }
 
-/// An entry of any section, as far as it names attributes.
-struct Mentions<'a> {
-    when: Option<&'a Condition>,
-    with: &'a BTreeMap<String, Vec<String>>,
-    set: &'a BTreeMap<String, String>,
-    detail: &'a dyn Section,
-}
-
-fn mentions<D: Section>(entries: &[Entry<D>]) -> Vec<Mentions<'_>> {
-    let each = entries.iter().map(|Entry { when, with, set, detail, .. }| Mentions {
-        when: when.as_ref(),
-        with,
-        set,
-        detail,
-    });
-    each.collect()
-}
-
 impl TypeFacts {
-    fn mentions(&self) -> impl Iterator<Item = Mentions<'_>> {
-        let sections = [
-            mentions(&self.detach),
-            mentions(&self.in_use),
-            mentions(&self.unique),
-            mentions(&self.inline),
-            mentions(&self.exclusive),
-            mentions(&self.launch_only),
-            mentions(&self.perpetual),
-            mentions(&self.data),
-            mentions(&self.guard),
-            mentions(&self.lock),
-            mentions(&self.reserved),
-            mentions(&self.race),
-            mentions(&self.children),
-            mentions(&self.update),
-            mentions(&self.rollout),
-        ];
-        sections.into_iter().flatten()
+    /// The entries of every section.
+    fn entries(&self) -> Vec<&AnyEntry> {
+        fn add<'a, D: Section + 'static>(all: &mut Vec<&'a AnyEntry>, section: &'a [Entry<D>]) {
+            for entry in section {
+                all.push(entry);
+            }
+        }
+        // No `..`, so that a new section cannot be left out here.
+        let Self {
+            aliases: _,
+            harmless: _,
+            forces_replacement: _,
+            element_keys: _,
+            links: _,
+            known_by: _,
+            kept_when: _,
+            detach,
+            in_use,
+            unique,
+            inline,
+            exclusive,
+            launch_only,
+            perpetual,
+            data,
+            guard,
+            lock,
+            reserved,
+            race,
+            children,
+            update,
+            rollout,
+        } = self;
+        let mut all = Vec::new();
+        add(&mut all, detach);
+        add(&mut all, in_use);
+        add(&mut all, unique);
+        add(&mut all, inline);
+        add(&mut all, exclusive);
+        add(&mut all, launch_only);
+        add(&mut all, perpetual);
+        add(&mut all, data);
+        add(&mut all, guard);
+        add(&mut all, lock);
+        add(&mut all, reserved);
+        add(&mut all, race);
+        add(&mut all, children);
+        add(&mut all, update);
+        add(&mut all, rollout);
+        all
     }
 
     /// Each (type, dotted path) that points at this type.
     pub(super) fn holders(&self) -> Vec<(&str, &str)> {
-        let holders = self.mentions().flat_map(|entry| entry.with);
+        let holders = self.entries().into_iter().flat_map(|entry| &entry.with);
         holders
             .flat_map(|(holder, paths)| {
                 paths.iter().map(move |path| (holder.as_str(), path.as_str()))
@@ -137,18 +146,18 @@ impl TypeFacts {
         let kept = self.kept_when.iter().flat_map(Condition::paths);
         paths.extend(kept.map(|(_, path)| (own, path.to_owned())));
         paths.extend(self.holders().into_iter().map(|(holder, path)| (holder, path.to_owned())));
-        paths.extend(self.mentions().flat_map(|entry| self.entry_paths(own, &entry)));
+        paths.extend(self.entries().into_iter().flat_map(|entry| self.entry_paths(own, entry)));
         paths
     }
 
-    fn entry_paths<'a>(&'a self, own: &'a str, entry: &Mentions<'a>) -> Vec<(&'a str, String)> {
+    fn entry_paths<'a>(&'a self, own: &'a str, entry: &'a AnyEntry) -> Vec<(&'a str, String)> {
         let led_to = entry.detail.leads().iter().filter_map(|lead| self.links.get(lead));
         let others: Vec<_> = entry.with.keys().chain(led_to).map(String::as_str).collect();
         let on_others = |path: &str| Vec::from_iter(others.iter().map(|&to| (to, path.to_owned())));
         let direct = entry.detail.paths().into_iter().chain(entry.set.keys());
         let mut paths: Vec<_> = direct.map(|path| (own, path.clone())).collect();
         paths.extend(entry.detail.other_paths().into_iter().flat_map(|path| on_others(path)));
-        let conditions = entry.when.into_iter().chain(entry.detail.conditions());
+        let conditions = entry.when.iter().chain(entry.detail.conditions());
         for (root, path) in conditions.flat_map(Condition::paths) {
             match (root, entry.detail.item()) {
                 (Root::Features, _) => {}

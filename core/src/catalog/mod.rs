@@ -11,6 +11,7 @@ pub mod sections;
 use std::collections::BTreeMap;
 
 pub use condition::{Condition, Root, Subject, Truth, changes};
+pub(crate) use entry::AnyEntry;
 pub use entry::Entry;
 pub use facts::TypeFacts;
 pub use pattern::{matches_name, select};

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::wording::{error_text, list};
 use super::{Context, log::Evidence};
-use crate::catalog::{Entry, Root, Subject, Truth};
+use crate::catalog::{AnyEntry, Root, Subject, Truth};
 use crate::plan::ResourceId;
 use crate::report::{Certainty, Fix, Op, Severity};
 
@@ -107,16 +107,16 @@ impl Draft {
 
 impl Context<'_> {
     /// The start of a finding about a step, unless the plan rules the entry out.
-    pub fn draft<D>(&self, id: ResourceId, op: Op, entry: &Entry<D>) -> Option<Draft> {
+    pub fn draft(&self, id: ResourceId, op: Op, entry: &AnyEntry) -> Option<Draft> {
         self.draft_with(id, op, entry, &self.subject(id))
     }
 
     /// [`Context::draft`], for an entry whose condition looks at more than the resource.
-    pub fn draft_with<D>(
+    pub fn draft_with(
         &self,
         id: ResourceId,
         op: Op,
-        entry: &Entry<D>,
+        entry: &AnyEntry,
         subject: &Subject<'_>,
     ) -> Option<Draft> {
         let answer = entry.holds(subject);
@@ -144,7 +144,7 @@ impl Context<'_> {
     }
 }
 
-fn expected_error<D>(entry: &Entry<D>) -> Option<String> {
+fn expected_error(entry: &AnyEntry) -> Option<String> {
     match (&entry.wait, entry.errors.first().map(|error| error_text(error))) {
         (Some(wait), Some(error)) => Some(format!("a wait of {wait}, then \"{error}\"")),
         (Some(wait), None) => Some(format!("a wait of {wait}")),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::wording::error_text;
 use super::{Context, Draft};
-use crate::catalog::Entry;
+use crate::catalog::AnyEntry;
 use crate::plan::{ApplyLog, Outcome, ResourceId};
 use crate::report::{Certainty, Op, Severity};
 
@@ -45,7 +45,7 @@ impl<'a> Log<'a> {
     }
 
     /// Whether the step shows the entry's error or its hang.
-    pub fn evidence<D>(&self, id: ResourceId, op: Op, entry: &Entry<D>) -> Option<Evidence> {
+    pub fn evidence(&self, id: ResourceId, op: Op, entry: &AnyEntry) -> Option<Evidence> {
         let failure = |text| entry.recognises(text).map(|error| Evidence::Failed(error.to_owned()));
         match self.outcomes.get(&(id, op))? {
             Outcome::Done => None,
@@ -58,7 +58,7 @@ impl<'a> Log<'a> {
     }
 
     /// Whether the step failed with the entry's error.
-    pub fn confirms<D>(&self, id: ResourceId, op: Op, entry: &Entry<D>) -> bool {
+    pub fn confirms(&self, id: ResourceId, op: Op, entry: &AnyEntry) -> bool {
         matches!(self.evidence(id, op, entry), Some(Evidence::Failed(_)))
     }
 }
