@@ -54,7 +54,11 @@ impl Draft {
 
     /// The worst draft about each resource; the first, of equally bad ones.
     pub fn worst_of_each(drafts: impl IntoIterator<Item = Self>) -> Vec<Self> {
-        let mut drafts: Vec<_> = drafts.into_iter().collect();
+        Self::worst_in(drafts.into_iter().collect())
+    }
+
+    /// Not generic, so that the sort is compiled once and not for each rule.
+    fn worst_in(mut drafts: Vec<Self>) -> Vec<Self> {
         drafts.sort_by_key(|draft| {
             (draft.resource, Reverse((draft.is_logged(), draft.severity, draft.certainty)))
         });

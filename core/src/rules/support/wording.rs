@@ -12,8 +12,12 @@ const MOST_NAMED: usize = 3;
 /// `a`, `a and b`, `a, b and c`, or `a, b, c and 4 more`.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();
-    let mut named: Vec<_> = items.by_ref().take(MOST_NAMED).map(|item| item.to_string()).collect();
-    let last = match items.count() {
+    let named = items.by_ref().take(MOST_NAMED).map(|item| item.to_string()).collect();
+    join_named(named, items.count())
+}
+
+fn join_named(mut named: Vec<String>, others: usize) -> String {
+    let last = match others {
         0 if named.len() < 2 => return named.concat(),
         0 => named.pop().unwrap_or_default(),
         more => format!("{more} more"),
