@@ -79,8 +79,8 @@ fn or_else(parts: impl Iterator<Item = String>, nothing: &str) -> String {
     parts.reduce(|all, part| format!("{all}, {part}")).unwrap_or_else(|| nothing.into())
 }
 
-/// `is replaced`.
-pub(super) fn fate(change: &Change) -> &'static str {
+/// What follows a change's address in a sentence: `is replaced`.
+pub(super) fn action_phrase(change: &Change) -> &'static str {
     match change.action {
         ChangeAction::Replace if change.create_before_destroy => "is replaced, new one first",
         ChangeAction::Replace => "is replaced",

@@ -65,12 +65,12 @@ fn lost(
         step_of: Some(parent),
         message: format!(
             "{address} vanishes when {name} is {}, though the plan does not say so",
-            cx.fate(parent)
+            cx.replaced_or_deleted(parent)
         ),
         why: format!(
             "it is stored inside its parent and refers to that \
                  by name. The parent is {} because {}",
-            cx.fate(parent),
+            cx.replaced_or_deleted(parent),
             cx.why(parent)
         ),
         expect: Some(

@@ -124,7 +124,7 @@ fn destructive_changes(comment: &mut Comment, plan: &PlanReport) {
             format!(
                 "{heading}- {} {}{cause}{effects}\n",
                 code(&words::object(root)),
-                words::fate(root)
+                words::action_phrase(root)
             )
         });
     }

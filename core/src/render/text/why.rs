@@ -136,8 +136,10 @@ impl<'a> Answer<'a> {
 
     fn write(&self, page: &mut Page, with_source: bool) {
         let change = self.change;
-        page.gap()
-            .span(Tone::Strong, &format!("{} {}", words::object(change), words::fate(change)));
+        page.gap().span(
+            Tone::Strong,
+            &format!("{} {}", words::object(change), words::action_phrase(change)),
+        );
         page.end();
         let facts = [
             ("in", with_source.then(|| self.source.to_owned())),

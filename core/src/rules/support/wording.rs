@@ -54,8 +54,8 @@ impl Context<'_> {
         list(ids.iter().map(|&id| &self.resource(id).address))
     }
 
-    /// `replaced` or `deleted`.
-    pub fn fate(&self, id: ResourceId) -> &'static str {
+    /// What becomes of an object that the plan destroys.
+    pub fn replaced_or_deleted(&self, id: ResourceId) -> &'static str {
         if self.resource(id).action == Action::Replace { "replaced" } else { "deleted" }
     }
 
