@@ -5,7 +5,8 @@ use hcl_edit::structure::{Attribute, Block};
 
 use super::Refusal;
 use super::calls::input_behind;
-use super::draft::{Draft, Site};
+use super::context::Site;
+use super::draft::Draft;
 use super::editor::span;
 use crate::plan::{Action, Address};
 use crate::source::expression::constant;

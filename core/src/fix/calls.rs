@@ -3,7 +3,8 @@
 use hcl_edit::expr::Expression;
 
 use super::Refusal;
-use super::draft::{Context, Draft, Site};
+use super::context::{Context, Site};
+use super::draft::Draft;
 use crate::plan::{Address, Reference, Text, block_name};
 use crate::source::expression::dotted;
 

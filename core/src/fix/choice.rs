@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::draft::Context;
+use super::context::Context;
 use super::{Outcome, Refusal, Selection, stages};
 use crate::plan::Address;
 use crate::report::{Edit, Finding, PlanReport, Severity};

@@ -7,7 +7,8 @@ use hcl_edit::structure::Block;
 
 use super::Refusal;
 use super::calls::{Input, input_behind, passed_variable, reference_from_root};
-use super::draft::{Draft, Site};
+use super::context::Site;
+use super::draft::Draft;
 use super::editor::span;
 use crate::plan::{Action, Address, Key, quote};
 use crate::report::{InlineDisk, Placement};

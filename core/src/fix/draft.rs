@@ -1,117 +1,20 @@
-//! The source files while they are being edited, and the way to each block in them.
+//! The source files while they are being edited.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use hcl_edit::structure::{Block, Body};
 
+use super::context::{Context, Site};
 use super::editor::Editor;
-use super::secrecy::Secrecy;
 use super::{FileChange, Refusal};
-use crate::plan::{Address, Config, Plan, Resource, Text};
-use crate::report::Location;
-use crate::source::native;
-use crate::source::{Sources, is_override};
-
-/// What every edit may consult. It describes the source as planned, before any edit.
-pub struct Context<'a> {
-    pub plan: &'a Plan,
-    pub config: &'a Config,
-    pub sources: &'a Sources,
-    pub secrecy: &'a Secrecy,
-}
-
-/// A top-level block in a file.
-#[derive(Clone)]
-pub struct Site {
-    pub path: String,
-    kind: &'static str,
-    labels: Vec<Text>,
-    /// The call that downloads the module it is in, if any, as in `module.app (main.tf:3)`.
-    pub downloaded_by: Option<String>,
-}
+use crate::plan::Address;
+use crate::source::{is_override, native};
 
 #[derive(Clone)]
 pub struct Draft<'a> {
     pub context: &'a Context<'a>,
     edited: BTreeMap<String, String>,
     done: BTreeSet<String>,
-}
-
-impl Context<'_> {
-    /// The block that declares a resource.
-    pub fn resource_site(&self, address: &Address) -> Result<Site, Refusal> {
-        let block = self.config.block(address).and_then(|block| block.location.as_ref());
-        let location = block
-            .ok_or_else(|| format!("{} is no longer in the configuration", address.block()))?;
-        let labels = vec![address.type_name.clone(), address.name.clone()];
-        Ok(self.site(location, "resource", labels, address, address.module.len()))
-    }
-
-    /// The module call at a depth, counted from 0, on the way to a resource.
-    pub fn call_site(&self, address: &Address, depth: usize) -> Option<Site> {
-        let location = self.config.calls_to(address).get(depth)?.location.as_ref()?;
-        Some(self.site(
-            location,
-            "module",
-            vec![address.module.get(depth)?.name.clone()],
-            address,
-            depth,
-        ))
-    }
-
-    fn site(
-        &self,
-        at: &Location,
-        kind: &'static str,
-        labels: Vec<Text>,
-        to: &Address,
-        depth: usize,
-    ) -> Site {
-        let mut calls = self.config.calls_to(to).into_iter().zip(&to.module).take(depth);
-        let downloaded_by = calls.find(|(call, _)| call.downloaded).map(|(call, step)| {
-            let place = call.location.as_ref().map(|at| format!(" ({}:{})", at.file, at.line));
-            format!("module.{}{}", step.name, place.unwrap_or_default())
-        });
-        Site { path: at.file.clone(), kind, labels, downloaded_by }
-    }
-
-    /// Every object that the same source block declares, through any call of its module.
-    pub fn siblings<'a>(&'a self, address: &'a Address) -> impl Iterator<Item = &'a Resource> {
-        let location = |address| self.config.block(address).map(|block| &block.location);
-        self.plan.resources.iter().filter(move |other| {
-            (&other.address.name, &other.address.type_name) == (&address.name, &address.type_name)
-                && other.deposed.is_none()
-                && location(&other.address) == location(address)
-        })
-    }
-
-    /// Refuses a feature that the plan's version of Terraform lacks.
-    pub fn require(&self, feature: &str, (major, minor): (u32, u32)) -> Result<(), Refusal> {
-        match self.plan.tool.version {
-            Some(version) if version < (major, minor) => {
-                Err(format!("{feature} needs Terraform {major}.{minor}"))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-impl Site {
-    pub fn folder(&self) -> &str {
-        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
-    }
-
-    /// A name for one kind of edit to this block.
-    pub fn task(&self, edit: &str) -> String {
-        format!("{} {} {edit}", self.path, self.labels.join("."))
-    }
-
-    fn find<'b>(&self, body: &'b Body) -> Option<&'b Block> {
-        body.blocks().find(|block| {
-            block.has_ident(self.kind)
-                && block.labels.iter().map(|label| label.as_str()).eq(&self.labels)
-        })
-    }
 }
 
 impl<'a> Draft<'a> {

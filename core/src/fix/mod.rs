@@ -3,6 +3,7 @@
 mod arguments;
 mod calls;
 mod choice;
+mod context;
 mod diff;
 mod disks;
 mod draft;
@@ -14,7 +15,7 @@ mod stages;
 
 use std::sync::Arc;
 
-use self::draft::Context;
+use self::context::Context;
 use self::secrecy::Secrecy;
 use crate::plan::Plan;
 use crate::report::InputForm;

@@ -1,7 +1,8 @@
 //! Makes the edits of several fixes, stage by stage.
 
 use super::choice::edits;
-use super::draft::{Context, Draft};
+use super::context::Context;
+use super::draft::Draft;
 use super::{Outcome, Patch, Refusal, arguments, diff, disks, keys, lifecycle};
 use crate::plan::Address;
 use crate::report::{Edit, Finding, Stage};

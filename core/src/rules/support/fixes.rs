@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::Context;
 use super::wording::{list, shell_word};
 use crate::catalog::sections::Unique;
-use crate::catalog::{Entry, Truth};
 use crate::plan::{Action, Key, ResourceId, quote};
 use crate::report::{Edit, Fix, Stage};
 use crate::source::snippets::{moved_block, name_prefix};
@@ -146,14 +145,6 @@ impl<'a> Context<'a> {
             if root == id { names } else { format!("{names} on {}", self.address(root)) }
         });
         (!edits.is_empty()).then(|| format!("the change to {}", list(by_resource)))
-    }
-
-    /// The unique key that a replacement would share with its predecessor, if both existed.
-    pub fn shared_key(&self, id: ResourceId) -> Option<&'a Entry<Unique>> {
-        self.unique(id).iter().find(|entry| {
-            entry.holds(&self.subject(id)) != Truth::False
-                && self.keeps_key(id, &entry.detail.key, &entry.detail.scope) != Truth::False
-        })
     }
 
     /// The lines and the edit that turn a fixed name into a prefix, if the type takes one.

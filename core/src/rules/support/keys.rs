@@ -71,6 +71,14 @@ impl<'a> Context<'a> {
         self.unique(id).iter().find(|entry| entry.detail.key.iter().all(is_fixed))
     }
 
+    /// The unique key that a replacement would share with its predecessor, if both existed.
+    pub fn shared_key(&self, id: ResourceId) -> Option<&'a Entry<Unique>> {
+        self.unique(id).iter().find(|entry| {
+            entry.holds(&self.subject(id)) != Truth::False
+                && self.keeps_key(id, &entry.detail.key, &entry.detail.scope) != Truth::False
+        })
+    }
+
     /// Whether a replacement gets the key that its predecessor has, in the same scope.
     pub fn keeps_key(&self, id: ResourceId, key: &[String], scope: &[String]) -> Truth {
         let resource = self.resource(id);
