@@ -27,48 +27,34 @@ use crate::Report;
 use crate::policy::Baseline;
 use crate::suggest::hint;
 
-/// A way to write a report.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    /// For a terminal.
-    Text,
-    /// The report itself.
-    Json,
-    /// A pull request comment.
-    Markdown,
-    /// One page with the viewer, which opens offline.
-    Html,
-    /// SARIF 2.1.0, for code scanning.
-    Sarif,
-    /// GitHub Actions annotations.
-    Github,
-    /// GitLab's code quality report.
-    Gitlab,
-    /// GitLab's Terraform report.
-    GitlabTerraform,
-    /// JUnit XML.
-    Junit,
-    /// An Atlantis custom policy check.
-    Atlantis,
-    /// A baseline that accepts the report's findings.
-    Baseline,
+/// Makes [`Format`] and its table from one list, so that neither can miss a format.
+macro_rules! formats {
+    ($($variant:ident $name:literal $purpose:literal,)*) => {
+        /// A way to write a report. [`str::parse`] finds one by its name.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum Format {
+            $(#[doc = concat!("`", $name, "`: ", $purpose, ".")] $variant,)*
+        }
+
+        impl Format {
+            /// Every format, with its name and what it is for.
+            pub const ALL: &[(Self, &str, &str)] = &[$((Self::$variant, $name, $purpose),)*];
+        }
+    };
 }
 
-impl Format {
-    /// Every format, with its name and what it is for.
-    pub const ALL: &[(Self, &str, &str)] = &[
-        (Self::Text, "text", "For a terminal"),
-        (Self::Json, "json", "The full report"),
-        (Self::Markdown, "markdown", "A pull request comment"),
-        (Self::Html, "html", "One page with the viewer, which opens offline"),
-        (Self::Sarif, "sarif", "SARIF 2.1.0, for code scanning"),
-        (Self::Github, "github", "GitHub Actions annotations"),
-        (Self::Gitlab, "gitlab", "GitLab's code quality report"),
-        (Self::GitlabTerraform, "gitlab-terraform", "GitLab's Terraform report"),
-        (Self::Junit, "junit", "JUnit XML"),
-        (Self::Atlantis, "atlantis", "An Atlantis custom policy check"),
-        (Self::Baseline, "baseline", "A baseline that accepts today's findings"),
-    ];
+formats! {
+    Text "text" "For a terminal",
+    Json "json" "The full report",
+    Markdown "markdown" "A pull request comment",
+    Html "html" "One page with the viewer, which opens offline",
+    Sarif "sarif" "SARIF 2.1.0, for code scanning",
+    Github "github" "GitHub Actions annotations",
+    Gitlab "gitlab" "GitLab's code quality report",
+    GitlabTerraform "gitlab-terraform" "GitLab's Terraform report",
+    Junit "junit" "JUnit XML",
+    Atlantis "atlantis" "An Atlantis custom policy check",
+    Baseline "baseline" "A baseline that accepts today's findings",
 }
 
 impl FromStr for Format {

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod catalog;
+mod formats;
 mod reading;
 mod recorded;
 mod rules;
