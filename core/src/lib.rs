@@ -2,6 +2,63 @@
 //! runs, where it will fail, what data is lost and how to fix it.
 //!
 //! The crate does no I/O and reads no clock, so the same bytes give the same report everywhere.
+//!
+//! ```
+//! use planlens_core::policy::Policy;
+//! use planlens_core::render::{self, Format, Style};
+//! use planlens_core::report::Verdict;
+//! use planlens_core::{Options, check};
+//!
+//! let plan = br#"{"format_version": "1.2", "resource_changes": [{
+//!     "address": "aws_ebs_volume.data",
+//!     "change": {"actions": ["delete"], "before": {"id": "vol-1", "size": 100}}
+//! }]}"#;
+//!
+//! let report = check(plan, &Options::default())?;
+//! assert_eq!(report.verdict, Verdict::Blocked);
+//! assert_eq!(report.plans[0].findings[0].rule, "data-loss");
+//!
+//! let mut comment = Vec::new();
+//! render::write(&report, Format::Markdown, &Style::default(), &mut comment)?;
+//!
+//! let policy = Policy::parse("severity.data-loss = 'warning'")?;
+//! let report = check(plan, &Options { policy, ..Options::default() })?;
+//! assert_eq!(report.verdict, Verdict::Pass);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Entry points
+//!
+//! | To | Use |
+//! |---|---|
+//! | Analyse an input in any form | [`check()`], with [`Options`] |
+//! | Read a team's `planlens.toml` | [`policy::Policy::parse`] |
+//! | Take the options as JSON, as the policy module does | [`Request::from_json`] |
+//! | Give one verdict for several inputs | [`policy::Policy::conclude`] |
+//! | Write a [`Report`] in some format | [`render::write`] |
+//! | Explain one change, or the order of the steps | [`render::Why`], [`render::Order`] |
+//! | Turn the fixes into patches | [`fix::propose`] |
+//! | List and describe the rules | [`rules::RULES`] |
+//! | Estimate the memory that an input will take | [`read::footprint`] |
+//!
+//! An [`Error`] means that the input or the options could not be used. A plan with problems is
+//! no error, and nor is one that was understood only in part: its report has findings or caveats,
+//! and a verdict.
+//!
+//! # Stages
+//!
+//! [`check()`] runs these in turn. Data flows down the table and never back.
+//!
+//! | Module | Makes |
+//! |---|---|
+//! | [`read`], [`source`] | A [`plan::Plan`] for each plan in the input. |
+//! | [`mask`] | The same plan without its sensitive values. |
+//! | [`graph`], [`causes`], [`diff`] | An [`Analysis`]: links, causes and the apply's steps. |
+//! | [`rules`], [`catalog`] | Findings. |
+//! | [`report`], [`policy`] | The [`Report`], with waivers and the verdict. |
+//!
+//! A plan straight from [`read::read`] can still hold secrets, so pass it to [`mask::mask`] before
+//! showing it. No input causes a panic, and one past the [`limits`] is refused.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
