@@ -8,7 +8,7 @@ mod scene;
 mod sort;
 mod ui;
 
-pub use props::{AppProps, Example, Open, Progress, Selected, Shared, Theme};
+pub use props::{AppProps, Example, Open, Selected, Shared, Theme};
 pub use ui::App;
 
 /// The viewer's stylesheet, for the host to adopt into its shadow root.

@@ -14,9 +14,9 @@ pub struct AppProps {
     /// The open plans, as one report. With none, the viewer shows its start page.
     #[prop_or_default]
     pub report: Option<Shared<Report>>,
-    /// What is being opened, if anything.
+    /// What the host is doing while it opens something, such as `Analysing plan.json`.
     #[prop_or_default]
-    pub progress: Option<Progress>,
+    pub progress: Option<AttrValue>,
     /// Inputs that could not be opened, besides the report's own `errors`.
     #[prop_or_default]
     pub errors: Vec<InputError>,
@@ -70,15 +70,6 @@ impl<T> Deref for Shared<T> {
     fn deref(&self) -> &T {
         &self.0
     }
-}
-
-/// How far the host is with opening something.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Progress {
-    /// What it is doing, such as `Analysing plan.json`.
-    pub label: AttrValue,
-    /// The share that is done, from 0 to 1, if known.
-    pub fraction: Option<f64>,
 }
 
 /// A plan that the start page offers.

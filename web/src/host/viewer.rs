@@ -11,7 +11,7 @@ use web_sys::{Element, File};
 use yew::{AppHandle, Callback, Renderer};
 
 use super::transfer;
-use crate::{App, AppProps, Example, Open, Progress, STYLES, Shared, Theme};
+use crate::{App, AppProps, Example, Open, STYLES, Shared, Theme};
 
 #[wasm_bindgen]
 extern "C" {
@@ -77,7 +77,7 @@ impl Viewer {
     /// Says what is being opened.
     #[wasm_bindgen(js_name = showProgress)]
     pub fn show_progress(&mut self, label: String) {
-        self.props.progress = Some(Progress { label: label.into(), fraction: None });
+        self.props.progress = Some(label.into());
         self.redraw();
     }
 

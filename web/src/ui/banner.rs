@@ -7,18 +7,18 @@ use super::context::Context;
 use super::icon::{self, Icon};
 use super::rows::with_commands;
 use super::widgets::{flag, icon_button, paged};
+use crate::AppProps;
 use crate::model::state::Action;
 use crate::model::words;
-use crate::{AppProps, Progress};
 
 const FIRST_ERRORS: usize = 3;
 
-pub fn progress(progress: Option<&Progress>) -> Html {
-    let Some(Progress { label, fraction }) = progress else { return Html::default() };
+pub fn progress(label: Option<&AttrValue>) -> Html {
+    let Some(label) = label else { return Html::default() };
     html! {
         <div class="progress" role="status">
             <span>{ label }</span>
-            <progress role="progressbar" aria-label={label} value={fraction.map(|done| done.to_string())} />
+            <progress role="progressbar" aria-label={label} />
         </div>
     }
 }
