@@ -21,15 +21,19 @@ const PROGRAMS: &[(&str, &str)] = &[
 
 /// The path of a program: the one on PATH, or else the pinned one.
 pub fn program(name: &str) -> Result<PathBuf> {
-    if let Some(path) = shell::which(name) {
-        return Ok(path);
+    match shell::which(name) {
+        Some(path) => Ok(path),
+        None => pinned(name).with_context(|| format!("{name} is not on PATH")),
     }
+}
+
+/// The path of a program's pinned version, whatever is on PATH.
+pub fn pinned(name: &str) -> Result<PathBuf> {
     let (_, package) = PROGRAMS.iter().find(|(known, _)| *known == name).with_context(|| {
         let known: Vec<_> = PROGRAMS.iter().map(|(name, _)| *name).collect();
-        format!("{name} is not on PATH, and is not one of {}", known.join(", "))
+        format!("it is not one of {}", known.join(", "))
     })?;
-    let prefix = install(package).with_context(|| format!("{name} is not on PATH"))?;
-    Ok(prefix.join("bin").join(name))
+    Ok(install(package)?.join("bin").join(name))
 }
 
 /// Installs `NAME=VERSION` once and returns its prefix. A provider such as

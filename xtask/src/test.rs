@@ -12,6 +12,9 @@ use crate::setup::{self, WASM_TARGET};
 use crate::shell::{self, cargo, command};
 use crate::{dist, package_tests};
 
+/// The crates that ship. Sharing features with xtask's dependencies would compile them all again.
+const PRODUCT: [&str; 5] = ["--workspace", "--exclude", "xtask", "--exclude", "planlens-fuzz"];
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The suites to run [default: all]
@@ -46,15 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if suites != [Suite::Wasm] {
         dist::run(&dist::Args { dev: args.dev, viewer_only: false })?;
-        shell::run(&mut cargo(&[
-            "build",
-            "--workspace",
-            "--exclude",
-            "xtask",
-            "--exclude",
-            "planlens-fuzz",
-            "--all-targets",
-        ]))?;
+        shell::run(cargo(&["build", "--all-targets"]).args(PRODUCT))?;
     }
     for suite in suites {
         match suite {
@@ -69,16 +64,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn native_tests() -> Result<()> {
-    // Apart, since sharing features with xtask's dependencies would compile them all again.
-    shell::run(&mut cargo(&[
-        "test",
-        "--no-fail-fast",
-        "--workspace",
-        "--exclude",
-        "xtask",
-        "--exclude",
-        "planlens-fuzz",
-    ]))?;
+    shell::run(cargo(&["test", "--no-fail-fast"]).args(PRODUCT))?;
     shell::run(&mut cargo(&["test", "-p", "xtask"]))
 }
 

@@ -11,11 +11,10 @@ use std::{env, thread};
 use anyhow::{Context, Result, ensure};
 
 use self::proof::{PROOFS, Proof};
-use crate::conda;
 use crate::shell::{self, cargo, command};
+use crate::{conda, python};
 
-const TERRAFORM: &str = "terraform=1.15.5";
-const MOTO: &str = "5.2.7";
+const MOTO: &str = "moto[server]==5.2.7";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -84,19 +83,10 @@ fn isolate(proof: &Proof, args: &Args) -> Result<String> {
 }
 
 fn install(args: &Args) -> Result<Tools> {
-    let target = shell::target_dir()?;
-    let venv = target.join("tools").join(format!("moto-{MOTO}"));
-    let finished = venv.join(".installed");
-    if !finished.is_file() {
-        shell::run(command("python3", &["-m", "venv"]).arg(&venv))?;
-        let package = format!("moto[server]=={MOTO}");
-        shell::run(&mut command(venv.join("bin/pip"), &["install", "--quiet", &package]))?;
-        shell::write(finished, "")?;
-    }
     Ok(Tools {
-        planlens: target.join("debug/planlens"),
-        terraform: conda::install(TERRAFORM)?.join("bin/terraform"),
+        planlens: shell::target_dir()?.join("debug/planlens"),
+        terraform: conda::pinned("terraform")?,
         provider: conda::install(&format!("terraform-provider-aws={}", args.provider))?,
-        moto: venv.join("bin/moto_server"),
+        moto: python::environment("moto", MOTO)?.join("moto_server"),
     })
 }
