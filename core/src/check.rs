@@ -1,6 +1,6 @@
 //! The whole job, stage by stage.
 
-use crate::plan::Plan;
+use crate::plan::{Names, Plan};
 use crate::report::{InputForm, PlanReport};
 use crate::{Analysis, Error, Options, Report, assemble, mask, read, rules, source};
 
@@ -13,6 +13,12 @@ use crate::{Analysis, Error, Options, Report, assemble, mask, read, rules, sourc
 /// # Ok::<(), planlens_core::Error>(())
 /// ```
 pub fn check(input: &[u8], options: &Options) -> Result<Report, Error> {
+    let report = check_each_plan(input, options);
+    Names::forget_recent();
+    report
+}
+
+fn check_each_plan(input: &[u8], options: &Options) -> Result<Report, Error> {
     let plans = read::read(input)?.into_iter().map(|mut plan| {
         if let Some(sources) = &options.sources {
             let mismatch = source::attach(&mut plan, sources);

@@ -3,7 +3,7 @@
 use crate::catalog::Catalog;
 use crate::diff::{Difference, may_differ};
 use crate::graph::{Index, Links};
-use crate::plan::{Path, Resource, ResourceId, Value};
+use crate::plan::{Path, Resource, ResourceId, Value, overlaps};
 
 pub struct Finder<'f, 'a> {
     pub index: &'f Index<'a>,
@@ -29,8 +29,6 @@ impl<'a> Finder<'_, 'a> {
     pub fn by_catalog(&self, id: ResourceId) -> Vec<Difference<'a>> {
         let resource = self.resource(id);
         let fixed = self.catalog.forces_replacement(resource.type_name());
-        let overlaps =
-            |path: &str, dotted: &str| path.split('.').zip(dotted.split('.')).all(|(a, b)| a == b);
         let mut parts = self.changed(id);
         parts.retain(|part| fixed.iter().any(|path| overlaps(path, &part.dotted)));
         parts

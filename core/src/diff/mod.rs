@@ -6,10 +6,8 @@ mod rows;
 pub use pairing::{Pair, pair_elements};
 pub use rows::{Detail, rows};
 
-use std::cmp::Ordering;
-
 use crate::catalog::Catalog;
-use crate::plan::{Path, Resource, Value, is_identifier, quote};
+use crate::plan::{Path, Resource, Value, is_identifier, paired_members, quote};
 
 /// The smallest part of a resource that differs: a field, a whole element, or a list of scalars.
 #[derive(Debug, Clone)]
@@ -48,7 +46,7 @@ impl<'a> Difference<'a> {
             |value: &Value| value.items().iter().any(|item| matches!(item, Value::Object(_)));
         match (self.before, self.after) {
             (Value::Object(_), Value::Object(_)) => {
-                for (name, before, after) in members(self.before, self.after) {
+                for (name, before, after) in paired_members(self.before, self.after) {
                     if may_differ(before, after) {
                         let (path, dotted) =
                             (member_path(&self.path, name), format!("{}.{name}", self.dotted));
@@ -90,26 +88,6 @@ pub fn may_differ(before: &Value, after: &Value) -> bool {
                 || (*before != Value::Hidden && *after != Value::Hidden && before != after)
         }
     }
-}
-
-/// A member's name, with its old and its new value.
-type Member<'a> = (&'a str, &'a Value, &'a Value);
-
-/// The members that either side has, in order of name.
-fn members<'a>(before: &'a Value, after: &'a Value) -> impl Iterator<Item = Member<'a>> {
-    let (mut old, mut new) = (before.members().peekable(), after.members().peekable());
-    std::iter::from_fn(move || {
-        let order = match (old.peek(), new.peek()) {
-            (Some(old), Some(new)) => old.0.cmp(new.0),
-            (Some(_), None) => Ordering::Less,
-            (None, _) => Ordering::Greater,
-        };
-        match order {
-            Ordering::Less => old.next().map(|(name, old)| (name, old, after.get(name))),
-            Ordering::Greater => new.next().map(|(name, new)| (name, before.get(name), new)),
-            Ordering::Equal => old.next().zip(new.next()).map(|(old, new)| (old.0, old.1, new.1)),
-        }
-    })
 }
 
 fn member_path(parent: &str, name: &str) -> String {

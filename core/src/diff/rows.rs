@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Difference, may_differ, member_path, members, pair_elements};
+use super::{Difference, may_differ, member_path, pair_elements};
 use crate::catalog::Catalog;
-use crate::plan::{Action, Resource, Value};
+use crate::plan::{Action, Resource, Value, paired_members};
 use crate::report::{DiffKind, DiffRow, Shown};
 
 /// Which attributes a diff lists.
@@ -32,7 +32,7 @@ pub fn rows(
     };
     let forcing_roots: FxHashSet<&str> = forcing.iter().map(Difference::attribute).collect();
     let (mut rows, mut omitted) = (Vec::new(), 0);
-    for (name, old, new) in members(before, after) {
+    for (name, old, new) in paired_members(before, after) {
         let forces = forcing_roots.contains(name);
         if old.is_blank() && new.is_blank() && !forces {
             continue;
@@ -105,7 +105,7 @@ impl Builder<'_> {
     fn children(&self, path: &str, dotted: &str, before: &Value, after: &Value) -> Vec<DiffRow> {
         match (before, after) {
             (Value::Object(_) | Value::Null, Value::Object(_) | Value::Null) => {
-                let set = members(before, after)
+                let set = paired_members(before, after)
                     .filter(|(_, old, new)| !(old.is_blank() && new.is_blank()));
                 let row = |name: &str| {
                     let dotted =
@@ -150,8 +150,7 @@ fn json_documents(before: &Value, after: &Value) -> Option<(Value, Value)> {
 
 fn is_shallow(document: &Value) -> bool {
     fn depth(value: &Value) -> usize {
-        let inside = value.items().iter().chain(value.members().map(|(_, member)| member));
-        1 + inside.map(depth).max().unwrap_or(0)
+        1 + value.children().iter().map(depth).max().unwrap_or(0)
     }
     depth(document) <= 16
 }

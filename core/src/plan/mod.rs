@@ -3,6 +3,8 @@
 mod address;
 mod apply_log;
 mod config;
+mod names;
+mod object;
 mod path;
 mod reference;
 mod resource;
@@ -16,12 +18,16 @@ pub use config::{
     Argument, Config, Expression, Lifecycle, Module, ModuleCall, Output, Provider, ResourceBlock,
     block_name,
 };
+pub(crate) use names::Names;
+pub use object::Object;
+pub(crate) use object::paired_members;
+pub(crate) use path::overlaps;
 pub use path::{Path, PathStep};
 pub use reference::Reference;
 pub use resource::{Action, Reason, Resource, ResourceId};
 pub use secrets::Secrets;
 pub use syntax::{is_identifier, quote, unquote};
-pub use value::{Fingerprint, Object, Text, Value};
+pub use value::{Fingerprint, Text, Value};
 
 use crate::report::{Caveat, InputForm};
 

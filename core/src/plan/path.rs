@@ -60,6 +60,12 @@ impl Path {
     }
 }
 
+/// Whether two dotted paths are the same, or one is inside the other.
+pub fn overlaps(a: &str, b: &str) -> bool {
+    let (outer, inner) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    matches!(inner.as_bytes().get(outer.len()), None | Some(b'.')) && inner.starts_with(outer)
+}
+
 impl std::fmt::Display for Path {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         for (i, step) in self.0.iter().enumerate() {
@@ -70,5 +76,16 @@ impl std::fmt::Display for Path {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_overlap_only_at_whole_names() {
+        assert!(overlaps("tags", "tags") && overlaps("tags", "tags.a") && overlaps("a.b.c", "a.b"));
+        assert!(!overlaps("tags", "tags_all") && !overlaps("a.b", "a.c") && !overlaps("", "a"));
     }
 }

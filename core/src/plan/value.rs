@@ -1,7 +1,8 @@
 //! Attribute values, including the ways in which a plan can withhold one.
 
-use std::cmp::Ordering;
 use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::{Object, paired_members};
 
 /// A string that stays off the heap when it is short, as most keys and ids are.
 pub type Text = compact_str::CompactString;
@@ -43,55 +44,6 @@ impl Fingerprint {
     }
 }
 
-/// Named values, sorted by name.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Object {
-    entries: Box<[(Text, Value)]>,
-    /// The input leaves some members out, so a missing one is hidden rather than absent.
-    pub partial: bool,
-}
-
-impl Object {
-    /// An object from entries in any order. Of two with one name, the first is kept.
-    pub fn new(mut entries: Vec<(Text, Value)>, partial: bool) -> Self {
-        if !entries.is_sorted_by(|a, b| compare_names(&a.0, &b.0).is_lt()) {
-            entries.sort_by(|a, b| compare_names(&a.0, &b.0));
-            entries.dedup_by(|later, earlier| later.0 == earlier.0);
-        }
-        Self { entries: entries.into_boxed_slice(), partial }
-    }
-
-    /// The member with this name, if the input lists it.
-    pub fn member(&self, name: &str) -> Option<&Value> {
-        Some(&self.entries[self.position(name)?].1)
-    }
-
-    fn position(&self, name: &str) -> Option<usize> {
-        self.entries.binary_search_by(|(key, _)| compare_names(key, name)).ok()
-    }
-
-    /// The member with this name, for editing.
-    pub fn member_mut(&mut self, name: &str) -> Option<&mut Value> {
-        let at = self.position(name)?;
-        Some(&mut self.entries[at].1)
-    }
-
-    /// The members in order of name.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
-        self.entries.iter().map(|(key, value)| (key.as_str(), value))
-    }
-
-    /// The members in order of name, for editing.
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
-        self.entries.iter_mut().map(|(key, value)| (key.as_str(), value))
-    }
-
-    /// Gives up the members, to build another object from them.
-    pub fn into_entries(self) -> Vec<(Text, Value)> {
-        self.entries.into_vec()
-    }
-}
-
 impl Value {
     /// An object of which nothing is shown.
     pub fn hidden_object() -> Self {
@@ -100,12 +52,14 @@ impl Value {
 
     /// A member of an object. A member of something unknown, masked or hidden is so too.
     pub fn get(&self, name: &str) -> &Value {
+        let member = if let Self::Object(object) = self { object.member(name) } else { None };
+        member.unwrap_or_else(|| self.missing_member())
+    }
+
+    /// What stands for a member that the value does not list.
+    pub(super) fn missing_member(&self) -> &Value {
         match self {
-            Self::Object(object) => match object.member(name) {
-                Some(value) => value,
-                None if object.partial => &Self::Hidden,
-                None => &Self::Null,
-            },
+            Self::Object(object) if object.partial => &Self::Hidden,
             Self::Unknown | Self::Hidden => self,
             Self::Sensitive(_) => &Self::Sensitive(None),
             _ => &Self::Null,
@@ -143,11 +97,23 @@ impl Value {
 
     /// The members of an object; nothing for any other value.
     pub fn members(&self) -> impl Iterator<Item = (&str, &Value)> {
-        let entries = match self {
-            Self::Object(object) => &*object.entries,
-            _ => &[],
-        };
-        entries.iter().map(|(key, value)| (key.as_str(), value))
+        let (names, values) = self.columns();
+        names.iter().map(Text::as_str).zip(values)
+    }
+
+    pub(super) fn columns(&self) -> (&[Text], &[Value]) {
+        match self {
+            Self::Object(object) => (object.names(), object.values()),
+            _ => (&[], &[]),
+        }
+    }
+
+    /// The elements of a list, or the values of an object.
+    pub(crate) fn children(&self) -> &[Value] {
+        match self {
+            Self::Object(object) => object.values(),
+            _ => self.items(),
+        }
     }
 
     /// The text of a string or number.
@@ -183,18 +149,14 @@ impl Value {
             Self::Null => true,
             Self::String(text) => text.is_empty(),
             Self::List(items) => items.is_empty(),
-            Self::Object(object) => object.entries.is_empty() && !object.partial,
+            Self::Object(object) => object.values().is_empty() && !object.partial,
             _ => false,
         }
     }
 
     /// Whether the value, or anything inside it, is known only after apply.
     pub fn has_unknown(&self) -> bool {
-        match self {
-            Self::Unknown => true,
-            Self::List(items) => items.iter().any(Self::has_unknown),
-            _ => self.members().any(|(_, value)| value.has_unknown()),
-        }
+        matches!(self, Self::Unknown) || self.children().iter().any(Self::has_unknown)
     }
 
     /// What a scalar is compared by, whether or not it is masked.
@@ -212,13 +174,14 @@ impl Value {
         match (self, other) {
             (Self::Unknown | Self::Hidden | Self::Sensitive(None), _)
             | (_, Self::Unknown | Self::Hidden | Self::Sensitive(None)) => None,
-            (Self::String(a), Self::String(b)) => Some(a == b),
+            (Self::String(a), Self::String(b)) | (Self::Number(a), Self::Number(b)) => Some(a == b),
+            (Self::Bool(a), Self::Bool(b)) => Some(a == b),
             (Self::List(a), Self::List(b)) if a.len() == b.len() => {
                 all_same(a.iter().zip(b).map(|(a, b)| a.same_as(b)))
             }
-            (Self::Object(a), Self::Object(b)) => all_same(
-                a.iter().chain(b.iter()).map(|(name, _)| self.get(name).same_as(other.get(name))),
-            ),
+            (Self::Object(_), Self::Object(_)) => {
+                all_same(paired_members(self, other).map(|(_, a, b)| a.same_as(b)))
+            }
             _ if self.is_blank() || other.is_blank() => Some(self.is_blank() && other.is_blank()),
             _ => Some(self.fingerprint().is_some() && self.fingerprint() == other.fingerprint()),
         }
@@ -244,17 +207,12 @@ impl Value {
     /// Calls `visit` with every value inside that is not a list or an object.
     pub fn for_each_leaf<'a>(&'a self, visit: &mut impl FnMut(&'a Value)) {
         match self {
-            Self::List(items) => items.iter().for_each(|item| item.for_each_leaf(visit)),
-            Self::Object(object) => object.iter().for_each(|(_, value)| value.for_each_leaf(visit)),
+            Self::List(_) | Self::Object(_) => {
+                self.children().iter().for_each(|child| child.for_each_leaf(visit))
+            }
             leaf => visit(leaf),
         }
     }
-}
-
-/// Names mostly differ in their first byte, and testing it spares a call to memcmp.
-#[inline]
-fn compare_names(a: &str, b: &str) -> Ordering {
-    a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
 }
 
 fn all_same(comparisons: impl Iterator<Item = Option<bool>>) -> Option<bool> {

@@ -10,7 +10,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::Index;
 use crate::catalog::Catalog;
-use crate::plan::{Reference, ResourceId};
+use crate::plan::{Reference, ResourceId, overlaps};
 use crate::report::LinkReason;
 
 /// One resource's dependency on another.
@@ -40,7 +40,7 @@ impl<'a> Link<'a> {
 
     /// Whether the link feeds the value at this dotted path, or something in or around it.
     pub fn feeds(&self, dotted: &str) -> bool {
-        self.path.is_some_and(|path| path.split('.').zip(dotted.split('.')).all(|(a, b)| a == b))
+        self.path.is_some_and(|path| overlaps(path, dotted))
     }
 }
 

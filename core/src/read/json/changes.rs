@@ -2,56 +2,61 @@
 
 use serde::Deserialize;
 
-use super::values::{self, Marks};
+use super::marks::Marks;
+use super::values::{self, Borrowed};
 use crate::plan::{Action, Address, Reason, Resource, Secrets, Text, Value};
 
 /// An entry, turned into the model as soon as it is parsed so that its raw form never piles up.
 #[derive(Deserialize)]
-#[serde(try_from = "RawEntry")]
-pub struct Entry {
+#[serde(try_from = "RawEntry<'a>", bound = "'de: 'a")]
+pub struct Entry<'a> {
     resource: Resource,
-    before_sensitive: Marks,
-    after_sensitive: Marks,
+    before_sensitive: Marks<'a>,
+    after_sensitive: Marks<'a>,
     pub from_opentofu: bool,
 }
 
 #[derive(Deserialize)]
-struct RawEntry {
-    address: String,
-    previous_address: Option<String>,
+#[serde(bound = "'de: 'a")]
+struct RawEntry<'a> {
+    address: Borrowed<'a>,
+    previous_address: Option<Text>,
     mode: Option<Text>,
     #[serde(rename = "type")]
-    type_name: Option<Text>,
-    provider_name: Option<Text>,
+    type_name: Option<Borrowed<'a>>,
+    provider_name: Option<Borrowed<'a>>,
     deposed: Option<Text>,
-    action_reason: Option<Text>,
+    action_reason: Option<Borrowed<'a>>,
     #[serde(default)]
-    change: RawChange,
+    change: RawChange<'a>,
 }
 
 #[derive(Deserialize, Default)]
-#[serde(default)]
-pub struct RawChange {
+#[serde(default, bound = "'de: 'a")]
+pub struct RawChange<'a> {
     pub actions: Option<Vec<Text>>,
     pub before: Value,
     pub after: Value,
-    after_unknown: Marks,
-    pub before_sensitive: Marks,
-    pub after_sensitive: Marks,
+    after_unknown: Marks<'a>,
+    pub before_sensitive: Marks<'a>,
+    pub after_sensitive: Marks<'a>,
     replace_paths: Value,
     importing: Value,
 }
 
-impl TryFrom<RawEntry> for Entry {
+impl<'a> TryFrom<RawEntry<'a>> for Entry<'a> {
     type Error = &'static str;
 
-    fn try_from(raw: RawEntry) -> Result<Self, Self::Error> {
+    fn try_from(raw: RawEntry<'a>) -> Result<Self, Self::Error> {
         let mut address =
-            Address::parse(&raw.address).ok_or("a resource's address is not valid")?;
+            Address::parse(&raw.address.0).ok_or("a resource's address is not valid")?;
         if raw.mode.as_deref() == Some("data") {
             address.mode = crate::plan::Mode::Data;
         }
-        if raw.type_name.is_some_and(|name| !name.is_empty() && name != address.type_name) {
+        if raw
+            .type_name
+            .is_some_and(|Borrowed(name)| !name.is_empty() && name != address.type_name.as_str())
+        {
             return Err("a resource's address does not match its type");
         }
         let RawChange {
@@ -79,7 +84,7 @@ impl TryFrom<RawEntry> for Entry {
             deposed,
             importing: (importing != Value::Null).then(|| importing.get("id").clone()),
             action,
-            reason: raw.action_reason.as_deref().and_then(reason),
+            reason: raw.action_reason.and_then(|word| reason(&word.0)),
             before,
             after,
             replace_paths: replace_paths
@@ -94,12 +99,12 @@ impl TryFrom<RawEntry> for Entry {
             resource,
             before_sensitive: raw.change.before_sensitive,
             after_sensitive: raw.change.after_sensitive,
-            from_opentofu: raw.provider_name.is_some_and(|name| name.contains(".opentofu.")),
+            from_opentofu: raw.provider_name.is_some_and(|name| name.0.contains(".opentofu.")),
         })
     }
 }
 
-impl Entry {
+impl Entry<'_> {
     /// The resource, with its marked values masked.
     pub fn into_resource(mut self, secrets: &mut Secrets) -> Resource {
         self.before_sensitive.conceal(&mut self.resource.before, secrets);

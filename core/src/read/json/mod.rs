@@ -2,6 +2,7 @@
 
 mod changes;
 mod config;
+mod marks;
 pub(super) mod refusal;
 mod state;
 mod values;
@@ -23,6 +24,7 @@ use crate::report::{Caveat, CaveatCode};
 /// The top-level keys that matter. Terraform adds keys without a new format version, so others
 /// are skipped.
 #[derive(Deserialize)]
+#[serde(bound = "'de: 'a")]
 struct Document<'a> {
     #[serde(alias = "plan_format_version", default)]
     format_version: Value,
@@ -31,10 +33,9 @@ struct Document<'a> {
     #[serde(default)]
     variables: Value,
     planned_values: Option<IgnoredAny>,
-    resource_changes: Option<Vec<Entry>>,
-    resource_drift: Option<Vec<Entry>>,
-    output_changes: Option<BTreeMap<String, RawChange>>,
-    #[serde(borrow)]
+    resource_changes: Option<Vec<Entry<'a>>>,
+    resource_drift: Option<Vec<Entry<'a>>>,
+    output_changes: Option<BTreeMap<String, RawChange<'a>>>,
     prior_state: Option<state::State<'a>>,
     configuration: Option<config::RawConfig>,
     #[serde(default)]

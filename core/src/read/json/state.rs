@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::values::Marks;
+use super::marks::Marks;
 use crate::plan::{Action, Address, Key, Mode, ModuleStep, Plan, Reason, Resource, Text, Value};
 use crate::read::planned::find_mut;
 
@@ -95,7 +95,7 @@ impl State<'_> {
                 }
                 let mut before: Value =
                     serde_json::from_str(instance.values.map_or("null", RawValue::get))?;
-                let marks: Marks =
+                let marks: Marks<'_> =
                     serde_json::from_str(instance.sensitive_values.map_or("null", RawValue::get))?;
                 marks.conceal(&mut before, &mut plan.secrets);
                 unlisted.push(Resource {

@@ -14,7 +14,7 @@ use super::shifts::{self, Shifts};
 use crate::analysis::Analysis;
 use crate::catalog::sections::Unique;
 use crate::catalog::{Entry, Subject, Truth, TypeFacts, matches_name};
-use crate::plan::{Action, Reason, Resource, ResourceBlock, ResourceId};
+use crate::plan::{Action, Reason, Resource, ResourceBlock, ResourceId, overlaps};
 use crate::report::{InputForm, Op, Severity};
 
 /// Picks one section out of a type's facts.
@@ -203,8 +203,7 @@ impl<'a> Context<'a> {
 
     /// Whether something at or around a dotted path forces the resource's replacement.
     pub fn is_forced_by(&self, id: ResourceId, path: &str) -> bool {
-        let overlaps = |dotted: &str| dotted.split('.').zip(path.split('.')).all(|(a, b)| a == b);
-        self.causes.of(id).forcing.iter().any(|part| overlaps(&part.dotted))
+        self.causes.of(id).forcing.iter().any(|part| overlaps(&part.dotted, path))
     }
 
     /// The top-level attributes that force the resource's replacement.
