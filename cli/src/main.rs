@@ -21,6 +21,11 @@ use clap::{CommandFactory, Parser};
 
 use args::{Cli, Command};
 
+/// It asks for huge pages, and a large plan otherwise spends a quarter of its time in page faults.
+#[cfg(not(target_family = "wasm"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Why the command could not do its job, in words for the user.
 type Failure = Box<dyn std::error::Error>;
 

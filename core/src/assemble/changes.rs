@@ -1,6 +1,6 @@
 //! The report's changes and dependencies.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::Analysis;
 use crate::diff::{self, Detail};
@@ -109,16 +109,18 @@ pub fn counts(changes: &[Change]) -> Counts {
 /// One entry for each pair of resources that has a change at either end, with its best evidence.
 pub fn dependencies(analysis: &Analysis<'_>, addresses: &[String]) -> Vec<Dependency> {
     let resources = &analysis.plan.resources;
-    let (mut dependencies, mut listed) = (Vec::new(), FxHashSet::default());
+    let (mut dependencies, mut listed_for) = (Vec::new(), vec![None; resources.len()]);
     for id in (0..resources.len()).filter(|id| resources[*id].deposed.is_none()) {
-        listed.clear();
         let links = analysis
             .links
             .dependencies(id)
             .filter(|link| resources[id].is_change() || resources[link.dependency].is_change());
+        // A deposed object stands for its address, and comes right after the current one.
         let links = links.filter(|link| {
-            addresses[link.dependency] != addresses[id]
-                && listed.insert(addresses[link.dependency].as_str())
+            let to = &resources[link.dependency];
+            let first = to.deposed.as_ref().and_then(|_| analysis.index.find(&to.address));
+            let to = first.unwrap_or(link.dependency);
+            to != id && listed_for[to].replace(id) != Some(id)
         });
         dependencies.extend(links.map(|link| Dependency {
             from: addresses[id].clone(),
@@ -133,12 +135,12 @@ pub fn dependencies(analysis: &Analysis<'_>, addresses: &[String]) -> Vec<Depend
 
 fn spelling(reference: &Reference) -> Option<String> {
     match reference {
-        Reference::Variable(name) => Some(format!("var.{name}")),
-        Reference::Local(name) => Some(format!("local.{name}")),
+        Reference::Variable(name) => Some(["var", name].join(".")),
+        Reference::Local(name) => Some(["local", name].join(".")),
         Reference::Module { call, output: Some(output), .. } => {
-            Some(format!("module.{call}.{output}"))
+            Some(["module", call, output].join("."))
         }
-        Reference::Module { call, .. } => Some(format!("module.{call}")),
+        Reference::Module { call, .. } => Some(["module", call].join(".")),
         Reference::Resource { .. } | Reference::Repetition => None,
     }
 }

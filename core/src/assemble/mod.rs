@@ -6,15 +6,11 @@ mod headline;
 pub use headline::headline;
 
 use crate::Analysis;
-use crate::plan::{Action, Address, ResourceId, Tool};
+use crate::plan::{Action, ResourceId, Tool};
 use crate::report::{Caveat, CaveatCode, Finding, OrderQuality, PlanReport, Step};
 
 /// The report before the policy has had its say, and so without a verdict or a headline.
-pub fn plan_report(
-    analysis: &Analysis<'_>,
-    source: &str,
-    mut findings: Vec<Finding>,
-) -> PlanReport {
+pub fn plan_report(analysis: &Analysis<'_>, source: &str, findings: Vec<Finding>) -> PlanReport {
     let plan = analysis.plan;
     let addresses = &*analysis.index.addresses;
     // Old versions list a data source as deleted when it leaves the state, which touches nothing.
@@ -26,11 +22,6 @@ pub fn plan_report(
     };
     let changed: Vec<ResourceId> = (0..plan.resources.len()).filter(is_listed).collect();
     let changes = changes::changes(analysis, &changed, addresses);
-    for finding in findings.iter_mut().filter(|finding| finding.location.is_none()) {
-        let resource =
-            Address::parse(&finding.address).and_then(|address| analysis.index.find(&address));
-        finding.location = resource.and_then(|id| analysis.index.config_of(id)?.location.clone());
-    }
     let order_assumptions: Vec<String> = analysis.order.assumptions().map(str::to_owned).collect();
     PlanReport {
         source: plan

@@ -4,8 +4,10 @@ use crate::plan::Value;
 
 /// Whether a name fits a pattern in which one `*` stands for any text.
 pub fn matches_name(pattern: &str, name: &str) -> bool {
-    match pattern.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+    match pattern.bytes().position(|byte| byte == b'*') {
+        Some(at) => {
+            name.strip_prefix(&pattern[..at]).is_some_and(|rest| rest.ends_with(&pattern[at + 1..]))
+        }
         None => pattern == name,
     }
 }

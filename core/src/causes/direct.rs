@@ -49,7 +49,7 @@ impl<'a> Explainer<'_, 'a> {
                 cause(
                     CauseKind::Upstream,
                     Some(link.dependency),
-                    wording::upstream(part, link, self.resource(link.dependency)),
+                    wording::upstream(self.index, part, link),
                 )
             };
             return sources.iter().map(upstream).collect();
@@ -206,7 +206,11 @@ impl<'a> Explainer<'_, 'a> {
         sources.dedup_by_key(|link| link.dependency);
         let cause = |link: &Link<'_>| {
             let source = self.resource(link.dependency);
-            let message = format!("{effect}, because {} {}", source.address, wording::fate(source));
+            let message = format!(
+                "{effect}, because {} {}",
+                source.address,
+                wording::what_happens_to(source)
+            );
             Cause {
                 kind,
                 attribute: link.path.map(str::to_owned),

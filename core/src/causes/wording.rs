@@ -29,12 +29,14 @@ pub fn change(part: &Difference<'_>) -> String {
     }
 }
 
-pub fn upstream(part: &Difference<'_>, link: &Link<'_>, source: &Resource) -> String {
-    let verb = if link.path.is_some() { "comes" } else { "probably comes" };
-    format!("{} {verb} from {}, which {}", part.path, source.address, fate(source))
+pub fn upstream(index: &Index<'_>, part: &Difference<'_>, link: &Link<'_>) -> String {
+    let verb = if link.path.is_some() { " comes from " } else { " probably comes from " };
+    let (address, source) =
+        (&index.addresses[link.dependency], &index.plan.resources[link.dependency]);
+    [&part.path, verb, address, ", which ", what_happens_to(source)].concat()
 }
 
-pub fn fate(resource: &Resource) -> &'static str {
+pub fn what_happens_to(resource: &Resource) -> &'static str {
     match resource.action {
         Action::Replace | Action::CreateAndForget => "is replaced",
         Action::Create => "is new",

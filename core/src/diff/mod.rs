@@ -7,7 +7,7 @@ pub use pairing::{Pair, pair_elements};
 pub use rows::{Detail, rows};
 
 use crate::catalog::Catalog;
-use crate::plan::{Path, Resource, Value, is_identifier, paired_members, quote};
+use crate::plan::{Path, Resource, Value, first_name, is_identifier, paired_members, quote};
 
 /// The smallest part of a resource that differs: a field, a whole element, or a list of scalars.
 #[derive(Debug, Clone)]
@@ -31,7 +31,7 @@ impl<'a> Difference<'a> {
 
     /// The top-level attribute that it is in.
     pub fn attribute(&self) -> &str {
-        self.dotted.split('.').next().unwrap_or_default()
+        first_name(&self.dotted)
     }
 
     /// Splits it into the smallest parts that differ, or that are unknown and so may.

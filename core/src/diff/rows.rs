@@ -30,10 +30,17 @@ pub fn rows(
         catalog,
         forcing: forcing.iter().map(|part| part.path.as_str()).collect(),
     };
-    let forcing_roots: FxHashSet<&str> = forcing.iter().map(Difference::attribute).collect();
+    // In the order of the members, so that each is compared with only one.
+    let mut forcing_roots: Vec<&str> = forcing.iter().map(Difference::attribute).collect();
+    forcing_roots.sort_unstable();
+    forcing_roots.dedup();
+    let is_listed =
+        |side: &Value, name| matches!(side, Value::Object(object) if object.member(name).is_some());
+    forcing_roots.retain(|name| is_listed(before, name) || is_listed(after, name));
+    let mut forcing_roots = forcing_roots.into_iter().peekable();
     let (mut rows, mut omitted) = (Vec::new(), 0);
     for (name, old, new) in paired_members(before, after) {
-        let forces = forcing_roots.contains(name);
+        let forces = forcing_roots.next_if_eq(&name).is_some();
         if old.is_blank() && new.is_blank() && !forces {
             continue;
         }

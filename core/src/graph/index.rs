@@ -1,14 +1,15 @@
 //! Looks resources up by address, by block and by module instance.
 
 use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::plan::{
-    Address, Key, Module, ModuleCall, Plan, ResourceBlock, ResourceId, Text, block_name,
+    Address, Key, Module, ModuleCall, Plan, Resource, ResourceBlock, ResourceId, Text, block_name,
 };
 
 /// A position in [`Index::blocks`].
@@ -26,7 +27,8 @@ pub struct Index<'a> {
     pub(crate) scopes: Vec<Scope<'a>>,
     /// Each resource's address as text.
     pub(crate) addresses: Rc<[String]>,
-    block_ids: FxHashMap<Text, BlockId>,
+    block_ids: FxHashMap<String, BlockId>,
+    first_instances: FxHashMap<(ScopeId, &'a str), ScopeId>,
     placed: Vec<(BlockId, ScopeId)>,
     stored: Vec<Stored>,
     stored_of: Vec<Option<usize>>,
@@ -43,6 +45,8 @@ pub struct Block<'a> {
 #[derive(Default)]
 pub struct Scope<'a> {
     pub parent: Option<ScopeId>,
+    /// The first scope whose address differs from this one's only in its keys.
+    pub first_instance: ScopeId,
     pub key: Option<&'a Key>,
     pub call: Option<&'a ModuleCall>,
     pub module: Option<&'a Module>,
@@ -69,8 +73,9 @@ impl<'a> Index<'a> {
             plan,
             blocks: Vec::new(),
             scopes: vec![root],
-            addresses: plan.resources.iter().map(|resource| resource.address.to_string()).collect(),
+            addresses: spell_addresses(plan),
             block_ids: FxHashMap::default(),
+            first_instances: FxHashMap::default(),
             placed: Vec::with_capacity(plan.resources.len()),
             stored: Vec::new(),
             stored_of: Vec::new(),
@@ -97,7 +102,7 @@ impl<'a> Index<'a> {
             .module
             .and_then(|module| module.resources.get(&name))
             .map(Arc::as_ref);
-        let block = *self.block_ids.entry(address.block().into()).or_insert_with(|| {
+        let block = *self.block_ids.entry(address.block()).or_insert_with(|| {
             self.blocks.push(Block { config, runs: Vec::with_capacity(1) });
             self.blocks.len() - 1
         });
@@ -113,8 +118,10 @@ impl<'a> Index<'a> {
         }
         let call = self.scopes[parent].module.and_then(|module| module.calls.get(name));
         let scope = self.scopes.len();
+        let first = self.first_instances.entry((self.scopes[parent].first_instance, name));
         self.scopes.push(Scope {
             parent: Some(parent),
+            first_instance: *first.or_insert(scope),
             key,
             call,
             module: call.map(|c| &c.module),
@@ -142,8 +149,10 @@ impl<'a> Index<'a> {
         for resource in &self.plan.resources {
             let list = resource.stored_dependencies.as_deref().map(|names| {
                 *known.entry(names).or_insert_with(|| {
-                    let mut all: Vec<BlockId> =
-                        names.iter().filter_map(|n| self.block_ids.get(n).copied()).collect();
+                    let mut all: Vec<BlockId> = names
+                        .iter()
+                        .filter_map(|n| self.block_ids.get(n.as_str()).copied())
+                        .collect();
                     all.sort_unstable();
                     all.dedup();
                     self.stored.push(Stored { all, direct: Vec::new() });
@@ -154,18 +163,21 @@ impl<'a> Index<'a> {
         }
         let of_block = |block: &Block<'_>| block.instances().find_map(|id| self.stored_of[id]);
         let lists: Vec<Option<usize>> = self.blocks.iter().map(of_block).collect();
+        // Marked with the list in hand, so that they need no clearing.
+        let (mut covered_in, mut merged_in) =
+            (vec![None; lists.len()], vec![None; self.stored.len()]);
         for list in 0..self.stored.len() {
             let upstream =
                 |block: BlockId| lists[block].map_or(&[][..], |list| &self.stored[list].all);
             // The lists are transitive, so the longest one covers the most and is taken first.
             let mut direct = self.stored[list].all.clone();
             direct.sort_by_key(|block| std::cmp::Reverse(upstream(*block).len()));
-            let mut covered = FxHashSet::default();
-            let mut merged = FxHashSet::default();
             direct.retain(|block| {
-                let is_direct = !covered.contains(block);
-                if is_direct && merged.insert(lists[*block]) {
-                    covered.extend(upstream(*block).iter().copied());
+                let is_direct = covered_in[*block] != Some(list);
+                if is_direct
+                    && lists[*block].is_some_and(|its| merged_in[its].replace(list) != Some(list))
+                {
+                    upstream(*block).iter().for_each(|further| covered_in[*further] = Some(list));
                 }
                 is_direct
             });
@@ -216,10 +228,12 @@ impl<'a> Index<'a> {
 
     /// The part of a run that has this key; all of it for `None`.
     pub(crate) fn with_key(&self, run: Range<ResourceId>, key: Option<&Key>) -> Range<ResourceId> {
+        if key.is_none() {
+            return run;
+        }
         let instances = &self.plan.resources[run.clone()];
         let start = instances.partition_point(|resource| resource.address.key.as_ref() < key);
-        let end = instances
-            .partition_point(|resource| key.is_none() || resource.address.key.as_ref() <= key);
+        let end = instances.partition_point(|resource| resource.address.key.as_ref() <= key);
         run.start + start..run.start + end
     }
 
@@ -233,10 +247,30 @@ impl<'a> Index<'a> {
         self.stored_of[owner].map(|list| &self.stored[list])
     }
 
+    /// Whether a block is declared in the same module as a resource, in whichever instance.
+    pub(crate) fn shares_module(&self, resource: ResourceId, block: BlockId) -> bool {
+        let module = |scope: ScopeId| self.scopes[scope].first_instance;
+        self.blocks[block]
+            .runs
+            .first()
+            .is_some_and(|run| module(run.0) == module(self.scope_of(resource)))
+    }
+
     /// The scope and those around it, innermost first.
     pub(crate) fn ancestry(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |scope| self.scopes[*scope].parent)
     }
+}
+
+/// One buffer serves all, so that no text grows in steps.
+fn spell_addresses(plan: &Plan) -> Rc<[String]> {
+    let mut buffer = String::new();
+    let spell = |resource: &Resource| {
+        buffer.clear();
+        let _ = write!(buffer, "{}", resource.address);
+        buffer.clone()
+    };
+    plan.resources.iter().map(spell).collect()
 }
 
 impl Block<'_> {

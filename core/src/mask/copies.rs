@@ -6,7 +6,7 @@ use aho_corasick::AhoCorasick;
 use compact_str::format_compact;
 use rustc_hash::FxHashSet;
 
-use crate::plan::{Address, Key, Plan, Secrets, Text, Value};
+use crate::plan::{Address, Key, Object, PerNames, Plan, Secrets, Text, Value};
 
 /// A shorter secret equals too many innocent values to be hunted for.
 const SHORTEST_WHOLE: usize = 4;
@@ -20,6 +20,8 @@ const SEARCHED_CHARS: usize = 96;
 pub struct Copies<'a> {
     whole: FxHashSet<&'a str>,
     parts: Option<AhoCorasick>,
+    /// Whether a secret is among an object's names.
+    secret_keys: PerNames<bool>,
 }
 
 impl<'a> Copies<'a> {
@@ -29,7 +31,11 @@ impl<'a> Copies<'a> {
             .filter(|text| text.len() >= SHORTEST_WHOLE && !matches!(*text, "true" | "false"));
         let parts = secrets.texts().map(str::trim).filter(|text| text.len() >= SHORTEST_PART);
         let parts: BTreeSet<String> = parts.flat_map(spellings).collect();
-        Self { whole: whole.collect(), parts: AhoCorasick::new(parts).ok() }
+        Self {
+            whole: whole.collect(),
+            parts: AhoCorasick::new(parts).ok(),
+            secret_keys: PerNames::default(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -37,31 +43,29 @@ impl<'a> Copies<'a> {
     }
 
     fn is_in(&self, text: &str) -> bool {
-        self.whole.contains(text) || self.parts.as_ref().is_none_or(|parts| parts.is_match(text))
+        let has_part = || self.parts.as_ref().is_none_or(|parts| parts.is_match(text));
+        text.len() >= SHORTEST_WHOLE && (self.whole.contains(text) || has_part())
     }
 
     /// Masks each string that holds a secret, and each map with a secret for a key.
-    pub fn mask(&self, value: &mut Value) {
+    pub fn mask(&mut self, value: &mut Value) {
         match value {
             Value::String(text) | Value::Number(text) if self.is_in(text) => value.mask(),
             Value::List(items) => items.iter_mut().for_each(|item| self.mask(item)),
-            Value::Object(object) if object.iter().any(|(key, _)| self.is_in_key(key)) => {
-                value.mask()
-            }
+            Value::Object(object) if self.has_secret_key(object) => value.mask(),
             Value::Object(object) => object.iter_mut().for_each(|(_, member)| self.mask(member)),
             _ => {}
         }
     }
 
-    fn is_in_key(&self, key: &str) -> bool {
-        let mut found = self.parts.iter().flat_map(|parts| parts.find_overlapping_iter(key));
-        key.len() >= SHORTEST_IN_KEY && found.any(|part| part.len() >= SHORTEST_IN_KEY)
+    fn has_secret_key(&mut self, object: &Object) -> bool {
+        self.secret_keys.get(object, |keys| keys.iter().any(|key| is_in_key(&self.parts, key)))
     }
 
     /// Numbers the instance keys that hold a secret, so that their addresses stay distinct.
     pub fn mask_keys(&self, plan: &mut Plan) {
         let mut masked: Vec<Text> = Vec::new();
-        for_each_key(plan, |key| masked.extend(self.is_in_key(key).then(|| key.clone())));
+        for_each_key(plan, |key| masked.extend(is_in_key(&self.parts, key).then(|| key.clone())));
         masked.sort();
         masked.dedup();
         for_each_key(plan, |key| {
@@ -70,6 +74,11 @@ impl<'a> Copies<'a> {
             }
         });
     }
+}
+
+fn is_in_key(parts: &Option<AhoCorasick>, key: &str) -> bool {
+    let mut found = parts.iter().flat_map(|parts| parts.find_overlapping_iter(key));
+    key.len() >= SHORTEST_IN_KEY && found.any(|part| part.len() >= SHORTEST_IN_KEY)
 }
 
 /// The secret as it is, and as it would be inside a JSON string.

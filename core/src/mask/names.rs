@@ -38,9 +38,14 @@ pub fn describes_a_secret(name: &str) -> bool {
         || HARMLESS_ENDINGS.split_whitespace().any(|ending| name.ends_with(ending))
 }
 
-/// Whether this top-level attribute is the payload of a type made to hold secrets.
-pub fn is_payload(type_name: &str, attribute: &str) -> bool {
-    PAYLOADS.contains(&attribute) && SECRET_HOLDERS.iter().any(|part| type_name.contains(part))
+/// Whether a resource type is made to hold secrets.
+pub fn is_secret_holder(type_name: &str) -> bool {
+    SECRET_HOLDERS.iter().any(|part| type_name.contains(part))
+}
+
+/// Whether this top-level attribute of such a type holds the secret.
+pub fn is_payload(attribute: &str) -> bool {
+    PAYLOADS.contains(&attribute)
 }
 
 /// Whether a text, such as a script, a URL or a JSON document, has a secret written into it.

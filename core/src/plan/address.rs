@@ -61,7 +61,8 @@ impl Address {
     pub fn parse_prefix(text: &str) -> Option<(Self, &str)> {
         let (segments, rest) = traversal(text);
         let mut segments = segments.as_slice();
-        let mut module = Vec::new();
+        let calls = segments.iter().filter(|segment| matches!(segment, Segment::Name("module")));
+        let mut module = Vec::with_capacity(calls.count());
         while let [Segment::Name("module"), Segment::Name(name), after @ ..] = segments {
             let (key, after) = match after {
                 [Segment::Key(key), after @ ..] => (Some(key.clone()), after),
@@ -133,6 +134,13 @@ impl Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Index(index) => write!(f, "[{index}]"),
+            Self::Name(name)
+                if name
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || b"-_./:".contains(&byte)) =>
+            {
+                ["[\"", name, "\"]"].into_iter().try_for_each(|part| f.write_str(part))
+            }
             Self::Name(name) => write!(f, "[{}]", quote(name)),
         }
     }

@@ -149,7 +149,9 @@ impl Config {
 
 /// A block's address inside its module: the key of [`Module::resources`].
 pub fn block_name(mode: Mode, type_name: &str, name: &str) -> Text {
-    [mode.prefix(), type_name, ".", name].into_iter().collect()
+    let mut text = Text::with_capacity(mode.prefix().len() + type_name.len() + 1 + name.len());
+    text.extend([mode.prefix(), type_name, ".", name]);
+    text
 }
 
 impl Argument {

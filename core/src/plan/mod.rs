@@ -20,9 +20,9 @@ pub use config::{
 };
 pub(crate) use names::Names;
 pub use object::Object;
-pub(crate) use object::paired_members;
-pub(crate) use path::overlaps;
+pub(crate) use object::{PerNames, paired_members};
 pub use path::{Path, PathStep};
+pub(crate) use path::{first_name, overlaps};
 pub use reference::Reference;
 pub use resource::{Action, Reason, Resource, ResourceId};
 pub use secrets::Secrets;

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::names::Names;
 use super::{Text, Value};
 
@@ -99,6 +101,25 @@ fn list(names: &Option<Arc<Names>>) -> &[Text] {
 /// Names mostly differ in their first byte, and testing it spares a call to memcmp.
 fn compare(a: &str, b: &str) -> Ordering {
     a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
+}
+
+/// Answers that depend only on an object's names, worked out once for all that share them.
+pub struct PerNames<T>(FxHashMap<*const Text, (Option<Arc<Names>>, T)>);
+
+impl<T> Default for PerNames<T> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<T: Clone> PerNames<T> {
+    pub fn get(&mut self, object: &Object, answer: impl FnOnce(&[Text]) -> T) -> T {
+        let names = object.names();
+        // Holding the list keeps its address from passing to another.
+        let entry =
+            self.0.entry(names.as_ptr()).or_insert_with(|| (object.names.clone(), answer(names)));
+        entry.1.clone()
+    }
 }
 
 /// A member's name, with its value on each side.

@@ -60,6 +60,12 @@ impl Path {
     }
 }
 
+/// The top-level attribute of a dotted path.
+pub fn first_name(dotted: &str) -> &str {
+    // Paths are short, so a plain scan beats `split`.
+    dotted.bytes().position(|byte| byte == b'.').map_or(dotted, |at| &dotted[..at])
+}
+
 /// Whether two dotted paths are the same, or one is inside the other.
 pub fn overlaps(a: &str, b: &str) -> bool {
     let (outer, inner) = if a.len() <= b.len() { (a, b) } else { (b, a) };

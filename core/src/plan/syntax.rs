@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use smallvec::SmallVec;
+
 use super::{Key, Text};
 
 /// One step of a traversal such as `module.app["a"].id`.
@@ -82,8 +84,8 @@ pub fn unquote(text: &str) -> Option<(Text, &str)> {
 }
 
 /// Reads the longest traversal that `text` starts with. Returns its steps and what follows it.
-pub fn traversal(text: &str) -> (Vec<Segment<'_>>, &str) {
-    let mut segments = Vec::with_capacity(8);
+pub fn traversal(text: &str) -> (SmallVec<[Segment<'_>; 12]>, &str) {
+    let mut segments = SmallVec::new();
     let mut rest = text;
     loop {
         let next = match (segments.is_empty(), rest.strip_prefix('.'), rest.strip_prefix('[')) {
@@ -99,7 +101,10 @@ pub fn traversal(text: &str) -> (Vec<Segment<'_>>, &str) {
 }
 
 fn name(text: &str) -> Option<(Segment<'_>, &str)> {
-    let (name, rest) = text.split_at(text.find(|c| !is_name_char(c)).unwrap_or(text.len()));
+    let ascii =
+        text.bytes().take_while(|byte| byte.is_ascii() && is_name_char(char::from(*byte))).count();
+    let length = text[ascii..].find(|c| !is_name_char(c)).map_or(text.len(), |more| ascii + more);
+    let (name, rest) = text.split_at(length);
     (!name.is_empty()).then_some((Segment::Name(name), rest))
 }
 

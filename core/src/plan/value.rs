@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Object, paired_members};
+use super::{Object, first_name, paired_members};
 
 /// A string that stays off the heap when it is short, as most keys and ids are.
 pub type Text = compact_str::CompactString;
@@ -80,9 +80,8 @@ impl Value {
             Self::List(items) => items.iter().for_each(|item| item.select_into(path, found)),
             _ if path.is_empty() => found.push(self),
             _ => {
-                let dot = path.bytes().position(|byte| byte == b'.');
-                let (name, rest) = dot.map_or((path, ""), |at| (&path[..at], &path[at + 1..]));
-                self.get(name).select_into(rest, found);
+                let name = first_name(path);
+                self.get(name).select_into(path.get(name.len() + 1..).unwrap_or(""), found);
             }
         }
     }

@@ -56,8 +56,18 @@ pub fn find_mut<'a>(
     address: &Address,
     deposed: Option<&str>,
 ) -> Option<&'a mut Resource> {
-    let at = sorted.binary_search_by(|other| {
-        (&other.address, other.deposed.as_deref()).cmp(&(address, deposed))
-    });
-    sorted.get_mut(at.ok()?)
+    sorted.get_mut(position(sorted, address, deposed, 0)?)
+}
+
+/// Where an object is among the resources. `guess` is tried first.
+pub fn position(
+    sorted: &[Resource],
+    address: &Address,
+    deposed: Option<&str>,
+    guess: usize,
+) -> Option<usize> {
+    let compare =
+        |other: &Resource| (&other.address, other.deposed.as_deref()).cmp(&(address, deposed));
+    let is_right = sorted.get(guess).is_some_and(|other| compare(other).is_eq());
+    if is_right { Some(guess) } else { sorted.binary_search_by(compare).ok() }
 }

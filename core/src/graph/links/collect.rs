@@ -1,6 +1,6 @@
 //! Weighs the kinds of evidence for one resource's links.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Link;
 use super::ids::{Held, Ids};
@@ -8,7 +8,7 @@ use super::pairs::Candidates;
 use super::resolve::{Resolver, Target, Targets, nearest_key};
 use crate::catalog::Catalog;
 use crate::graph::index::{Index, ROOT, ScopeId};
-use crate::plan::{Action, Key, Reference, ResourceBlock, ResourceId, Text};
+use crate::plan::{Action, Key, Reference, ResourceBlock, ResourceId, Text, first_name};
 use crate::report::LinkReason;
 
 pub struct Collector<'i, 'a> {
@@ -39,7 +39,8 @@ impl<'i, 'a> Collector<'i, 'a> {
         }
     }
 
-    pub fn links_of(&mut self, id: ResourceId) -> Vec<Link<'a>> {
+    pub fn links_of(&mut self, id: ResourceId) -> &[Link<'a>] {
+        self.links.clear();
         (self.id, self.held) = (id, self.ids.held_by(id));
         let resource = &self.index.plan.resources[id];
         let block = self.index.config_of(id);
@@ -50,13 +51,12 @@ impl<'i, 'a> Collector<'i, 'a> {
         self.add_matching_ids(block);
         self.add_catalog_pairs();
         self.add_stored(&hidden);
-        let mut seen = FxHashSet::default();
-        let mut links = std::mem::take(&mut self.links);
-        links.retain(|link| {
+        let mut seen = FxHashSet::with_capacity_and_hasher(self.links.len(), FxBuildHasher);
+        self.links.retain(|link| {
             link.dependency != id
                 && seen.insert((link.dependency, link.path, link.target_attribute))
         });
-        links
+        &self.links
     }
 
     pub fn provider_inputs(&mut self) -> Vec<(&'a str, Vec<ResourceId>)> {
@@ -173,7 +173,10 @@ impl<'i, 'a> Collector<'i, 'a> {
         may_share_key: bool,
     ) {
         let index = self.index;
-        let attribute = path.and_then(|path| path.split('.').next());
+        if targets.sample(index).is_empty() {
+            return;
+        }
+        let attribute = path.map(first_name);
         let holds = |held: &&Held<'a>| {
             reason != LinkReason::DependsOn && attribute.is_none_or(|a| a == held.attribute)
         };
@@ -206,6 +209,9 @@ impl<'i, 'a> Collector<'i, 'a> {
     /// Providers mirror other objects' ids into computed attributes, so where the state lists the
     /// dependencies, an id counts only if the state agrees or the configuration sets the attribute.
     fn add_matching_ids(&mut self, block: Option<&ResourceBlock>) {
+        if self.held.is_empty() {
+            return;
+        }
         let stored = self.index.stored(self.id);
         let linked: FxHashSet<_> =
             self.links.iter().map(|link| (link.dependency, link.attribute())).collect();

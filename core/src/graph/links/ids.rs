@@ -1,6 +1,7 @@
 //! Finds the resources whose ids another one's attributes hold.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::plan::{Action, Fingerprint, Plan, Resource, ResourceId, Value};
 
@@ -10,6 +11,9 @@ const IDENTIFIERS: [&str; 3] = ["id", "arn", "self_link"];
 const MOST_OWNERS: usize = 16;
 /// Longer values are documents, and are not searched for an id.
 const LONGEST_BUILT_NAME: usize = 255;
+
+/// The resources that go by each value.
+type Owners = FxHashMap<Fingerprint, SmallVec<[ResourceId; 2]>>;
 
 /// An old value of one resource that identifies another.
 #[derive(Clone, Copy)]
@@ -22,14 +26,15 @@ pub struct Held<'a> {
 
 pub struct Ids<'a> {
     plan: &'a Plan,
-    owners: FxHashMap<Fingerprint, Vec<ResourceId>>,
+    owners: Owners,
     /// For input without a configuration: old values that a replacement will compute anew.
-    recomputed: FxHashMap<Fingerprint, Vec<ResourceId>>,
+    recomputed: Owners,
 }
 
 impl<'a> Ids<'a> {
     pub fn new(plan: &'a Plan) -> Self {
         let mut ids = Self { plan, owners: FxHashMap::default(), recomputed: FxHashMap::default() };
+        ids.owners.reserve(2 * plan.resources.len());
         for (id, resource) in plan.resources.iter().enumerate() {
             for name in IDENTIFIERS {
                 add(&mut ids.owners, resource.before.get(name), id);
@@ -50,12 +55,17 @@ impl<'a> Ids<'a> {
     pub fn held_by(&self, id: ResourceId) -> Vec<Held<'a>> {
         let resource = &self.plan.resources[id];
         let mut held = Vec::new();
-        for (attribute, value) in
-            resource.before.members().filter(|(name, _)| !IDENTIFIERS.contains(name))
+        for (attribute, value) in resource
+            .before
+            .members()
+            .filter(|(name, value)| may_hold_id(value) && !IDENTIFIERS.contains(name))
         {
             let earlier = held.len();
             value.for_each_leaf(&mut |leaf| {
                 let owners = lookup(&self.owners, leaf);
+                if owners.is_empty() {
+                    return;
+                }
                 // Sub-resources often take their parent's id, and have a longer type name than it.
                 let rank = |owner: &ResourceId| {
                     (
@@ -73,6 +83,7 @@ impl<'a> Ids<'a> {
                 }));
             });
             if held.len() == earlier
+                && !self.recomputed.is_empty()
                 && is_forcing(resource, attribute)
                 && resource.after.get(attribute).has_unknown()
             {
@@ -109,6 +120,10 @@ impl<'a> Ids<'a> {
     }
 }
 
+fn may_hold_id(value: &Value) -> bool {
+    !value.is_blank() && !matches!(value, Value::Bool(_))
+}
+
 fn is_forcing(resource: &Resource, attribute: &str) -> bool {
     resource.replace_paths.iter().any(|path| path.root() == attribute)
 }
@@ -121,7 +136,7 @@ fn identity(value: &Value) -> Option<Fingerprint> {
     }
 }
 
-fn add(table: &mut FxHashMap<Fingerprint, Vec<ResourceId>>, value: &Value, id: ResourceId) {
+fn add(table: &mut Owners, value: &Value, id: ResourceId) {
     if let Some(owners) = identity(value).map(|fingerprint| table.entry(fingerprint).or_default())
         && owners.last() != Some(&id)
     {
@@ -129,12 +144,9 @@ fn add(table: &mut FxHashMap<Fingerprint, Vec<ResourceId>>, value: &Value, id: R
     }
 }
 
-fn lookup<'t>(
-    table: &'t FxHashMap<Fingerprint, Vec<ResourceId>>,
-    value: &Value,
-) -> &'t [ResourceId] {
+fn lookup<'t>(table: &'t Owners, value: &Value) -> &'t [ResourceId] {
     let owners = identity(value).and_then(|fingerprint| table.get(&fingerprint));
-    owners.filter(|owners| owners.len() <= MOST_OWNERS).map_or(&[], Vec::as_slice)
+    owners.filter(|owners| owners.len() <= MOST_OWNERS).map_or(&[], SmallVec::as_slice)
 }
 
 /// Plain names such as `app` are equal by chance. `i-0abc`, ARNs and paths are not.

@@ -10,7 +10,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::Index;
 use crate::catalog::Catalog;
-use crate::plan::{Reference, ResourceId, overlaps};
+use crate::plan::{Reference, ResourceId, first_name, overlaps};
 use crate::report::LinkReason;
 
 /// One resource's dependency on another.
@@ -35,7 +35,7 @@ pub struct Link<'a> {
 impl<'a> Link<'a> {
     /// The dependent's top-level attribute that holds the link.
     pub fn attribute(&self) -> Option<&'a str> {
-        self.path?.split('.').next()
+        self.path.map(first_name)
     }
 
     /// Whether the link feeds the value at this dotted path, or something in or around it.
@@ -54,14 +54,14 @@ impl<'a> Links<'a> {
     /// Gathers links from references, matching ids, stored dependencies and catalog pairs.
     pub fn new(index: &Index<'a>, catalog: &'a Catalog) -> Self {
         let count = index.plan.resources.len();
-        let mut graph = DiGraph::with_capacity(count, count);
+        let mut graph = DiGraph::with_capacity(count, 2 * count);
         for _ in 0..count {
             graph.add_node(());
         }
         let mut collector = collect::Collector::new(index, catalog);
         for resource in 0..count {
             // petgraph lists a node's edges newest first.
-            for link in collector.links_of(resource).into_iter().rev() {
+            for link in collector.links_of(resource).iter().copied().rev() {
                 graph.add_edge(
                     NodeIndex::new(link.dependent),
                     NodeIndex::new(link.dependency),

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::graph::index::{BlockId, Index, ROOT, ScopeId};
 use crate::plan::{Action, Expression, Key, Reference, ResourceId};
@@ -21,7 +22,7 @@ pub type Target<'a> = (ResourceId, Option<&'a str>);
 #[derive(Default)]
 pub struct Targets<'a> {
     /// Sorted.
-    all: Vec<Target<'a>>,
+    all: SmallVec<[Target<'a>; 1]>,
     /// Whether it passes through something that the input hides, such as a local in plan JSON.
     pub is_partly_hidden: bool,
     by_key: OnceCell<FxHashMap<&'a Key, Vec<Target<'a>>>>,
@@ -29,7 +30,7 @@ pub struct Targets<'a> {
 }
 
 impl<'a> Targets<'a> {
-    fn new(mut all: Vec<Target<'a>>, is_partly_hidden: bool) -> Rc<Self> {
+    fn new(mut all: SmallVec<[Target<'a>; 1]>, is_partly_hidden: bool) -> Rc<Self> {
         all.sort_unstable();
         all.dedup();
         Rc::new(Self { all, is_partly_hidden, ..Self::default() })
@@ -70,7 +71,7 @@ impl<'a> Targets<'a> {
             return &self.all;
         }
         self.sample.get_or_init(|| {
-            let mut sample = self.all.clone();
+            let mut sample = self.all.to_vec();
             sample.sort_by_key(|target| match index.plan.resources[target.0].action {
                 Action::NoOp => 2,
                 Action::Update => 1,
@@ -91,7 +92,8 @@ pub fn nearest_key<'a>(index: &Index<'a>, resource: ResourceId) -> Option<&'a Ke
 /// Resolves references, remembering each answer.
 pub struct Resolver<'i, 'a> {
     index: &'i Index<'a>,
-    references: FxHashMap<(ScopeId, &'a Reference), Rc<Targets<'a>>>,
+    /// By scope, since many small tables stay in the cache and one large one does not.
+    references: Vec<FxHashMap<&'a Reference, Rc<Targets<'a>>>>,
     blocks: FxHashMap<(ScopeId, BlockId), Rc<Targets<'a>>>,
     contents: FxHashMap<(ScopeId, &'a str), Rc<Targets<'a>>>,
     hidden: Rc<Targets<'a>>,
@@ -100,31 +102,33 @@ pub struct Resolver<'i, 'a> {
 
 impl<'i, 'a> Resolver<'i, 'a> {
     pub fn new(index: &'i Index<'a>) -> Self {
-        let (references, blocks, contents) = Default::default();
+        let (blocks, contents) = Default::default();
         Self {
             index,
-            references,
+            references: vec![FxHashMap::default(); index.scopes.len()],
             blocks,
             contents,
-            hidden: Targets::new(Vec::new(), true),
+            hidden: Targets::new(SmallVec::new(), true),
             depth: 0,
         }
     }
 
     /// The instances whose values a reference in this module instance can read.
     pub fn reference(&mut self, scope: ScopeId, reference: &'a Reference) -> Rc<Targets<'a>> {
-        if let Some(known) = self.references.get(&(scope, reference)) {
+        if let Some(known) = self.references[scope].get(reference) {
             return known.clone();
         }
         if self.depth >= LONGEST_CHAIN {
             return self.hidden.clone();
         }
         // A reference that leads back to itself finds this entry and stops.
-        self.references.insert((scope, reference), self.hidden.clone());
+        if !matches!(reference, Reference::Resource { .. }) {
+            self.references[scope].insert(reference, self.hidden.clone());
+        }
         self.depth += 1;
         let targets = self.follow(scope, reference);
         self.depth -= 1;
-        self.references.insert((scope, reference), targets.clone());
+        self.references[scope].insert(reference, targets.clone());
         targets
     }
 
@@ -178,6 +182,9 @@ impl<'i, 'a> Resolver<'i, 'a> {
     }
 
     fn expression(&mut self, scope: ScopeId, expression: &'a Expression) -> Rc<Targets<'a>> {
+        if let [only] = expression.references.as_slice() {
+            return self.reference(scope, only);
+        }
         Targets::union(
             expression
                 .references

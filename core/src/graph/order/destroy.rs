@@ -15,7 +15,7 @@ use crate::graph::index::{BlockId, Index, ScopeId};
 use crate::plan::ResourceId;
 
 /// Which steps of a block a hub stands beside, and on which side.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 enum Hub {
     BeforeDeletes,
     BeforeWrites,
@@ -24,11 +24,21 @@ enum Hub {
     BeforeLateDeletes,
 }
 
+/// The instances of a block that a dependency stands for: all, or those in one module instance.
+#[derive(Clone, Copy)]
+struct Group {
+    block: BlockId,
+    scope: Option<ScopeId>,
+    /// Its position in [`Builder::hubs`].
+    slot: usize,
+}
+
 struct Builder<'d, 'a> {
     draft: &'d mut Draft,
     index: &'d Index<'a>,
     flags: &'d [Flag],
-    hubs: FxHashMap<(BlockId, Option<ScopeId>, Hub), Option<Node>>,
+    /// Each group's hubs by kind, once asked for. A hub with no step beside it is `Some(None)`.
+    hubs: Vec<[Option<Option<Node>>; 5]>,
 }
 
 pub fn add_destroy_edges(
@@ -38,7 +48,8 @@ pub fn add_destroy_edges(
     flags: &[Flag],
 ) {
     let configured = configured_dependencies(draft, declared, index);
-    let mut builder = Builder { draft, index, flags, hubs: FxHashMap::default() };
+    let hubs = vec![Default::default(); index.blocks.len() + index.plan.resources.len()];
+    let mut builder = Builder { draft, index, flags, hubs };
     for (id, resource) in index.plan.resources.iter().enumerate() {
         let nodes = builder.draft.of_resource[id];
         let of_config = || configured.get(&index.block_of(id)).map_or(&[][..], |blocks| blocks);
@@ -48,25 +59,36 @@ pub fn add_destroy_edges(
             builder.draft.order(provider, delete);
         }
         for &block in dependencies.iter().filter(|block| **block != index.block_of(id)) {
+            let Some(group) = group(index, id, block) else { continue };
             // Terraform drops an edge between two providers if it would close a cycle.
             let crosses_providers = provider.is_some() && index.plan.destroy_mode != Some(true);
             nodes
                 .delete
                 .into_iter()
-                .for_each(|delete| builder.order_delete(id, delete, block, crosses_providers));
-            nodes.write.into_iter().for_each(|write| builder.order_write(id, write, block));
+                .for_each(|delete| builder.order_delete(id, delete, group, crosses_providers));
+            nodes.write.into_iter().for_each(|write| builder.order_write(write, group));
         }
     }
 }
 
+/// Two instances of one module are not ordered against each other by these rules.
+fn group(index: &Index<'_>, from: ResourceId, block: BlockId) -> Option<Group> {
+    if !index.shares_module(from, block) {
+        return Some(Group { block, scope: None, slot: block });
+    }
+    let scope = Some(index.scope_of(from));
+    let first = index.instances(block, scope, None).next()?;
+    Some(Group { block, scope, slot: index.blocks.len() + first })
+}
+
 impl Builder<'_, '_> {
-    fn order_delete(&mut self, id: ResourceId, delete: Node, dependency: BlockId, may_yield: bool) {
+    fn order_delete(&mut self, id: ResourceId, delete: Node, dependency: Group, may_yield: bool) {
         let Flag { is_set, is_guess } = self.flags[id];
-        if let Some(hub) = self.hub(id, dependency, Hub::BeforeDeletes) {
+        if let Some(hub) = self.hub(dependency, Hub::BeforeDeletes) {
             self.draft.add(delete, hub, may_yield);
         }
         let Some(hub) =
-            self.hub(id, dependency, if is_set { Hub::AfterWrites } else { Hub::BeforeWrites })
+            self.hub(dependency, if is_set { Hub::AfterWrites } else { Hub::BeforeWrites })
         else {
             return;
         };
@@ -75,24 +97,18 @@ impl Builder<'_, '_> {
         self.draft.assumptions.extend(is_guess.then_some(Assumption::StoredFlag));
     }
 
-    fn order_write(&mut self, id: ResourceId, write: Node, dependency: BlockId) {
-        if let Some(hub) = self.hub(id, dependency, Hub::AfterEarlyDeletes) {
+    fn order_write(&mut self, write: Node, dependency: Group) {
+        if let Some(hub) = self.hub(dependency, Hub::AfterEarlyDeletes) {
             self.draft.order(hub, write);
         }
-        if let Some(hub) = self.hub(id, dependency, Hub::BeforeLateDeletes) {
+        if let Some(hub) = self.hub(dependency, Hub::BeforeLateDeletes) {
             self.draft.order(write, hub);
         }
     }
 
-    /// Two instances of one module are not ordered against each other by these rules.
-    fn hub(&mut self, from: ResourceId, block: BlockId, kind: Hub) -> Option<Node> {
+    fn hub(&mut self, Group { block, scope, slot }: Group, kind: Hub) -> Option<Node> {
         let (index, draft) = (self.index, &mut *self.draft);
-        let names =
-            |id: ResourceId| index.plan.resources[id].address.module.iter().map(|step| &step.name);
-        let scope = names(from)
-            .eq(names(index.blocks[block].instances().next()?))
-            .then(|| index.scope_of(from));
-        *self.hubs.entry((block, scope, kind)).or_insert_with(|| {
+        *self.hubs[slot][kind as usize].get_or_insert_with(|| {
             let mut hub = None;
             for id in index.instances(block, scope, None) {
                 let (nodes, flag) = (draft.of_resource[id], self.flags[id]);
@@ -133,14 +149,11 @@ fn configured_dependencies(
         .filter(is_new)
         .filter_map(|id| Some((id, draft.of_resource[id].write?)))
         .collect();
-    if new_writes.is_empty() || !declared.blocks.keys().any(|block| has_delete[*block]) {
+    let is_relevant = |block: BlockId| has_delete[block] && declared.block(block).is_some();
+    if new_writes.is_empty() || !(0..index.blocks.len()).any(is_relevant) {
         return found;
     }
-    let mut predecessors = draft.predecessors();
-    declared
-        .memberships
-        .iter()
-        .for_each(|(member, close)| predecessors[*close as usize].push(*member));
+    let predecessors = declared.predecessors(draft);
     // Upstream blocks go first, so that a walk can stop at one whose answer is known.
     let rank = super::finish::ranks(&predecessors);
     new_writes.sort_by_key(|(_, write)| rank[*write as usize]);
@@ -151,9 +164,9 @@ fn configured_dependencies(
         }
         let (mut upstream, mut seen, mut todo) = (Vec::new(), FxHashSet::default(), vec![write]);
         while let Some(node) = todo.pop() {
-            let owner = declared.owners.get(&node).filter(|owner| **owner != block);
-            upstream.extend(owner.filter(|owner| has_delete[**owner]));
-            match owner.and_then(|owner| found.get(owner)) {
+            let owner = declared.owner(node).filter(|owner| *owner != block);
+            upstream.extend(owner.filter(|owner| has_delete[*owner]));
+            match owner.and_then(|owner| found.get(&owner)) {
                 Some(known) => upstream.extend(known.iter()),
                 None => todo
                     .extend(predecessors[node as usize].iter().filter(|node| seen.insert(**node))),

@@ -2,11 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use smallvec::SmallVec;
+
 use crate::plan::{Action, Plan, ResourceId};
 use crate::report::Op;
 
 /// A step, or a helper that only passes order along.
 pub type Node = u32;
+
+/// The nodes that one directly waits for. Most have few.
+pub type Inputs = SmallVec<[Node; 4]>;
 
 /// `earlier` finishes before `later` starts.
 #[derive(Clone, Copy)]
@@ -125,8 +130,8 @@ impl Draft {
     }
 
     /// For each node, those that it directly waits for.
-    pub fn predecessors(&self) -> Vec<Vec<Node>> {
-        let mut lists = vec![Vec::new(); self.steps.len()];
+    pub fn predecessors(&self) -> Vec<Inputs> {
+        let mut lists = vec![Inputs::new(); self.steps.len()];
         self.edges.iter().for_each(|edge| lists[edge.later as usize].push(edge.earlier));
         lists
     }

@@ -3,14 +3,14 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::draft::{Assumption, Draft, Edge, Node};
+use super::draft::{Assumption, Draft, Edge, Inputs, Node};
 
 /// Graphs up to this size lose every implied edge. Larger ones lose those found close by.
 const FULLY_REDUCED_NODES: usize = 2000;
 const NEARBY_VISITS: usize = 48;
 
 /// Numbers the nodes so that each comes after its predecessors, as far as cycles allow.
-pub fn ranks(predecessors: &[Vec<Node>]) -> Vec<u32> {
+pub fn ranks(predecessors: &[Inputs]) -> Vec<u32> {
     let (mut rank, mut next) = (vec![0; predecessors.len()], 0);
     let mut seen = vec![false; predecessors.len()];
     let mut stack = Vec::new();
@@ -35,7 +35,7 @@ pub fn ranks(predecessors: &[Vec<Node>]) -> Vec<u32> {
 
 /// The draft without cycles: each node's predecessors, and the nodes in an order that respects them.
 pub struct Acyclic {
-    pub predecessors: Vec<Vec<Node>>,
+    pub predecessors: Vec<Inputs>,
     pub sorted: Vec<Node>,
     /// The steps of a cycle that Terraform itself would refuse.
     pub cycle: Vec<Node>,
@@ -85,14 +85,14 @@ impl Acyclic {
         let mut is_bypassed = vec![false; users.len()];
         self.sorted.retain(|&node| is_step(node) || users[node as usize] > 0);
         for &node in &self.sorted {
-            let mut direct = Vec::new();
+            let mut direct = Inputs::new();
             for earlier in std::mem::take(&mut self.predecessors[node as usize]) {
                 match (is_bypassed[earlier as usize], users[earlier as usize]) {
                     (false, _) => direct.push(earlier),
                     (true, 1) if direct.is_empty() => {
                         direct = std::mem::take(&mut self.predecessors[earlier as usize])
                     }
-                    (true, _) => direct.extend(&self.predecessors[earlier as usize]),
+                    (true, _) => direct.extend_from_slice(&self.predecessors[earlier as usize]),
                 }
             }
             direct.sort_unstable();
@@ -118,7 +118,7 @@ impl Acyclic {
             let earliest = direct.last().map_or(0, |earlier| position[*earlier as usize]);
             let is_small = self.sorted.len() <= FULLY_REDUCED_NODES;
             let mut budget = if is_small { usize::MAX } else { NEARBY_VISITS + 4 * direct.len() };
-            direct.retain(|&earlier| {
+            direct.retain(|&mut earlier| {
                 let is_needed = reached_from[earlier as usize] != Some(node);
                 todo.extend(is_needed.then_some(earlier));
                 while let Some(next) = todo.pop() {
@@ -155,7 +155,7 @@ fn drop_yielding_edges(draft: &mut Draft) {
         let (from, to) = (component[edge.earlier as usize], component[edge.later as usize]);
         edge.yields && from.is_some() && from == to
     };
-    let mut firm = vec![Vec::new(); draft.steps.len()];
+    let mut firm = vec![Inputs::new(); draft.steps.len()];
     draft
         .edges
         .iter()

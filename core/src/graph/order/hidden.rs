@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::declared::Declared;
-use super::draft::{Assumption, Draft, Node};
+use super::draft::{Assumption, Draft, Inputs, Node};
 use crate::graph::Links;
 use crate::graph::index::{BlockId, Index, Stored};
 use crate::plan::{Action, Key, Reason, ResourceId, Value};
@@ -30,20 +30,19 @@ pub fn add_hidden_references(
     index: &Index<'_>,
     links: &Links<'_>,
 ) {
-    let mut predecessors = draft.predecessors();
-    declared
-        .memberships
-        .iter()
-        .for_each(|(member, close)| predecessors[*close as usize].push(*member));
-    let locals: FxHashSet<Node> = declared.hidden_locals.iter().copied().collect();
+    let mut walker = Walker {
+        predecessors: declared.predecessors(draft),
+        locals: declared.hidden_locals.iter().copied().collect(),
+        reached_from: vec![None; draft.steps.len()],
+    };
     let mut evidence: BTreeMap<Node, Evidence<'_>> = BTreeMap::new();
     let relevant = relevant_blocks(index);
     let key_of =
         |block, other| only_key(index, links, block, other).or_else(|| *relevant.get(&other)?);
     let mut guesses: Vec<(Node, BlockId, Option<&Key>)> = Vec::new();
-    let (mut accounted_for, mut blind_locals) = (FxHashSet::default(), BTreeSet::new());
+    let (mut accounted_for, mut blind_locals) = (vec![false; index.blocks.len()], BTreeSet::new());
     for block in 0..index.blocks.len() {
-        let Some(&(own, inputs)) = declared.blocks.get(&block) else { continue };
+        let Some((own, inputs)) = declared.block(block) else { continue };
         let is_current = |id: &ResourceId| {
             !matches!(index.plan.resources[*id].action, Action::Delete | Action::Forget)
         };
@@ -56,26 +55,24 @@ pub fn add_hidden_references(
             .or_else(|| instances.clone().find(|id| index.stored(*id).is_some()))
             .unwrap_or(first);
         let start = instances.clone().find_map(|id| draft.of_resource[id].write);
-        let (visible, used_locals) =
-            visible_inputs(own, start, &predecessors, declared, draft, index, &locals);
+        let (visible, used_locals) = walker.visible_inputs(own, start, |node| {
+            declared.owner(node).or_else(|| Some(index.block_of(draft.steps[node as usize]?.0)))
+        });
         if !used_locals.is_empty() {
             draft.assumptions.insert(Assumption::Locals);
         }
         if start.is_some() {
-            accounted_for.extend(
-                visible
-                    .iter()
-                    .chain(index.stored(witness).iter().flat_map(|stored| &stored.direct))
-                    .copied(),
-            );
+            let direct = index.stored(witness).map_or(&[][..], |stored| &stored.direct);
+            visible.iter().chain(direct).for_each(|block| accounted_for[*block] = true);
         }
         let Some(stored) = index.stored(witness) else {
             blind_locals.extend(used_locals);
             draft.assumptions.extend(start.map(|_| Assumption::NewResources));
             continue;
         };
-        let is_unexplained =
-            |other: &&BlockId| !visible.contains(other) && declared.blocks.contains_key(other);
+        let is_unexplained = |other: &&BlockId| {
+            visible.binary_search(other).is_err() && declared.block(**other).is_some()
+        };
         let unexplained = stored.direct.iter().filter(is_unexplained);
         let unexplained: Vec<_> = unexplained.map(|&other| (other, key_of(block, other))).collect();
         for local in &used_locals {
@@ -86,7 +83,10 @@ pub fn add_hidden_references(
         if !unexplained.is_empty() && used_locals.is_empty() {
             draft.assumptions.insert(Assumption::HiddenReferences);
         }
-        if unchanged.is_some() || !used_locals.is_empty() || may_hide_references(index, witness) {
+        let is_hidden = || {
+            unchanged.is_some() || !used_locals.is_empty() || may_hide_references(index, witness)
+        };
+        if !unexplained.is_empty() && is_hidden() {
             guesses.extend(
                 unexplained
                     .iter()
@@ -96,9 +96,9 @@ pub fn add_hidden_references(
     }
     blind_locals.retain(|local| !evidence.contains_key(local));
     if blind_locals.len() <= MOST_BLIND_LOCALS {
-        let unclaimed = relevant.iter().filter(|(block, _)| {
-            !accounted_for.contains(*block) && declared.blocks.contains_key(*block)
-        });
+        let unclaimed = relevant
+            .iter()
+            .filter(|(block, _)| !accounted_for[**block] && declared.block(**block).is_some());
         guesses.extend(
             unclaimed.flat_map(|(block, key)| {
                 blind_locals.iter().map(move |local| (*local, *block, *key))
@@ -119,7 +119,7 @@ pub fn add_hidden_references(
         let one = key.and_then(|key| declared.after_writes(draft, index, block, None, Some(key)));
         let whole = [
             declared.after_writes(draft, index, block, None, None),
-            declared.blocks.get(&block).map(|b| b.0),
+            declared.block(block).map(|b| b.0),
         ];
         for earlier in one.map_or(whole, |one| [Some(one), None]).into_iter().flatten() {
             draft.order_if_possible(earlier, node);
@@ -127,33 +127,41 @@ pub fn add_hidden_references(
     }
 }
 
-/// The blocks that a block visibly refers to, and the hidden locals that it uses on the way.
-fn visible_inputs(
-    own: Node,
-    write: Option<Node>,
-    predecessors: &[Vec<Node>],
-    declared: &Declared,
-    draft: &Draft,
-    index: &Index<'_>,
-    locals: &FxHashSet<Node>,
-) -> (FxHashSet<BlockId>, Vec<Node>) {
-    let (mut blocks, mut used_locals, mut seen) =
-        (FxHashSet::default(), Vec::new(), FxHashSet::default());
-    let mut todo: Vec<Node> =
-        [own].into_iter().chain(write).flat_map(|n| &predecessors[n as usize]).copied().collect();
-    while let Some(node) = todo.pop() {
-        if !seen.insert(node) {
-            continue;
+/// Walks back from one block after another, as far as the nearest other blocks.
+struct Walker {
+    predecessors: Vec<Inputs>,
+    locals: FxHashSet<Node>,
+    /// For each node, the node of the last block whose walk reached it.
+    reached_from: Vec<Option<Node>>,
+}
+
+impl Walker {
+    /// The blocks that a block visibly refers to, sorted, and the hidden locals that it uses on the way.
+    fn visible_inputs(
+        &mut self,
+        own: Node,
+        write: Option<Node>,
+        block_of: impl Fn(Node) -> Option<BlockId>,
+    ) -> (Vec<BlockId>, Vec<Node>) {
+        let (mut blocks, mut used_locals, mut todo) =
+            (Vec::new(), Vec::new(), Vec::with_capacity(32));
+        for start in [own].into_iter().chain(write) {
+            todo.extend_from_slice(&self.predecessors[start as usize]);
         }
-        let step_block = draft.steps[node as usize].map(|(resource, _)| index.block_of(resource));
-        if let Some(block) = declared.owners.get(&node).copied().or(step_block) {
-            blocks.insert(block);
-        } else {
-            used_locals.extend(locals.get(&node));
-            todo.extend(&predecessors[node as usize]);
+        while let Some(node) = todo.pop() {
+            if self.reached_from[node as usize].replace(own) == Some(own) {
+                continue;
+            }
+            if let Some(block) = block_of(node) {
+                blocks.push(block);
+            } else {
+                used_locals.extend(self.locals.get(&node));
+                todo.extend_from_slice(&self.predecessors[node as usize]);
+            }
         }
+        blocks.sort_unstable();
+        (blocks, used_locals)
     }
-    (blocks, used_locals)
 }
 
 /// The blocks that feed some change, each with its key if only one instance does.

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use self::draft::{Assumption, Draft, Node};
+use self::draft::{Assumption, Draft, Inputs, Node};
 use self::finish::Acyclic;
 use self::flags::Flag;
 use super::{Index, Links};
@@ -84,11 +84,11 @@ impl<'a> Order<'a> {
                 wave: waves[node],
             });
             ids[node] = id.index();
-            let mut earlier: Vec<StepId> =
-                predecessors[node].iter().map(|earlier| ids[*earlier as usize]).collect();
+            let mut earlier: Inputs =
+                predecessors[node].iter().map(|earlier| ids[*earlier as usize] as Node).collect();
             earlier.sort_unstable();
             for earlier in earlier.into_iter().rev() {
-                graph.add_edge(NodeIndex::new(earlier), id, ());
+                graph.add_edge(NodeIndex::from(earlier), id, ());
             }
         }
         let step = |node: Option<Node>| {

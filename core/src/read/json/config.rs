@@ -3,8 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
+use super::part::Source;
+use crate::Error;
 use crate::mask::is_secret_name;
 use crate::plan::{
     Argument, Config, Expression, Module, ModuleCall, Output, Provider, Reference, ResourceBlock,
@@ -12,9 +16,10 @@ use crate::plan::{
 };
 
 #[derive(Deserialize)]
-pub struct RawConfig {
+pub struct RawConfig<'a> {
     provider_config: Option<BTreeMap<Text, RawProvider>>,
-    root_module: Option<RawModule>,
+    #[serde(borrow)]
+    root_module: Option<RawModule<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -26,17 +31,24 @@ struct RawProvider {
 }
 
 #[derive(Deserialize, Default)]
-struct RawModule {
-    resources: Option<Vec<Block>>,
-    module_calls: Option<BTreeMap<Text, RawCall>>,
+struct RawModule<'a> {
+    #[serde(borrow)]
+    resources: Option<Vec<&'a RawValue>>,
+    module_calls: Option<BTreeMap<Text, Box<RawCall<'a>>>>,
     outputs: Option<BTreeMap<Text, RawOutput>>,
     variables: Option<BTreeMap<Text, RawVariable>>,
 }
 
-/// A block, turned into the model as soon as it is parsed.
-#[derive(Deserialize)]
-#[serde(from = "RawBlock")]
-struct Block(Text, Arc<ResourceBlock>);
+/// A block with its address in its module.
+type NamedBlock = (Text, Arc<ResourceBlock>);
+
+/// Turns modules into the model.
+struct Converter<'a, 's> {
+    source: Source<'a>,
+    secrets: &'s mut Secrets,
+    /// Blocks by their text, which the plan repeats for each call of their module.
+    blocks: FxHashMap<&'a str, NamedBlock>,
+}
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
@@ -52,13 +64,14 @@ struct RawBlock {
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
-struct RawCall {
+struct RawCall<'a> {
     source: Option<Text>,
     expressions: Value,
     count_expression: Value,
     for_each_expression: Value,
     depends_on: Value,
-    module: Option<RawModule>,
+    #[serde(borrow)]
+    module: Option<RawModule<'a>>,
 }
 
 #[derive(Deserialize, Default)]
@@ -75,9 +88,14 @@ struct RawVariable {
     sensitive: Option<bool>,
 }
 
-impl RawConfig {
+impl<'a> RawConfig<'a> {
     /// The configuration. The values that sensitive variables are given join the secrets.
-    pub fn into_config(self, inputs: &Value, secrets: &mut Secrets) -> Config {
+    pub fn into_config(
+        self,
+        source: Source<'a>,
+        inputs: &Value,
+        secrets: &mut Secrets,
+    ) -> Result<Config, Error> {
         let providers = self.provider_config.unwrap_or_default().into_iter().map(|(key, raw)| {
             let module = raw.module_address.unwrap_or_default();
             let provider = Provider {
@@ -87,65 +105,69 @@ impl RawConfig {
             };
             (key, provider)
         });
-        let root = self.root_module.unwrap_or_default().into_module(inputs, "value", secrets);
-        Config { root, providers: providers.collect(), from_source: false }
+        let mut converter = Converter { source, secrets, blocks: FxHashMap::default() };
+        let root = converter.module(self.root_module.unwrap_or_default(), inputs, "value")?;
+        Ok(Config { root, providers: providers.collect(), from_source: false })
     }
 }
 
-impl RawModule {
+impl<'a> Converter<'a, '_> {
     /// `inputs` holds an object for each variable that is set, with its value under `field`.
-    fn into_module(self, inputs: &Value, field: &str, secrets: &mut Secrets) -> Module {
-        for (name, variable) in self.variables.iter().flatten() {
+    fn module(&mut self, raw: RawModule<'a>, inputs: &Value, field: &str) -> Result<Module, Error> {
+        for (name, variable) in raw.variables.iter().flatten() {
             if variable.sensitive == Some(true) || is_secret_name(name) {
-                secrets.learn(&variable.default);
-                secrets.learn(inputs.get(name).get(field));
+                self.secrets.learn(&variable.default);
+                self.secrets.learn(inputs.get(name).get(field));
             }
         }
-        let calls = self.module_calls.unwrap_or_default().into_iter().map(|(name, raw)| {
-            let call = ModuleCall {
-                downloaded: raw
-                    .source
-                    .is_some_and(|source| !source.starts_with("./") && !source.starts_with("../")),
-                arguments: raw
-                    .expressions
-                    .members()
-                    .map(|(name, raw)| (name.into(), expression(raw)))
-                    .collect(),
-                repetition: repetition(&raw.count_expression, &raw.for_each_expression),
-                depends_on: depends_on(&raw.depends_on),
-                module: raw.module.unwrap_or_default().into_module(
-                    &raw.expressions,
-                    "constant_value",
-                    secrets,
-                ),
-                location: None,
-            };
-            (name, call)
-        });
-        let outputs = self.outputs.unwrap_or_default().into_iter().map(|(name, raw)| {
-            (
-                name,
-                Output {
-                    expression: expression(&raw.expression),
-                    depends_on: depends_on(&raw.depends_on),
-                },
-            )
-        });
-        Module {
-            calls: calls.collect(),
-            outputs: outputs.collect(),
-            resources: self
-                .resources
-                .into_iter()
-                .flatten()
-                .map(|Block(name, block)| (name, block))
-                .collect(),
-            locals: BTreeMap::new(),
+        let mut module = Module::default();
+        for (name, call) in raw.module_calls.unwrap_or_default() {
+            module.calls.insert(name, self.call(*call)?);
         }
+        for (name, output) in raw.outputs.unwrap_or_default() {
+            let (expression, depends_on) =
+                (expression(&output.expression), depends_on(&output.depends_on));
+            module.outputs.insert(name, Output { expression, depends_on });
+        }
+        for block in raw.resources.unwrap_or_default() {
+            let (name, block) = self.block(block.get())?;
+            module.resources.insert(name, block);
+        }
+        Ok(module)
+    }
+
+    fn call(&mut self, raw: RawCall<'a>) -> Result<ModuleCall, Error> {
+        let mut arguments = BTreeMap::new();
+        for (name, raw) in raw.expressions.members() {
+            arguments.insert(name.into(), expression(raw));
+        }
+        Ok(ModuleCall {
+            downloaded: raw
+                .source
+                .is_some_and(|source| !source.starts_with("./") && !source.starts_with("../")),
+            arguments,
+            repetition: repetition(&raw.count_expression, &raw.for_each_expression),
+            depends_on: depends_on(&raw.depends_on),
+            module: self.module(
+                raw.module.unwrap_or_default(),
+                &raw.expressions,
+                "constant_value",
+            )?,
+            location: None,
+        })
+    }
+
+    fn block(&mut self, text: &'a str) -> Result<NamedBlock, Error> {
+        if let Some(known) = self.blocks.get(text) {
+            return Ok(known.clone());
+        }
+        let block = NamedBlock::from(self.source.parse::<RawBlock>(text)?);
+        self.blocks.insert(text, block.clone());
+        Ok(block)
     }
 }
 
-impl From<RawBlock> for Block {
+impl From<RawBlock> for NamedBlock {
     fn from(raw: RawBlock) -> Self {
         let provisioners = raw.provisioners.items();
         let provisioned =
@@ -161,7 +183,7 @@ impl From<RawBlock> for Block {
             may_provision_on_destroy: !provisioners.is_empty(),
             ..ResourceBlock::default()
         };
-        Self(raw.address, Arc::new(block))
+        (raw.address, Arc::new(block))
     }
 }
 

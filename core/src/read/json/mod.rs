@@ -3,6 +3,7 @@
 mod changes;
 mod config;
 mod marks;
+mod part;
 pub(super) mod refusal;
 mod state;
 mod values;
@@ -15,6 +16,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use self::changes::{Entry, RawChange};
+use self::part::Source;
 use super::planned::{Extent, note_drift};
 use crate::Error;
 use crate::mask::is_secret_name;
@@ -37,7 +39,7 @@ struct Document<'a> {
     resource_drift: Option<Vec<Entry<'a>>>,
     output_changes: Option<BTreeMap<String, RawChange<'a>>>,
     prior_state: Option<state::State<'a>>,
-    configuration: Option<config::RawConfig>,
+    configuration: Option<config::RawConfig<'a>>,
     #[serde(default)]
     relevant_attributes: Value,
     errored: Option<bool>,
@@ -55,19 +57,19 @@ struct Document<'a> {
 
 /// Reads one JSON plan.
 pub fn read(text: &str) -> Result<Plan, Error> {
+    let source = Source(text);
     if !text.trim_start().starts_with('{') {
-        serde_json::from_str::<IgnoredAny>(text).map_err(|error| refusal::unparsable(&error))?;
+        source.parse::<IgnoredAny>(text)?;
         return Err(refusal::not_a_plan("some other JSON"));
     }
-    let document: Document<'_> =
-        serde_json::from_str(text).map_err(|error| refusal::unparsable(&error))?;
+    let document: Document<'_> = source.parse(text)?;
     match document.other_kind() {
         Some(what) => Err(refusal::not_a_plan(what)),
-        None => document.into_plan().map_err(|error| refusal::unparsable(&error)),
+        None => document.into_plan(source),
     }
 }
 
-impl Document<'_> {
+impl<'a> Document<'a> {
     fn other_kind(&self) -> Option<&'static str> {
         let has_plan_keys = self.resource_changes.is_some()
             || self.planned_values.is_some()
@@ -125,13 +127,14 @@ impl Document<'_> {
         caveats
     }
 
-    fn into_plan(self) -> serde_json::Result<Plan> {
+    fn into_plan(self, source: Source<'a>) -> Result<Plan, Error> {
         let mut plan = Plan { tool: self.tool(), caveats: self.caveats(), ..Plan::default() };
         for (_, variable) in self.variables.members().filter(|(name, _)| is_secret_name(name)) {
             plan.secrets.learn(variable.get("value"));
         }
-        plan.config =
-            self.configuration.map(|config| config.into_config(&self.variables, &mut plan.secrets));
+        if let Some(config) = self.configuration {
+            plan.config = Some(config.into_config(source, &self.variables, &mut plan.secrets)?);
+        }
         let entries = self.resource_changes.unwrap_or_default().into_iter();
         plan.resources = entries.map(|entry| entry.into_resource(&mut plan.secrets)).collect();
         plan.sort_resources();
@@ -140,7 +143,7 @@ impl Document<'_> {
             note_drift(&mut plan.resources, entry.into_resource(&mut plan.secrets));
         }
         let has_changes = plan.resources.iter().any(Resource::is_change);
-        let unplanned = self.prior_state.unwrap_or_default().merge_into(&mut plan)?;
+        let unplanned = self.prior_state.unwrap_or_default().merge_into(&mut plan, source)?;
         if unplanned > 0 && has_changes && self.complete.is_none() && self.errored != Some(true) {
             plan.caveats.extend(Extent { targeted: true, ..Extent::default() }.caveats());
         }

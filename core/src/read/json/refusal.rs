@@ -11,9 +11,13 @@ pub fn not_a_plan(what: &str) -> Error {
     Error::new(ErrorCode::NotAPlan, format!("this is {what}, not a plan. {HOW}"))
 }
 
-/// serde's own message can quote a value, so only its position and its harmless forms are kept.
-pub fn unparsable(error: &serde_json::Error) -> Error {
-    let place = format!("line {}, column {}", error.line(), error.column());
+/// An error in the text that follows `skipped`. serde's own message can quote a value, so only
+/// its position and its harmless forms are kept.
+pub fn unparsable(skipped: &str, error: &serde_json::Error) -> Error {
+    let line_start = skipped.rfind('\n').map_or(0, |at| at + 1);
+    let indent = if error.line() == 1 { skipped.len() - line_start } else { 0 };
+    let line = skipped.matches('\n').count() + error.line();
+    let place = format!("line {line}, column {}", indent + error.column());
     let text = error.to_string();
     let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
     if cause.starts_with("recursion limit") {

@@ -8,8 +8,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::marks::Marks;
+use super::part::Source;
+use super::values::Borrowed;
+use crate::Error;
 use crate::plan::{Action, Address, Key, Mode, ModuleStep, Plan, Reason, Resource, Text, Value};
-use crate::read::planned::find_mut;
+use crate::read::planned::position;
 
 #[derive(Deserialize, Default)]
 pub struct State<'a> {
@@ -42,12 +45,13 @@ struct Module<'a> {
 /// Its values stay unparsed, as nearly all of them repeat a change's `before`.
 #[derive(Deserialize)]
 struct Instance<'a> {
-    address: Option<Text>,
+    #[serde(borrow)]
+    address: Option<Borrowed<'a>>,
     mode: Option<Text>,
     #[serde(rename = "type", default)]
-    type_name: Text,
+    type_name: Borrowed<'a>,
     #[serde(default)]
-    name: Text,
+    name: Borrowed<'a>,
     #[serde(default)]
     index: Value,
     deposed_key: Option<Text>,
@@ -58,9 +62,9 @@ struct Instance<'a> {
     depends_on: Option<&'a RawValue>,
 }
 
-impl State<'_> {
+impl<'a> State<'a> {
     /// Adds what the state knows to the plan. Returns how many managed objects have no change entry.
-    pub fn merge_into(self, plan: &mut Plan) -> serde_json::Result<usize> {
+    pub fn merge_into(self, plan: &mut Plan, source: Source<'a>) -> Result<usize, Error> {
         let Some(values) = self.values else { return Ok(0) };
         for output in values
             .outputs
@@ -72,6 +76,7 @@ impl State<'_> {
         }
         let mut shared_lists: FxHashMap<&str, Arc<[Text]>> = FxHashMap::default();
         let (mut modules, mut unlisted) = (Vec::from_iter(values.root_module), Vec::new());
+        let mut next = 0;
         while let Some(module) = modules.pop() {
             modules.extend(module.child_modules.unwrap_or_default());
             let path = module_path(module.address.as_deref());
@@ -80,13 +85,15 @@ impl State<'_> {
                 let listed = instance.depends_on.map_or("[]", RawValue::get);
                 let dependencies = match shared_lists.get(listed) {
                     Some(list) => list.clone(),
-                    None => dependencies(listed, &address, plan)?,
+                    None => dependencies(source.parse(listed)?, &address, plan),
                 };
                 if !has_relative_dependencies(plan) {
                     shared_lists.entry(listed).or_insert_with(|| dependencies.clone());
                 }
                 let deposed = instance.deposed_key.as_deref().filter(|key| !key.is_empty());
-                if let Some(resource) = find_mut(&mut plan.resources, &address, deposed) {
+                if let Some(at) = position(&plan.resources, &address, deposed, next) {
+                    next = at + 1;
+                    let resource = &mut plan.resources[at];
                     resource.stored_dependencies = Some(dependencies);
                     if instance.tainted == Some(true) && resource.action == Action::Replace {
                         resource.reason.get_or_insert(Reason::Tainted);
@@ -94,9 +101,9 @@ impl State<'_> {
                     continue;
                 }
                 let mut before: Value =
-                    serde_json::from_str(instance.values.map_or("null", RawValue::get))?;
+                    source.parse(instance.values.map_or("null", RawValue::get))?;
                 let marks: Marks<'_> =
-                    serde_json::from_str(instance.sensitive_values.map_or("null", RawValue::get))?;
+                    source.parse(instance.sensitive_values.map_or("null", RawValue::get))?;
                 marks.conceal(&mut before, &mut plan.secrets);
                 unlisted.push(Resource {
                     address,
@@ -116,12 +123,16 @@ impl State<'_> {
 impl Instance<'_> {
     /// Terraform 0.12 leaves the module and the key out of `address`, so the parts decide.
     fn address_in(&self, module: &[ModuleStep]) -> Address {
-        let written = self.address.as_deref().and_then(Address::parse).unwrap_or_else(|| Address {
-            mode: if self.mode.as_deref() == Some("data") { Mode::Data } else { Mode::Managed },
-            type_name: self.type_name.clone(),
-            name: self.name.clone(),
-            ..Address::default()
-        });
+        let written = self
+            .address
+            .as_ref()
+            .and_then(|text| Address::parse(&text.0))
+            .unwrap_or_else(|| Address {
+                mode: if self.mode.as_deref() == Some("data") { Mode::Data } else { Mode::Managed },
+                type_name: Text::new(&self.type_name.0),
+                name: Text::new(&self.name.0),
+                ..Address::default()
+            });
         let key = match &self.index {
             Value::Number(index) => index.parse().ok().map(Key::Index),
             Value::String(name) => Some(Key::Name(name.clone())),
@@ -145,8 +156,7 @@ fn has_relative_dependencies(plan: &Plan) -> bool {
     plan.tool.version == Some((0, 12))
 }
 
-fn dependencies(listed: &str, of: &Address, plan: &Plan) -> serde_json::Result<Arc<[Text]>> {
-    let mut blocks: Vec<Text> = serde_json::from_str(listed)?;
+fn dependencies(mut blocks: Vec<Text>, of: &Address, plan: &Plan) -> Arc<[Text]> {
     if has_relative_dependencies(plan) {
         for block in &mut blocks {
             let Some(mut address) = Address::parse(block) else { continue };
@@ -160,5 +170,5 @@ fn dependencies(listed: &str, of: &Address, plan: &Plan) -> serde_json::Result<A
             *block = address.block().into();
         }
     }
-    Ok(blocks.into())
+    blocks.into()
 }

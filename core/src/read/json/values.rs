@@ -93,6 +93,7 @@ impl<'de> Visitor<'de> for &mut Unfinished<'de> {
 }
 
 /// A string that is copied out of the input only if it has escapes.
+#[derive(Default)]
 pub struct Borrowed<'a>(pub Cow<'a, str>);
 
 impl<'de: 'a, 'a> Deserialize<'de> for Borrowed<'a> {

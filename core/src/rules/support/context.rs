@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::holders::{Holdings, HoldingsKey, Identifier};
+use super::holders::{Holdings, HoldingsKey, Identifier, Pointers};
 use super::log::Log;
 use super::renames::{self, Renames};
 use super::shifts::{self, Shifts};
@@ -37,6 +37,7 @@ pub struct Context<'a> {
     kinds: Vec<Kind<'a>>,
     kind_of: Vec<Option<usize>>,
     pub(super) holdings: RefCell<FxHashMap<HoldingsKey<'a>, Rc<Holdings>>>,
+    pub(super) pointers: RefCell<Pointers<'a>>,
     /// Each resource's ids and names, at each [`Time`].
     pub(super) identifiers: Vec<[OnceCell<Box<[Identifier<'a>]>>; 2]>,
     shifts: OnceCell<Shifts<'a>>,
@@ -56,8 +57,12 @@ impl<'a> Context<'a> {
     pub fn new(analysis: &'a Analysis<'a>) -> Self {
         let (plan, catalog) = (analysis.plan, analysis.catalog);
         let mut by_name: BTreeMap<&str, Vec<ResourceId>> = BTreeMap::new();
+        let mut canonical = FxHashMap::default();
         for (id, resource) in plan.resources.iter().enumerate().filter(|(_, r)| r.is_managed()) {
-            by_name.entry(catalog.canonical(resource.type_name())).or_default().push(id);
+            let name = canonical
+                .entry(resource.type_name())
+                .or_insert_with_key(|name| catalog.canonical(name));
+            by_name.entry(name).or_default().push(id);
         }
         let kinds =
             by_name.into_iter().map(|(name, ids)| Kind { name, facts: catalog.facts(name), ids });
@@ -72,6 +77,7 @@ impl<'a> Context<'a> {
             kinds,
             kind_of,
             holdings: RefCell::default(),
+            pointers: RefCell::default(),
             identifiers: vec![Default::default(); plan.resources.len()],
             shifts: OnceCell::new(),
             renames: OnceCell::new(),
@@ -178,7 +184,10 @@ impl<'a> Context<'a> {
 
     /// Whether the input leaves out the values that do not change.
     pub fn hides_values(&self) -> bool {
-        !matches!(self.plan.input, InputForm::Json | InputForm::Saved)
+        match self.plan.input {
+            InputForm::Json | InputForm::Saved => false,
+            InputForm::Text | InputForm::Stream | InputForm::ApplyLog => true,
+        }
     }
 
     /// Whether the input does not even name the resources that do not change.

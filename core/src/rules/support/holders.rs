@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Context;
 use crate::catalog::{Truth, matches_name, select};
@@ -17,7 +18,7 @@ const MOST_NAMESAKES: usize = 256;
 const MOST_SUSPECTS: usize = 3;
 
 /// The types that can point at an object, each with its paths.
-type With = std::collections::BTreeMap<String, Vec<String>>;
+pub type With = std::collections::BTreeMap<String, Vec<String>>;
 
 /// An object that points at another.
 #[derive(Debug, Clone, Copy)]
@@ -41,10 +42,20 @@ pub enum Time {
 /// A type or pattern, a path, and when its value is read.
 pub type HoldingsKey<'a> = (&'a str, &'a str, Time);
 
+/// One type and path of a [`With`], with what the objects of that type hold there.
+pub struct Pointer<'a> {
+    types: &'a str,
+    path: &'a str,
+    holdings: Rc<Holdings>,
+}
+
+/// The pointers of each [`With`], which is known by its address.
+pub type Pointers<'a> = FxHashMap<(*const With, Time), Rc<[Pointer<'a>]>>;
+
 /// The objects of one type, by what they hold at one path.
 #[derive(Debug, Default)]
 pub struct Holdings {
-    by_value: FxHashMap<Fingerprint, Vec<ResourceId>>,
+    by_value: FxHashMap<Fingerprint, SmallVec<[ResourceId; 2]>>,
     /// The unchanged ones whose value is hidden, by module instance and all together.
     hidden: FxHashMap<Option<usize>, Vec<ResourceId>>,
 }
@@ -99,6 +110,22 @@ impl<'a> Context<'a> {
         Rc::clone(holdings)
     }
 
+    /// The catalog lists many types that can point at an object, and a plan has few of them.
+    fn pointers(&self, with: &'a With, time: Time) -> Rc<[Pointer<'a>]> {
+        let mut cache = self.pointers.borrow_mut();
+        let pointers = cache.entry((with, time)).or_insert_with(|| {
+            let present = pairs(with).filter(|(types, _)| self.managed_of(types).next().is_some());
+            present
+                .map(|(types, path)| Pointer {
+                    types,
+                    path,
+                    holdings: self.holdings(types, path, time),
+                })
+                .collect()
+        });
+        Rc::clone(pointers)
+    }
+
     /// The objects that point at `target` now.
     pub fn holders(&self, target: ResourceId, with: &'a With) -> Vec<Holder<'a>> {
         self.holders_at(Time::Now, target, with)
@@ -110,29 +137,35 @@ impl<'a> Context<'a> {
     }
 
     fn holders_at(&self, time: Time, target: ResourceId, with: &'a With) -> Vec<Holder<'a>> {
-        let mut found = Vec::new();
-        for (types, path) in pairs(with) {
-            let holders = self.holding_its_id(time, target, types, path).into_iter();
+        let (pointers, mut found) = (self.pointers(with, time), Vec::new());
+        if pointers.is_empty() {
+            return found;
+        }
+        for Pointer { path, holdings, .. } in pointers.iter() {
+            let holders = self.holding_its_id(time, target, holdings).into_iter();
             found.extend(holders.map(|id| Holder { id, path, holds: Truth::True }));
         }
+        found.sort_by_key(|holder| holder.id);
+        let by_value = found.len();
         for link in self.links.dependents(target) {
-            let type_name = self.type_of(link.dependent);
-            let paths = pairs(with)
-                .filter(|(types, path)| matches_name(types, type_name) && link.feeds(path));
-            found.extend(paths.map(|(_, path)| Holder {
-                id: link.dependent,
+            let id = link.dependent;
+            if found[..by_value].binary_search_by_key(&id, |holder| holder.id).is_ok() {
+                continue;
+            }
+            let fed = pointers
+                .iter()
+                .filter(|it| link.feeds(it.path) && matches_name(it.types, self.type_of(id)));
+            found.extend(fed.map(|&Pointer { path, .. }| Holder {
+                id,
                 path,
                 holds: self.link_holds(time, link, path),
             }));
         }
-        let mut seen = FxHashSet::default();
         found.retain(|Holder { id, holds, .. }| {
-            *holds != Truth::False
-                && *id != target
-                && self.resource(*id).is_managed()
-                && seen.insert(*id)
+            *holds != Truth::False && *id != target && self.resource(*id).is_managed()
         });
         found.sort_by_key(|holder| holder.id);
+        found.dedup_by_key(|holder| holder.id);
         found
     }
 
@@ -140,11 +173,12 @@ impl<'a> Context<'a> {
         &self,
         time: Time,
         target: ResourceId,
-        types: &'a str,
-        path: &'a str,
+        holdings: &Holdings,
     ) -> Vec<ResourceId> {
-        let holdings = self.holdings(types, path, time);
         let mut found = Vec::new();
+        if holdings.by_value.is_empty() {
+            return found;
+        }
         for &(identifier, held) in self.identifiers(target, time) {
             let Some(holders) = holdings.by_value.get(&held) else {
                 continue;

@@ -35,14 +35,16 @@ impl<'a> Context<'a> {
         let resource = self.resource(id);
         let values = if resource.before.is_blank() { resource.planned() } else { &resource.before };
         let text = |name| values.get(name).as_str().filter(|text| !text.is_empty());
-        let arn_part = |at| text("arn")?.split(':').nth(at).filter(|part| !part.is_empty());
+        let mut arn = text("arn").into_iter().flat_map(|arn| arn.split(':')).skip(3);
+        let [arn_region, account] =
+            [arn.next(), arn.next()].map(|part| part.filter(|part| !part.is_empty()));
         let key = self.block(id).map(|block| block.provider.as_str());
         let provider = self.plan.config.as_ref().zip(key).and_then(|(c, key)| c.providers.get(key));
-        let is_global = text("arn").is_some() && arn_part(3).is_none();
+        let is_global = text("arn").is_some() && arn_region.is_none();
         let aws_region = || provider.filter(|p| p.name == "aws" && !is_global).and_then(region_of);
         Place {
-            region: text("region").or_else(|| arn_part(3)).or_else(aws_region),
-            account: arn_part(4),
+            region: text("region").or(arn_region).or_else(aws_region),
+            account,
             project: text("project"),
             resource_group: text("resource_group_name"),
             provider: key,

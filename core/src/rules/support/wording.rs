@@ -51,7 +51,7 @@ impl Context<'_> {
     }
 
     pub fn addresses(&self, ids: &[ResourceId]) -> String {
-        list(ids.iter().map(|&id| &self.resource(id).address))
+        list(ids.iter().map(|&id| &self.index.addresses[id]))
     }
 
     /// What becomes of an object that the plan destroys.

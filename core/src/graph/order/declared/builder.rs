@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Declared;
 use super::dialect::Dialect;
 use crate::graph::index::{BlockId, Index, ScopeId};
-use crate::graph::order::draft::{Draft, Node};
+use crate::graph::order::draft::{Draft, Inputs, Node};
 use crate::plan::{Config, Expression, Module, Reference, ResourceBlock};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,6 +23,16 @@ struct Unit<'a> {
     module: &'a Module,
     prefix: String,
     children: FxHashMap<&'a str, usize>,
+    open: Option<Node>,
+    close: Option<Node>,
+    named: FxHashMap<Declaration<'a>, Node>,
+}
+
+impl<'a> Unit<'a> {
+    fn new(module: &'a Module, prefix: String) -> Self {
+        let (children, named) = Default::default();
+        Self { module, prefix, children, open: None, close: None, named }
+    }
 }
 
 struct Builder<'d, 'a> {
@@ -30,24 +40,23 @@ struct Builder<'d, 'a> {
     index: &'d Index<'a>,
     dialect: Dialect,
     units: Vec<Unit<'a>>,
-    nodes: FxHashMap<(usize, Declaration<'a>), Node>,
     declared: Declared,
+    /// Room to spell a block's address in.
+    address: String,
 }
 
 impl Declared {
     pub fn new<'a>(draft: &mut Draft, index: &Index<'a>, config: &'a Config) -> Self {
         let dialect = Dialect::of(index.plan.tool);
-        let root =
-            Unit { module: &config.root, prefix: String::new(), children: FxHashMap::default() };
-        let declared = Self { prunes: dialect.prunes, ..Self::default() };
-        let mut builder = Builder {
-            draft,
-            index,
-            dialect,
-            units: vec![root],
-            nodes: FxHashMap::default(),
-            declared,
+        let declared = Self {
+            prunes: dialect.prunes,
+            blocks: vec![None; index.blocks.len()],
+            after_blocks: vec![None; index.blocks.len()],
+            ..Self::default()
         };
+        let units = vec![Unit::new(&config.root, String::new())];
+        let mut builder =
+            Builder { draft, index, dialect, units, declared, address: String::new() };
         builder.list_units();
         builder.add_providers(config);
         (0..builder.units.len()).for_each(|unit| builder.add_unit(unit));
@@ -63,11 +72,7 @@ impl<'a> Builder<'_, 'a> {
                 let (child, prefix) =
                     (self.units.len(), format!("{}module.{name}.", self.units[unit].prefix));
                 self.units[unit].children.insert(name, child);
-                self.units.push(Unit {
-                    module: &call.module,
-                    prefix,
-                    children: FxHashMap::default(),
-                });
+                self.units.push(Unit::new(&call.module, prefix));
             }
             unit += 1;
         }
@@ -75,11 +80,19 @@ impl<'a> Builder<'_, 'a> {
 
     /// A declaration's node, which comes after its module opens and before it closes.
     fn node(&mut self, unit: usize, declaration: Declaration<'a>) -> Node {
-        if let Some(node) = self.nodes.get(&(unit, declaration)) {
-            return *node;
+        let (here, mut is_new) = (&mut self.units[unit], false);
+        let make = || {
+            is_new = true;
+            self.draft.helper()
+        };
+        let node = *match declaration {
+            Declaration::Open => here.open.get_or_insert_with(make),
+            Declaration::Close => here.close.get_or_insert_with(make),
+            _ => here.named.entry(declaration).or_insert_with(make),
+        };
+        if !is_new {
+            return node;
         }
-        let node = self.draft.helper();
-        self.nodes.insert((unit, declaration), node);
         match declaration {
             Declaration::Close => self.declared.anchors.push(node),
             Declaration::Output(_) if unit == 0 => self.declared.anchors.push(node),
@@ -178,10 +191,10 @@ impl<'a> Builder<'_, 'a> {
         let index = self.index;
         let Some(block) = self.block_id(unit, name) else { return };
         let inputs = self.draft.helper();
-        self.declared.blocks.insert(block, (own, inputs));
-        self.declared.owners.insert(own, block);
+        self.declared.blocks[block] = Some((own, inputs));
+        self.declared.set_owner(own, block);
         for (scope, run) in &index.blocks[block].runs {
-            let writes: Vec<Node> =
+            let writes: Inputs =
                 run.clone().filter_map(|id| self.draft.of_resource[id].write).collect();
             if writes.is_empty() {
                 continue;
@@ -205,8 +218,10 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    fn block_id(&self, unit: usize, name: &str) -> Option<BlockId> {
-        self.index.block_named(&[&self.units[unit].prefix, name].concat())
+    fn block_id(&mut self, unit: usize, name: &str) -> Option<BlockId> {
+        self.address.clone_from(&self.units[unit].prefix);
+        self.address.push_str(name);
+        self.index.block_named(&self.address)
     }
 
     /// Makes `node` wait for what the references mean. With a `scope`, instances in other
@@ -218,7 +233,7 @@ impl<'a> Builder<'_, 'a> {
         node: Node,
         scope: Option<ScopeId>,
     ) {
-        let mut earlier = Vec::new();
+        let mut earlier = Inputs::new();
         for reference in references {
             match reference {
                 Reference::Repetition => {}

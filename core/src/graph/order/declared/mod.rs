@@ -8,7 +8,7 @@ mod dialect;
 
 use rustc_hash::FxHashMap;
 
-use super::draft::{Draft, Node};
+use super::draft::{Draft, Inputs, Node};
 use crate::graph::index::{BlockId, Index, ScopeId};
 use crate::plan::{Key, ResourceBlock};
 
@@ -16,21 +16,45 @@ use crate::plan::{Key, ResourceBlock};
 #[derive(Default)]
 pub struct Declared {
     /// For each block that is still configured, its own node and the node that its writes follow.
-    pub blocks: FxHashMap<BlockId, (Node, Node)>,
-    /// The block that a node stands for.
-    pub owners: FxHashMap<Node, BlockId>,
+    blocks: Vec<Option<(Node, Node)>>,
+    /// The block that each node stands for.
+    owners: Vec<Option<BlockId>>,
     /// Locals whose references the input hides.
     pub hidden_locals: Vec<Node>,
     /// Edges into each module's last node. They are added last, as pruning may remove them.
-    pub memberships: Vec<(Node, Node)>,
+    memberships: Vec<(Node, Node)>,
     providers: FxHashMap<String, Node>,
     /// Nodes that are never pruned.
     anchors: Vec<Node>,
-    written: FxHashMap<(BlockId, Option<ScopeId>, Option<Key>), Option<Node>>,
+    /// The answers of [`Declared::after_writes`], for whole blocks and for parts of them.
+    after_blocks: Vec<Option<Option<Node>>>,
+    after_parts: FxHashMap<(BlockId, Option<ScopeId>, Option<Key>), Option<Node>>,
     prunes: bool,
 }
 
 impl Declared {
+    /// A block's own node and the node that its writes follow, if it is still configured.
+    pub fn block(&self, block: BlockId) -> Option<(Node, Node)> {
+        *self.blocks.get(block)?
+    }
+
+    /// The block that a node stands for.
+    pub fn owner(&self, node: Node) -> Option<BlockId> {
+        *self.owners.get(node as usize)?
+    }
+
+    fn set_owner(&mut self, node: Node, block: BlockId) {
+        self.owners.resize(self.owners.len().max(node as usize + 1), None);
+        self.owners[node as usize] = Some(block);
+    }
+
+    /// [`Draft::predecessors`], with each module's last node waiting for all its contents.
+    pub fn predecessors(&self, draft: &Draft) -> Vec<Inputs> {
+        let mut lists = draft.predecessors();
+        self.memberships.iter().for_each(|(member, close)| lists[*close as usize].push(*member));
+        lists
+    }
+
     /// Whether any provider configuration refers to something.
     pub fn has_providers(&self) -> bool {
         !self.providers.is_empty()
@@ -38,6 +62,9 @@ impl Declared {
 
     /// The node of the provider configuration that a block uses, if that refers to anything.
     pub fn provider(&self, config: Option<&ResourceBlock>, type_name: &str) -> Option<Node> {
+        if self.providers.is_empty() {
+            return None;
+        }
         // A removed block has no configuration, and is taken to use its type's default provider.
         let key = config.map_or(type_name.split('_').next()?, |block| &block.provider);
         self.providers.get(key).or_else(|| self.providers.get(key.rsplit(':').next()?)).copied()
@@ -52,16 +79,28 @@ impl Declared {
         scope: Option<ScopeId>,
         key: Option<&Key>,
     ) -> Option<Node> {
-        let entry = self.written.entry((block, scope, key.cloned()));
-        *entry.or_insert_with(|| {
-            let instances = index.instances(block, scope, key);
-            let writes: Vec<Node> =
-                instances.filter_map(|id| draft.of_resource[id].write).collect();
-            let node = (!writes.is_empty()).then(|| draft.helper())?;
-            writes.into_iter().for_each(|write| draft.order(write, node));
-            self.owners.insert(node, block);
-            Some(node)
-        })
+        let is_whole = scope.is_none() && key.is_none();
+        let known = if is_whole {
+            self.after_blocks[block]
+        } else {
+            self.after_parts.get(&(block, scope, key.cloned())).copied()
+        };
+        if let Some(node) = known {
+            return node;
+        }
+        let mut node = None;
+        for id in index.instances(block, scope, key) {
+            let Some(write) = draft.of_resource[id].write else { continue };
+            let node = *node.get_or_insert_with(|| draft.helper());
+            draft.order(write, node);
+        }
+        node.into_iter().for_each(|node| self.set_owner(node, block));
+        if is_whole {
+            self.after_blocks[block] = Some(node);
+        } else {
+            self.after_parts.insert((block, scope, key.cloned()), node);
+        }
+        node
     }
 
     /// Makes each module's last node follow its contents, leaving out what Terraform would prune.

@@ -1,0 +1,66 @@
+//! Masks the values whose attribute names, labels or surrounding text suggest a secret.
+
+use std::rc::Rc;
+
+use super::names;
+use crate::plan::{Object, PerNames, Secrets, Value};
+
+pub struct ByName<'s> {
+    secrets: &'s mut Secrets,
+    /// For each name of an object, whether it suggests a secret.
+    verdicts: PerNames<Rc<[bool]>>,
+}
+
+impl<'s> ByName<'s> {
+    pub fn new(secrets: &'s mut Secrets) -> Self {
+        Self { secrets, verdicts: PerNames::default() }
+    }
+
+    /// Masks one side of a resource, or its import id. `holds_secret` says that its type is made
+    /// to hold one.
+    pub fn mask_side(&mut self, side: &mut Value, holds_secret: bool) {
+        let Value::Object(object) = side else { return self.mask(side, false) };
+        let verdicts = self.secret_names(object);
+        for ((name, value), &is_named) in object.iter_mut().zip(verdicts.iter()) {
+            if can_hold_text(value) {
+                self.mask(value, is_named || (holds_secret && names::is_payload(name)));
+            }
+        }
+    }
+
+    fn secret_names(&mut self, object: &Object) -> Rc<[bool]> {
+        self.verdicts
+            .get(object, |list| list.iter().map(|name| names::is_secret_name(name)).collect())
+    }
+
+    fn mask(&mut self, value: &mut Value, is_secret: bool) {
+        match value {
+            // The 0.11 form prints flags as strings, and an ARN only points at a secret.
+            Value::String(text)
+                if matches!(text.as_str(), "true" | "false") || text.starts_with("arn:") => {}
+            Value::String(_) if is_secret => self.secrets.conceal(value),
+            Value::String(text) if names::embeds_a_secret(text) => value.mask(),
+            Value::List(items) => items.iter_mut().for_each(|item| self.mask(item, is_secret)),
+            Value::Object(object) => self.mask_members(object, is_secret),
+            _ => {}
+        }
+    }
+
+    fn mask_members(&mut self, object: &mut Object, inside_secret: bool) {
+        let label =
+            object.member("value").and_then(|_| object.member("name").or(object.member("key")));
+        let is_labelled_secret = label.and_then(Value::as_str).is_some_and(names::is_secret_name);
+        let verdicts = self.secret_names(object);
+        for ((name, member), &is_named) in object.iter_mut().zip(verdicts.iter()) {
+            if can_hold_text(member) {
+                let is_named =
+                    if inside_secret { !names::describes_a_secret(name) } else { is_named };
+                self.mask(member, is_named || (is_labelled_secret && name == "value"));
+            }
+        }
+    }
+}
+
+fn can_hold_text(value: &Value) -> bool {
+    matches!(value, Value::String(_) | Value::List(_) | Value::Object(_)) && !value.is_blank()
+}
