@@ -2,7 +2,7 @@
 
 use crate::plan::{Names, Plan};
 use crate::report::{InputForm, PlanReport};
-use crate::{Analysis, Error, Options, Report, assemble, mask, read, rules, source};
+use crate::{Analysis, Error, ErrorCode, Options, Report, assemble, mask, read, rules, source};
 
 /// Analyses one input, in any form, and judges it by the policy.
 ///
@@ -13,20 +13,30 @@ use crate::{Analysis, Error, Options, Report, assemble, mask, read, rules, sourc
 /// # Ok::<(), planlens_core::Error>(())
 /// ```
 pub fn check(input: &[u8], options: &Options) -> Result<Report, Error> {
-    let report = check_each_plan(input, options);
-    Names::forget_recent();
-    report
+    run(input, options, &|_| true)
 }
 
-fn check_each_plan(input: &[u8], options: &Options) -> Result<Report, Error> {
-    let plans = read::read(input)?.into_iter().map(|mut plan| {
+/// [`check`], for a host whose memory can run out. After reading, it asks `has_room` for the bytes
+/// that each plan's analysis will take, and gives [`ErrorCode::TooLarge`] if the answer is no.
+/// [`read::footprint`] estimates what to ask for before that.
+pub fn check_within(input: &[u8], options: &Options, has_room: impl Fn(usize) -> bool) -> Result<Report, Error> {
+    run(input, options, &|plan| has_room(assemble::footprint(plan)))
+}
+
+fn run(input: &[u8], options: &Options, fits: &dyn Fn(&Plan) -> bool) -> Result<Report, Error> {
+    let check_one = |mut plan: Plan| {
         if let Some(sources) = &options.sources {
             let mismatch = source::attach(&mut plan, sources);
             plan.caveats.extend(mismatch);
         }
-        check_plan(&mut plan, options)
-    });
-    Ok(options.policy.conclude(plans.collect(), Vec::new()))
+        if !fits(&plan) {
+            return Err(Error::new(ErrorCode::TooLarge, "there is not enough memory to analyse it"));
+        }
+        Ok(check_plan(&mut plan, options))
+    };
+    let plans = read::read(input).and_then(|plans| plans.into_iter().map(check_one).collect());
+    Names::forget_recent();
+    Ok(options.policy.conclude(plans?, Vec::new()))
 }
 
 /// Masks a plan and reports on it.

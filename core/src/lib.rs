@@ -39,7 +39,7 @@
 //! | Explain one change, or the order of the steps | [`render::Why`], [`render::Order`] |
 //! | Turn the fixes into patches | [`fix::propose`] |
 //! | List and describe the rules | [`rules::RULES`] |
-//! | Estimate the memory that an input will take | [`read::footprint`] |
+//! | Work where memory can run out | [`read::footprint`], then [`check_within`] |
 //!
 //! An [`Error`] means that the input or the options could not be used. A plan with problems is
 //! no error, and nor is one that was understood only in part: its report has findings or caveats,
@@ -86,7 +86,7 @@ pub mod source;
 pub mod suggest;
 
 pub use analysis::Analysis;
-pub use check::check;
+pub use check::{check, check_within};
 pub use error::{Error, ErrorCode};
 pub use options::{Options, Request};
 pub use report::Report;

@@ -42,7 +42,7 @@ fn analyse(plan: &[u8], options: &[u8], out: &mut impl Write) -> Result<Option<u
         return Ok(None);
     }
     let request = Request::from_json(options)?;
-    let report = planlens_core::check(plan, &request.options)?;
+    let report = planlens_core::check_within(plan, &request.options, memory::claim)?;
     let written = render::write(&report, request.format, &request.style, out);
     Ok(written.ok().map(|()| report.exit_code()))
 }

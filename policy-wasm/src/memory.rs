@@ -4,6 +4,11 @@ use std::io;
 
 use planlens_core::read::footprint;
 
+/// The analysis makes a million small allocations, and this is twice as quick as the default.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// A parsed policy or baseline is many times the size of its text.
 const PER_OPTIONS_BYTE: usize = 40;
 /// The estimate reads an archive's index.
@@ -18,7 +23,8 @@ pub fn has_room_for(plan: &[u8], options: &[u8]) -> bool {
     claim(FOR_ESTIMATING) && claim(footprint(plan).saturating_add(for_options))
 }
 
-fn claim(bytes: usize) -> bool {
+/// Whether this many bytes can be had beside all that is in use.
+pub fn claim(bytes: usize) -> bool {
     let mut pieces = [const { Vec::<u8>::new() }; PIECES];
     let is_granted = pieces.iter_mut().all(|piece| piece.try_reserve_exact(bytes / PIECES).is_ok());
     // The optimiser may otherwise drop allocations that nothing uses.

@@ -8,7 +8,7 @@ use crate::plan::{Action, Reference, Resource, ResourceId};
 use crate::report::{Cause, Change, ChangeAction, Counts, Dependency};
 
 /// A plan with more changes than this gets brief diffs, which keeps its report quick to load.
-const MOST_FULL_DIFFS: usize = 1000;
+pub const MOST_FULL_DIFFS: usize = 1000;
 
 /// The plan's changes. `addresses` holds each resource's address as text.
 pub fn changes(

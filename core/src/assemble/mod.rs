@@ -1,8 +1,10 @@
 //! Turns an analysis and its findings into one plan's report.
 
 mod changes;
+mod footprint;
 mod headline;
 
+pub use footprint::footprint;
 pub use headline::headline;
 
 use crate::Analysis;

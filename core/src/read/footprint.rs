@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use memchr::{memchr_iter, memmem};
+use memchr::memmem::Finder;
 
 use crate::limits::MAX_INPUT_BYTES;
 
@@ -21,14 +21,17 @@ const UNPACKED_BEFORE_REFUSAL: usize = 32 << 20;
 /// Deflate cannot shrink data further than this.
 const GREATEST_RATIO: u64 = 1032;
 
+/// A large input is sampled in this many windows, since a full scan costs a tenth of the analysis.
+const WINDOWS: usize = 1024;
+const WINDOW_BYTES: usize = 1024;
+
 /// An estimate, on the high side, of the bytes needed to analyse `input` and write its report.
 pub fn footprint(input: &[u8]) -> usize {
     let costs = match unpacked_size(input) {
         Some(size) => vec![(size, PER_UNPACKED_BYTE), (size.min(MOST_DIFF_ROWS), PER_DIFF_ROW)],
         None => {
-            let count = |mark: &str| memmem::find_iter(input, mark).count();
-            let (values, lines) =
-                (memchr_iter(b',', input).count(), memchr_iter(b'\n', input).count());
+            let count = |mark: &str| estimate_count(input, mark);
+            let (values, lines) = (count(","), count("\n"));
             vec![
                 (input.len(), 2),
                 (count("\"actions\"") + count("_change\"") + count("  # "), PER_CHANGE),
@@ -39,6 +42,22 @@ pub fn footprint(input: &[u8]) -> usize {
         }
     };
     costs.iter().fold(BASE, |sum, (count, each)| sum.saturating_add(count.saturating_mul(*each)))
+}
+
+/// How often a mark occurs: exactly in a small input, and a little on the high side in a large one.
+fn estimate_count(input: &[u8], mark: &str) -> usize {
+    let finder = Finder::new(mark);
+    let stride = input.len() / WINDOWS;
+    if stride <= 2 * WINDOW_BYTES {
+        return finder.find_iter(input).count();
+    }
+    let in_window = |(number, chunk): (usize, &[u8])| {
+        // The window moves about in its chunk, so as not to keep step with a repeating input.
+        let start = number.wrapping_mul(0x9e37_79b1) % (stride - WINDOW_BYTES);
+        finder.find_iter(&chunk[start..start + WINDOW_BYTES]).count()
+    };
+    let seen: usize = input.chunks_exact(stride).take(WINDOWS).enumerate().map(in_window).sum();
+    (seen + seen / 8).saturating_mul(stride.div_ceil(WINDOW_BYTES))
 }
 
 /// The size that an archive states for its content.
@@ -54,4 +73,19 @@ fn unpacked_size(input: &[u8]) -> Option<usize> {
     };
     let size = usize::try_from(stated.min(input.len() as u64 * GREATEST_RATIO)).ok();
     Some(size.filter(|&size| size <= MAX_INPUT_BYTES).unwrap_or(UNPACKED_BEFORE_REFUSAL))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sampled_count_is_close_and_not_low() {
+        for period in [16, 1000, 4096] {
+            let input = format!("{:period$}", "\"actions\"").repeat((4 << 20) / period);
+            let exact = input.len() / period;
+            let estimate = estimate_count(input.as_bytes(), "\"actions\"");
+            assert!((exact..exact * 3 / 2).contains(&estimate), "{estimate} for {exact}");
+        }
+    }
 }
