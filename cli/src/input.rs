@@ -32,7 +32,7 @@ impl Input {
         options.source.clone_from(&self.name);
         self.read()
             .inspect(|bytes| grow_memory_for(bytes))
-            .and_then(|bytes| planlens_core::check(&bytes, options))
+            .and_then(|bytes| planlens_core::check_owned(bytes, options))
             .map_err(|error| InputError { source: self.name.clone(), error })
     }
 }

@@ -13,28 +13,47 @@ use crate::{Analysis, Error, ErrorCode, Options, Report, assemble, mask, read, r
 /// # Ok::<(), planlens_core::Error>(())
 /// ```
 pub fn check(input: &[u8], options: &Options) -> Result<Report, Error> {
-    run(input, options, &|_| true)
+    analyse(read::read(input), options, &|_| true)
+}
+
+/// [`check`], for a caller that is done with the input. It is freed as soon as it has been read,
+/// which lowers the peak memory by about its size.
+pub fn check_owned(input: Vec<u8>, options: &Options) -> Result<Report, Error> {
+    let plans = read::read(&input);
+    drop(input);
+    analyse(plans, options, &|_| true)
 }
 
 /// [`check`], for a host whose memory can run out. After reading, it asks `has_room` for the bytes
 /// that each plan's analysis will take, and gives [`ErrorCode::TooLarge`] if the answer is no.
 /// [`read::footprint`] estimates what to ask for before that.
-pub fn check_within(input: &[u8], options: &Options, has_room: impl Fn(usize) -> bool) -> Result<Report, Error> {
-    run(input, options, &|plan| has_room(assemble::footprint(plan)))
+pub fn check_within(
+    input: &[u8],
+    options: &Options,
+    has_room: impl Fn(usize) -> bool,
+) -> Result<Report, Error> {
+    analyse(read::read(input), options, &|plan| has_room(assemble::footprint(plan)))
 }
 
-fn run(input: &[u8], options: &Options, fits: &dyn Fn(&Plan) -> bool) -> Result<Report, Error> {
+fn analyse(
+    plans: Result<Vec<Plan>, Error>,
+    options: &Options,
+    fits: &dyn Fn(&Plan) -> bool,
+) -> Result<Report, Error> {
     let check_one = |mut plan: Plan| {
         if let Some(sources) = &options.sources {
             let mismatch = source::attach(&mut plan, sources);
             plan.caveats.extend(mismatch);
         }
         if !fits(&plan) {
-            return Err(Error::new(ErrorCode::TooLarge, "there is not enough memory to analyse it"));
+            return Err(Error::new(
+                ErrorCode::TooLarge,
+                "there is not enough memory to analyse it",
+            ));
         }
         Ok(check_plan(&mut plan, options))
     };
-    let plans = read::read(input).and_then(|plans| plans.into_iter().map(check_one).collect());
+    let plans = plans.and_then(|plans| plans.into_iter().map(check_one).collect());
     Names::forget_recent();
     Ok(options.policy.conclude(plans?, Vec::new()))
 }

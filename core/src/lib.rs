@@ -86,7 +86,7 @@ pub mod source;
 pub mod suggest;
 
 pub use analysis::Analysis;
-pub use check::{check, check_within};
+pub use check::{check, check_owned, check_within};
 pub use error::{Error, ErrorCode};
 pub use options::{Options, Request};
 pub use report::Report;

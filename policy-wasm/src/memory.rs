@@ -15,6 +15,7 @@ const PER_OPTIONS_BYTE: usize = 40;
 const FOR_ESTIMATING: usize = 2 << 20;
 /// Room is claimed in pieces, so that what earlier calls freed is reused even if it has gaps.
 const PIECES: usize = 16;
+const SHORT_WRITE: usize = 12;
 
 /// Whether the analysis can be expected to fit. The room is claimed and given back to the
 /// allocator, which also spares the analysis from growing the memory in many slow steps.
@@ -49,7 +50,12 @@ impl io::Write for Buffer {
 
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.0.try_reserve(bytes.len())?;
-        self.0.extend_from_slice(bytes);
+        // JSON is written in tiny pieces, and `memory.copy` is a slow call out of the module.
+        if bytes.len() <= SHORT_WRITE {
+            bytes.iter().for_each(|byte| self.0.push(*byte));
+        } else {
+            self.0.extend_from_slice(bytes);
+        }
         Ok(())
     }
 

@@ -38,7 +38,8 @@ fn diff_weight(resource: &Resource, is_full: bool) -> usize {
 fn weight(value: &Value) -> usize {
     let text = value.as_str().unwrap_or_default();
     let is_document = text.trim_start().starts_with(['{', '[']);
-    let separators = if is_document { text.bytes().filter(|byte| b",[{".contains(byte)).count() } else { 0 };
+    let separators =
+        if is_document { text.bytes().filter(|byte| b",[{".contains(byte)).count() } else { 0 };
     let own = (text.len().saturating_mul(PER_TEXT_BYTE))
         .saturating_add(separators.saturating_mul(PER_DOCUMENT_SEPARATOR))
         .saturating_add(if value.is_blank() { 0 } else { PER_VALUE });

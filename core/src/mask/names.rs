@@ -50,7 +50,8 @@ pub fn is_payload(attribute: &str) -> bool {
 
 /// Whether a text, such as a script, a URL or a JSON document, has a secret written into it.
 pub fn embeds_a_secret(text: &str) -> bool {
-    if !text.bytes().any(|byte| matches!(byte, b'=' | b' ' | b'"' | b'@')) {
+    let bytes = text.as_bytes();
+    if memchr::memchr3(b'=', b' ', b'"', bytes).or_else(|| memchr::memchr(b'@', bytes)).is_none() {
         return false;
     }
     text.contains("PRIVATE KEY-----") || has_url_password(text) || assigns_a_secret(text)

@@ -2,15 +2,13 @@
 //! that halves a plan's memory, and keeps the names in the processor's cache.
 
 use std::cell::RefCell;
-use std::hash::BuildHasher;
+use std::num::NonZeroU8;
 use std::sync::Arc;
-
-use rustc_hash::FxBuildHasher;
 
 use super::Text;
 
 /// A longer list is a map rather than a type's attributes. It is bisected, and never shared.
-const MOST_SHARED_NAMES: usize = 256;
+const MOST_SHARED_NAMES: usize = 255;
 const RECENT_LISTS: usize = 1024;
 
 thread_local! {
@@ -22,35 +20,32 @@ thread_local! {
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Names {
     list: Box<[Text]>,
-    /// Each name's [`digest`], so that a search compares few whole names.
-    digests: Box<[u8]>,
+    /// A hash table of positions, at most half full. Empty for a list that is not shared.
+    table: Box<[Option<NonZeroU8>]>,
 }
 
 impl Names {
     /// The shared form of a list that is sorted and has no repeats.
     pub fn share(list: Box<[Text]>) -> Arc<Self> {
-        let digests = list.iter().map(|name| digest(name)).collect();
-        let names = Self { list, digests };
-        if names.list.len() > MOST_SHARED_NAMES {
-            return Arc::new(names);
+        if list.len() > MOST_SHARED_NAMES {
+            return Arc::new(Self { list, table: Box::default() });
         }
-        RECENT.with_borrow_mut(|recent| {
-            recent.resize(RECENT_LISTS, None);
-            let slot = &mut recent[slot_of(&names.digests)];
-            match slot {
-                Some(known) if **known == names => known.clone(),
-                _ => slot.insert(Arc::new(names)).clone(),
-            }
+        Self::recall(&list).unwrap_or_else(|| {
+            let names = Arc::new(Self { table: table(&list), list });
+            RECENT.with_borrow_mut(|recent| {
+                recent.resize(RECENT_LISTS, None);
+                recent[slot_of(&names.list)] = Some(names.clone());
+            });
+            names
         })
     }
 
     /// The list with exactly these names in this order, if one was shared of late.
     pub fn recall(names: &[impl AsRef<str>]) -> Option<Arc<Self>> {
-        let mut buffer = [0; MOST_SHARED_NAMES];
-        let digests = buffer.get_mut(..names.len())?;
-        digests.iter_mut().zip(names).for_each(|(byte, name)| *byte = digest(name.as_ref()));
-        let known = RECENT.with_borrow(|recent| recent.get(slot_of(digests))?.clone())?;
-        known.list.iter().map(Text::as_str).eq(names.iter().map(AsRef::as_ref)).then_some(known)
+        let known = RECENT.with_borrow(|recent| recent.get(slot_of(names))?.clone())?;
+        let mut pairs = known.list.iter().zip(names);
+        let is_same = known.list.len() == names.len() && pairs.all(|(a, b)| a == b.as_ref());
+        is_same.then_some(known)
     }
 
     /// Lets go of the recent lists, so that nothing of a plan outlives its analysis.
@@ -66,22 +61,43 @@ impl Names {
         if self.list.len() > MOST_SHARED_NAMES {
             return self.list.binary_search_by(|other| other.as_str().cmp(name)).ok();
         }
-        memchr::memchr_iter(digest(name), &self.digests).find(|at| self.list[*at] == name)
+        let mut slot = hash(name);
+        loop {
+            let at = usize::from(self.table[slot & (self.table.len() - 1)]?.get()) - 1;
+            if self.list[at] == name {
+                return Some(at);
+            }
+            slot += 1;
+        }
     }
 }
 
-fn digest(name: &str) -> u8 {
-    let bytes = name.as_bytes();
-    let [first, middle, last] = match bytes {
-        [] => [0; 3],
-        _ => [0, bytes.len() / 2, bytes.len() - 1].map(|at| bytes[at]),
-    };
-    let word = u32::from_le_bytes([first, middle, last, bytes.len() as u8]);
-    (word.wrapping_mul(0x9e37_79b1) >> 24) as u8
+/// Positions count from one.
+fn table(list: &[Text]) -> Box<[Option<NonZeroU8>]> {
+    let mut table = vec![None; (2 * list.len()).next_power_of_two()];
+    let last = table.len() - 1;
+    for (name, position) in list.iter().zip(1..=u8::MAX) {
+        let mut slot = hash(name);
+        while table[slot & last].is_some() {
+            slot += 1;
+        }
+        table[slot & last] = NonZeroU8::new(position);
+    }
+    table.into()
 }
 
-fn slot_of(digests: &[u8]) -> usize {
-    FxBuildHasher.hash_one(digests) as usize % RECENT_LISTS
+/// A few bytes tell most attribute names apart, and a list is too short for clashes to cost much.
+fn hash(name: &str) -> usize {
+    let bytes = name.as_bytes();
+    let Some((&first, &last)) = bytes.first().zip(bytes.last()) else { return 0 };
+    let word = u32::from_le_bytes([first, bytes[bytes.len() / 2], last, bytes.len() as u8]);
+    (word.wrapping_mul(0x9e37_79b1) >> 16) as usize
+}
+
+fn slot_of(names: &[impl AsRef<str>]) -> usize {
+    let ends = names.first().into_iter().chain(names.get(names.len() / 2)).chain(names.last());
+    ends.fold(names.len(), |sum, name| sum.wrapping_mul(31).wrapping_add(hash(name.as_ref())))
+        % RECENT_LISTS
 }
 
 #[cfg(test)]
@@ -102,9 +118,9 @@ mod tests {
     }
 
     #[test]
-    fn names_with_one_digest_are_told_apart() {
+    fn names_with_one_hash_are_told_apart() {
         let (one, other) = ("a1c1e", "a2c2e");
-        assert_eq!(digest(one), digest(other));
+        assert_eq!(hash(one), hash(other));
         assert_eq!(share(&[one]).position(other), None);
         assert_eq!(Names::recall(&[other]), None);
         assert_eq!(share(&[other]).list(), [other]);

@@ -1,5 +1,7 @@
 //! Paths to an attribute inside a resource.
 
+use smallvec::SmallVec;
+
 use super::{Text, Value, is_identifier, quote};
 
 /// One step of a [`Path`].
@@ -47,7 +49,7 @@ impl Path {
             PathStep::Name(name) => Some(name.as_str()),
             PathStep::Index(_) => None,
         });
-        names.collect::<Vec<_>>().join(".")
+        names.collect::<SmallVec<[_; 4]>>().join(".")
     }
 
     /// The value that the path leads to.

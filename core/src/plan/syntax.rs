@@ -20,8 +20,18 @@ pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(is_name_char)
 }
 
+/// The ASCII characters of names. Every address in a plan is scanned with it.
+static IS_NAME_BYTE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+        byte += 1;
+    }
+    table
+};
+
 fn is_name_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || c == '-' || (!c.is_ascii() && c.is_alphanumeric())
+    if c.is_ascii() { IS_NAME_BYTE[c as usize] } else { c.is_alphanumeric() }
 }
 
 /// The text as an HCL string literal, escaped as Terraform escapes instance keys.
@@ -101,8 +111,7 @@ pub fn traversal(text: &str) -> (SmallVec<[Segment<'_>; 12]>, &str) {
 }
 
 fn name(text: &str) -> Option<(Segment<'_>, &str)> {
-    let ascii =
-        text.bytes().take_while(|byte| byte.is_ascii() && is_name_char(char::from(*byte))).count();
+    let ascii = text.bytes().take_while(|byte| IS_NAME_BYTE[usize::from(*byte)]).count();
     let length = text[ascii..].find(|c| !is_name_char(c)).map_or(text.len(), |more| ascii + more);
     let (name, rest) = text.split_at(length);
     (!name.is_empty()).then_some((Segment::Name(name), rest))

@@ -85,22 +85,10 @@ impl Acyclic {
         let mut is_bypassed = vec![false; users.len()];
         self.sorted.retain(|&node| is_step(node) || users[node as usize] > 0);
         for &node in &self.sorted {
-            let mut direct = Inputs::new();
-            for earlier in std::mem::take(&mut self.predecessors[node as usize]) {
-                match (is_bypassed[earlier as usize], users[earlier as usize]) {
-                    (false, _) => direct.push(earlier),
-                    (true, 1) if direct.is_empty() => {
-                        direct = std::mem::take(&mut self.predecessors[earlier as usize])
-                    }
-                    (true, _) => direct.extend_from_slice(&self.predecessors[earlier as usize]),
-                }
-            }
-            direct.sort_unstable();
-            direct.dedup();
-            let (inputs, outputs) = (direct.len(), users[node as usize]);
+            let inputs = skip_bypassed(&mut self.predecessors, node, &is_bypassed, &users);
+            let outputs = users[node as usize];
             is_bypassed[node as usize] =
                 !is_step(node) && inputs.saturating_mul(outputs) <= inputs + outputs;
-            self.predecessors[node as usize] = direct;
         }
         self.sorted.retain(|node| !is_bypassed[*node as usize]);
     }
@@ -136,6 +124,33 @@ impl Acyclic {
             self.predecessors[node as usize] = direct;
         }
     }
+}
+
+/// Replaces each bypassed input of a node by its own inputs. Returns how many the node has then.
+fn skip_bypassed(
+    predecessors: &mut [Inputs],
+    node: Node,
+    is_bypassed: &[bool],
+    users: &[usize],
+) -> usize {
+    let mut direct = std::mem::take(&mut predecessors[node as usize]);
+    if direct.iter().any(|earlier| is_bypassed[*earlier as usize]) {
+        for &earlier in std::mem::take(&mut direct).iter() {
+            let further = &mut predecessors[earlier as usize];
+            match (is_bypassed[earlier as usize], users[earlier as usize]) {
+                (false, _) => direct.push(earlier),
+                (true, 1) if direct.is_empty() => direct = std::mem::take(further),
+                (true, _) => further.iter().for_each(|input| direct.push(*input)),
+            }
+        }
+    }
+    if direct.len() > 1 {
+        direct.sort_unstable();
+        direct.dedup();
+    }
+    let count = direct.len();
+    predecessors[node as usize] = direct;
+    count
 }
 
 fn components(draft: &Draft) -> Vec<Vec<Node>> {
