@@ -4,7 +4,7 @@ use std::io;
 
 use planlens_core::read::footprint;
 
-/// The analysis makes a million small allocations, and this is twice as quick as the default.
+/// The analysis makes a million small allocations, and this is quicker than the default.
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -11,6 +11,11 @@ mod ui;
 pub use props::{AppProps, Example, Open, Selected, Shared, Theme};
 pub use ui::App;
 
+/// Smaller and quicker than the default.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// The viewer's stylesheet, for the host to adopt into its shadow root.
 pub const STYLES: &str = concat!(
     include_str!("../styles/theme.css"),
