@@ -22,7 +22,7 @@ use clap::{CommandFactory, Parser};
 use args::{Cli, Command};
 
 /// It asks for huge pages, and a large plan otherwise spends a quarter of its time in page faults.
-#[cfg(not(target_family = "wasm"))]
+#[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

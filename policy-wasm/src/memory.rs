@@ -49,7 +49,9 @@ impl io::Write for Buffer {
     }
 
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.0.try_reserve(bytes.len())?;
+        if self.0.capacity() - self.0.len() < bytes.len() {
+            self.0.try_reserve(bytes.len())?;
+        }
         // JSON is written in tiny pieces, and `memory.copy` is a slow call out of the module.
         if bytes.len() <= SHORT_WRITE {
             bytes.iter().for_each(|byte| self.0.push(*byte));

@@ -44,7 +44,8 @@ impl Names {
     pub fn recall(names: &[impl AsRef<str>]) -> Option<Arc<Self>> {
         let known = RECENT.with_borrow(|recent| recent.get(slot_of(names))?.clone())?;
         let mut pairs = known.list.iter().zip(names);
-        let is_same = known.list.len() == names.len() && pairs.all(|(a, b)| a == b.as_ref());
+        let is_same =
+            known.list.len() == names.len() && pairs.all(|(a, b)| are_equal(a, b.as_ref()));
         is_same.then_some(known)
     }
 
@@ -64,12 +65,34 @@ impl Names {
         let mut slot = hash(name);
         loop {
             let at = usize::from(self.table[slot & (self.table.len() - 1)]?.get()) - 1;
-            if self.list[at] == name {
+            if are_equal(&self.list[at], name) {
                 return Some(at);
             }
             slot += 1;
         }
     }
+}
+
+/// `==` calls memcmp, which goes a byte at a time in WebAssembly.
+#[inline(always)]
+fn are_equal(a: &str, b: &str) -> bool {
+    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    let word = |bytes: &[u8; 8]| u64::from_ne_bytes(*bytes);
+    if a.len() != b.len() {
+        return false;
+    }
+    let Some((a_end, b_end)) = a.last_chunk().zip(b.last_chunk()) else {
+        return a.iter().zip(b).all(|(a, b)| a == b);
+    };
+    while let (Some((a_start, a_rest)), Some((b_start, b_rest))) =
+        (a.split_first_chunk(), b.split_first_chunk())
+    {
+        if word(a_start) != word(b_start) {
+            return false;
+        }
+        (a, b) = (a_rest, b_rest);
+    }
+    word(a_end) == word(b_end)
 }
 
 /// Positions count from one.
@@ -125,6 +148,18 @@ mod tests {
         assert_eq!(Names::recall(&[other]), None);
         assert_eq!(share(&[other]).list(), [other]);
         assert_eq!(share(&[one, other]).position(other), Some(1));
+    }
+
+    #[test]
+    fn a_difference_in_any_byte_counts() {
+        let name = "instance_market_options";
+        for length in 1..=name.len() {
+            let name = &name[..length];
+            assert!(are_equal(name, name) && !are_equal(name, &name[1..]));
+            for at in 0..length {
+                assert!(!are_equal(name, &[&name[..at], "?", &name[at + 1..]].concat()));
+            }
+        }
     }
 
     #[test]

@@ -99,6 +99,7 @@ fn list(names: &Option<Arc<Names>>) -> &[Text] {
 }
 
 /// Names mostly differ in their first byte, and testing it spares a call to memcmp.
+#[inline(always)]
 fn compare(a: &str, b: &str) -> Ordering {
     a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
 }

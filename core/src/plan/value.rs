@@ -100,6 +100,7 @@ impl Value {
         names.iter().map(Text::as_str).zip(values)
     }
 
+    #[inline(always)]
     pub(super) fn columns(&self) -> (&[Text], &[Value]) {
         match self {
             Self::Object(object) => (object.names(), object.values()),
@@ -108,6 +109,7 @@ impl Value {
     }
 
     /// The elements of a list, or the values of an object.
+    #[inline(always)]
     pub(crate) fn children(&self) -> &[Value] {
         match self {
             Self::Object(object) => object.values(),
@@ -116,6 +118,7 @@ impl Value {
     }
 
     /// The text of a string or number.
+    #[inline(always)]
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::String(text) | Self::Number(text) => Some(text),
@@ -143,6 +146,7 @@ impl Value {
     }
 
     /// Whether the value is null or empty. Providers use these interchangeably for "not set".
+    #[inline(always)]
     pub fn is_blank(&self) -> bool {
         match self {
             Self::Null => true,
