@@ -3,6 +3,7 @@
 mod address;
 mod apply_log;
 mod config;
+mod id;
 mod names;
 mod object;
 mod path;
@@ -18,6 +19,7 @@ pub use config::{
     Argument, Config, Expression, Lifecycle, Module, ModuleCall, Output, Provider, ResourceBlock,
     block_name,
 };
+pub(crate) use id::id_fingerprint;
 pub(crate) use names::Names;
 pub use object::Object;
 pub(crate) use object::{PerNames, paired_members};

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::plan::{Action, Fingerprint, Plan, Resource, ResourceId, Value};
+use crate::plan::{Action, Fingerprint, Plan, Resource, ResourceId, Value, id_fingerprint};
 
 /// The attributes by which providers refer to an object.
 const IDENTIFIERS: [&str; 3] = ["id", "arn", "self_link"];
@@ -131,7 +131,7 @@ fn is_forcing(resource: &Resource, attribute: &str) -> bool {
 fn identity(value: &Value) -> Option<Fingerprint> {
     match value {
         Value::String(text) if matches!(text.as_str(), "" | "true" | "false" | "0") => None,
-        Value::String(_) | Value::Sensitive(_) => value.fingerprint(),
+        Value::String(_) | Value::Sensitive(_) => id_fingerprint(value),
         _ => None,
     }
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Context;
 use crate::catalog::{Truth, matches_name, select};
 use crate::graph::Link;
-use crate::plan::{Action, Fingerprint, Resource, ResourceId, Value};
+use crate::plan::{Action, Fingerprint, Resource, ResourceId, Value, id_fingerprint};
 use crate::report::LinkReason;
 
 const IDENTIFIERS: [&str; 4] = ["id", "arn", "name", "self_link"];
@@ -66,26 +66,13 @@ impl Time {
     }
 }
 
-/// One fingerprint for the spellings of an id: Azure varies the case, and Google takes URLs.
-fn normalised(value: &Value) -> Option<Fingerprint> {
-    let Some(text) = value.as_str() else {
-        return value.fingerprint();
-    };
-    if text.starts_with("/subscriptions/") {
-        return Some(Fingerprint::of_text(&text.to_lowercase()));
-    }
-    let path = text.starts_with("https://").then(|| text.find("/projects/")).flatten();
-    let text = path.and_then(|at| text[at + 1..].split('?').next()).unwrap_or(text);
-    (!text.is_empty()).then(|| Fingerprint::of_text(text))
-}
-
 impl<'a> Context<'a> {
     fn identifiers(&self, id: ResourceId, time: Time) -> &[Identifier<'a>] {
         self.identifiers[id][time as usize].get_or_init(|| {
             let values = time.values(self.resource(id));
             let extra = self.facts(id).iter().flat_map(|facts| &facts.known_by).map(String::as_str);
             let found = IDENTIFIERS.into_iter().chain(extra).flat_map(|path| values.select(path));
-            found.filter_map(|value| Some((value, normalised(value)?))).collect()
+            found.filter_map(|value| Some((value, id_fingerprint(value)?))).collect()
         })
     }
 
@@ -96,7 +83,7 @@ impl<'a> Context<'a> {
             for id in self.managed_of(types) {
                 let resource = self.resource(id);
                 let values = select(time.values(resource), path);
-                for held in values.iter().filter_map(|value| normalised(value)) {
+                for held in values.iter().filter_map(|value| id_fingerprint(value)) {
                     holdings.by_value.entry(held).or_default().push(id);
                 }
                 if resource.action == Action::NoOp && values.contains(&&Value::Hidden) {
@@ -242,7 +229,7 @@ impl<'a> Context<'a> {
 
     /// Whether a value is an id or name that `id` has now.
     fn is_identifier_of(&self, id: ResourceId, value: &Value) -> bool {
-        normalised(value).is_some_and(|name| self.goes_by(id, name))
+        id_fingerprint(value).is_some_and(|name| self.goes_by(id, name))
     }
 
     fn goes_by(&self, id: ResourceId, name: Fingerprint) -> bool {
@@ -262,7 +249,7 @@ impl<'a> Context<'a> {
         let owners = IDENTIFIERS.into_iter().find_map(|path| {
             self.holdings(type_name, path, Time::Now)
                 .by_value
-                .get(&normalised(value)?)?
+                .get(&id_fingerprint(value)?)?
                 .first()
                 .copied()
         });

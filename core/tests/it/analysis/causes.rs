@@ -160,3 +160,17 @@ fn a_zero_that_goes_away_is_removed_and_one_that_turns_null_is_not_a_change() {
         (DiffKind::Unchanged, vec![DiffKind::Removed, DiffKind::Added])
     );
 }
+
+#[test]
+fn an_id_is_matched_in_each_spelling_that_its_cloud_uses() {
+    let network = "projects/p1/global/networks/main";
+    for (id, held) in [
+        ("/subscriptions/s1/resourceGroups/App", "/subscriptions/s1/resourcegroups/app".to_owned()),
+        (network, format!("https://www.googleapis.com/compute/v1/{network}")),
+    ] {
+        let owner = replaced("t.owner", id, "name", json!("a"), json!("b"));
+        let holder = replaced("t.holder", "h-1", "parent", json!(held), Value::Null);
+        let report = report(&[owner, holder], json!({}));
+        assert_eq!(change(&report, "t.holder").root_causes, ["t.owner"], "{held}");
+    }
+}
