@@ -25,19 +25,25 @@ pub const RULE: Rule = Rule {
     check,
 };
 
+/// One name can be claimed in every region and account, so only this many claims are weighed.
+const MOST_CLAIMANTS: usize = 256;
+
 fn check(cx: &Context<'_>) -> Vec<Draft> {
     let key_of = |id, values, entry: &Entry<Reserved>| {
         Some((cx.type_of(id), keys::identity(values, &entry.detail.key, &entry.detail.scope)?))
     };
     let created =
         || cx.entries(|facts| &facts.reserved).filter(|(id, _)| cx.resource(*id).is_created());
-    let claims: FxHashMap<_, _> = created()
-        .filter_map(|(id, entry)| Some((key_of(id, &cx.resource(id).after, entry)?, id)))
-        .collect();
+    let mut claims: FxHashMap<_, Vec<ResourceId>> = FxHashMap::default();
+    for (id, entry) in created() {
+        if let Some(key) = key_of(id, &cx.resource(id).after, entry) {
+            claims.entry(key).or_default().push(id);
+        }
+    }
     let deleted = cx.deleted_entries(|facts| &facts.reserved).filter_map(|(id, entry)| {
-        let claimant =
-            key_of(id, &cx.resource(id).before, entry).and_then(|key| claims.get(&key)).copied();
-        let other = claimant.filter(|&other| other != id && cx.may_share_place(id, other));
+        let claimants = key_of(id, &cx.resource(id).before, entry).and_then(|key| claims.get(&key));
+        let mut claimants = claimants.into_iter().flatten().copied().take(MOST_CLAIMANTS);
+        let other = claimants.find(|&other| other != id && cx.may_share_place(id, other));
         reserved(cx, id, other.or_else(|| cx.renames().get(&id).map(|rename| rename.to)), entry)
     });
     let logged = created().filter_map(|(id, entry)| refused_in_log(cx, id, entry));

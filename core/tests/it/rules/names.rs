@@ -126,3 +126,22 @@ fn a_bucket_that_stays_in_its_region_frees_its_name() {
         .planning(json!({"region": "?"}));
     assert_eq!(alarms(&[change]), ["error data-loss aws_s3_bucket.logs"]);
 }
+
+#[test]
+fn a_namesake_in_another_region_does_not_hide_a_reserved_name() {
+    let secret = |note| json!({"name": "api", "recovery_window_in_days": 30, "description": note});
+    let arn = "arn:aws:secretsmanager:eu-west-1:123456789012:secret:api";
+    let old = delete(
+        "aws_secretsmanager_secret.old",
+        json!({"name": "api", "recovery_window_in_days": 30, "arn": arn}),
+    );
+    for (here, abroad) in [("a", "b"), ("b", "a")] {
+        let [here, abroad] = [here, abroad].map(|name| format!("aws_secretsmanager_secret.{name}"));
+        let plan = [
+            old.clone(),
+            create(&here, secret("here")),
+            create(&abroad, secret("abroad")).through("aws.us"),
+        ];
+        assert_eq!(only("name-reserved", &plan).address, here);
+    }
+}
