@@ -59,7 +59,7 @@ pub struct CheckArgs {
     /// The root module's folder in the repository, for annotations [default: --source, or the plan's]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub root: Option<String>,
-    /// The file to annotate when a finding's line is not known [default: the plan]
+    /// The file to annotate when a finding's line is not known
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub anchor: Option<String>,
     /// The most bytes of Markdown to write [default: what a GitHub comment holds]

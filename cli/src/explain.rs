@@ -4,6 +4,7 @@ use std::io::Write;
 
 use planlens_core::catalog::Catalog;
 use planlens_core::render::{self, Style, write_json};
+use planlens_core::report::CaveatCode;
 use planlens_core::rules::{self, RULES, Rule};
 use planlens_core::suggest::closest;
 use serde_json::{Value, json};
@@ -25,6 +26,11 @@ pub fn run(args: &ExplainArgs, style: &Style) -> Result<(), Failure> {
 }
 
 fn find(id: &str) -> Result<&'static Rule, String> {
+    if serde_json::from_value::<CaveatCode>(id.into()).is_ok() {
+        return Err(format!(
+            "`{id}` is a caveat, not a rule; its message in the report says what was not seen"
+        ));
+    }
     rules::find(id).ok_or_else(|| match closest(id, RULES.iter().map(|rule| rule.id)).first() {
         Some(near) => format!("unknown rule `{id}`; did you mean `{near}`?"),
         None => format!("unknown rule `{id}`; `planlens explain` lists the built-in ones"),

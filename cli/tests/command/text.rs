@@ -81,6 +81,7 @@ fn explain_covers_every_rule() {
     }
     assert_eq!(folder.run("explain data-loss --format json").json()["id"], "data-loss");
     folder.run("explain dataloss").assert_refused("did you mean `data-loss`");
+    folder.run("explain incomplete").assert_refused("is a caveat, not a rule");
 }
 
 #[test]

@@ -9,7 +9,7 @@ pub use headline::headline;
 
 use crate::Analysis;
 use crate::plan::{Action, ResourceId, Tool};
-use crate::report::{Caveat, CaveatCode, Finding, OrderQuality, PlanReport, Step};
+use crate::report::{Caveat, CaveatCode, Finding, InputForm, OrderQuality, PlanReport, Step};
 
 /// The report before the policy has had its say, and so without a verdict or a headline.
 pub fn plan_report(analysis: &Analysis<'_>, source: &str, findings: Vec<Finding>) -> PlanReport {
@@ -90,9 +90,12 @@ fn caveats(analysis: &Analysis<'_>, addresses: &[String]) -> Vec<Caveat> {
         caveats.push(Caveat::new(CaveatCode::UnknownAction, message));
     }
     if let Some(which) = some_of(&|id| analysis.causes.of(*id).is_unmarked) {
-        let message = format!(
-            "The input does not mark what forces the replacement of {which}, so that is worked out from the diff."
-        );
+        let outcome = match analysis.plan.input {
+            InputForm::Stream | InputForm::ApplyLog => "and has no diff to work that out from",
+            _ => "so that is worked out from the diff",
+        };
+        let message =
+            format!("The input does not mark what forces the replacement of {which}, {outcome}.");
         caveats.push(Caveat::new(CaveatCode::UnmarkedCauses, message));
     }
     caveats
