@@ -10,21 +10,32 @@ export function startPolicy() {
   const { memory, alloc, dealloc, check } = new WebAssembly.Instance(policyModule).exports;
 
   function copyIn(contents) {
-    const bytes = Buffer.from(contents);
+    const bytes = Buffer.isBuffer(contents) ? contents : Buffer.from(contents);
     const pointer = alloc(bytes.length) >>> 0;
     new Uint8Array(memory.buffer).set(bytes, pointer);
     return [pointer, bytes.length];
   }
 
+  function reply(plan, options = "") {
+    const inputs = [copyIn(plan), copyIn(options)];
+    const packed = BigInt.asUintN(64, check(...inputs.flat()));
+    const output = [Number(packed >> 32n), Number(packed & 0xffffffffn)];
+    const text = Buffer.from(memory.buffer, ...output).toString();
+    for (const block of [...inputs, output]) dealloc(...block);
+    return text;
+  }
+
+  /** Takes all the memory but this much. The pages are never written, so they cost address space only. */
+  function leaveFree(bytes) {
+    const spared = alloc(bytes);
+    for (let size = 2 ** 30; size >= 2 ** 17; size /= 2) while (alloc(size) !== 0);
+    dealloc(spared, bytes);
+  }
+
   return {
     memoryBytes: () => memory.buffer.byteLength,
-    check(plan, options = "") {
-      const inputs = [copyIn(plan), copyIn(options)];
-      const packed = BigInt.asUintN(64, check(...inputs.flat()));
-      const output = [Number(packed >> 32n), Number(packed & 0xffffffffn)];
-      const text = Buffer.from(memory.buffer, ...output).toString();
-      for (const block of [...inputs, output]) dealloc(...block);
-      return JSON.parse(text);
-    },
+    leaveFree,
+    reply,
+    check: (plan, options) => JSON.parse(reply(plan, options)),
   };
 }

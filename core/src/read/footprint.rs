@@ -10,9 +10,13 @@ use crate::limits::MAX_INPUT_BYTES;
 const BASE: usize = 8 << 20;
 /// A change's share of the model, the graphs and the written report.
 const PER_CHANGE: usize = 4096;
+const PER_RESOURCE: usize = 512;
 const PER_JSON_VALUE: usize = 40;
+/// An object whose names no other one shares.
+const PER_JSON_OBJECT: usize = 128;
 const PER_TEXT_LINE: usize = 150;
-/// A value that is shown in a diff costs this much more, but a large plan shows few of them.
+/// A value that is shown in a diff costs this much more. Only the plan itself tells whether more
+/// than this many are, so `check_within` asks again.
 const PER_DIFF_ROW: usize = 450;
 const MOST_DIFF_ROWS: usize = 50_000;
 const PER_UNPACKED_BYTE: usize = 6;
@@ -31,11 +35,14 @@ pub fn footprint(input: &[u8]) -> usize {
         Some(size) => vec![(size, PER_UNPACKED_BYTE), (size.min(MOST_DIFF_ROWS), PER_DIFF_ROW)],
         None => {
             let count = |mark: &str| estimate_count(input, mark);
+            let filled = |open, empty| count(open).saturating_sub(count(empty));
             let (values, lines) = (count(","), count("\n"));
             vec![
                 (input.len(), 2),
                 (count("\"actions\"") + count("_change\"") + count("  # "), PER_CHANGE),
-                (values, PER_JSON_VALUE),
+                (count("\"address\""), PER_RESOURCE),
+                (values + filled("[", "[]"), PER_JSON_VALUE),
+                (filled("{", "{}"), PER_JSON_OBJECT),
                 (if input.starts_with(b"{\n") { 0 } else { lines }, PER_TEXT_LINE),
                 ((values + lines).min(MOST_DIFF_ROWS), PER_DIFF_ROW),
             ]
@@ -51,12 +58,12 @@ fn estimate_count(input: &[u8], mark: &str) -> usize {
     if stride <= 2 * WINDOW_BYTES {
         return finder.find_iter(input).count();
     }
-    let in_window = |(number, chunk): (usize, &[u8])| {
-        // The window moves about in its chunk, so as not to keep step with a repeating input.
-        let start = number.wrapping_mul(0x9e37_79b1) % (stride - WINDOW_BYTES);
-        finder.find_iter(&chunk[start..start + WINDOW_BYTES]).count()
+    let in_window = |number: usize| {
+        // The windows are unevenly spaced, so as not to keep step with a repeating input.
+        let rest = &input[number * stride + number.wrapping_mul(0x9e37_79b1) % stride..];
+        finder.find_iter(&rest[..rest.len().min(WINDOW_BYTES + mark.len() - 1)]).count()
     };
-    let seen: usize = input.chunks_exact(stride).take(WINDOWS).enumerate().map(in_window).sum();
+    let seen: usize = (0..WINDOWS).map(in_window).sum();
     (seen + seen / 8).saturating_mul(stride.div_ceil(WINDOW_BYTES))
 }
 
