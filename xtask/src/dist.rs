@@ -41,14 +41,12 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Builds everything, and returns the size of the viewer's download.
 pub fn build(args: &Args) -> Result<usize> {
-    setup::rust_target(WASM_TARGET)?;
     if !args.viewer_only {
-        let module = compile("planlens-policy", "release", args)?;
-        publish("planlens_policy.wasm", shell::read(module)?)?;
+        policy_module(args.dev)?;
     }
-    let mut viewer = Viewer::bind(&compile("planlens-web", "wasm", args)?, args.dev)?;
+    let mut viewer = Viewer::bind(&compile("planlens-web", "wasm", args.dev)?, args.dev)?;
     if !args.dev {
-        let unpacker = shell::read(compile("planlens-unpack", "release", args)?)?;
+        let unpacker = shell::read(compile("planlens-unpack", "release", args.dev)?)?;
         viewer.module = pack(&viewer.module, unpacker)?;
     }
     publish("planlens-report.html", viewer.report_template()?)?;
@@ -59,9 +57,15 @@ pub fn build(args: &Args) -> Result<usize> {
     page.iter().map(|(_, contents)| gzipped_size(contents)).sum()
 }
 
+/// Builds the policy module alone.
+pub fn policy_module(dev: bool) -> Result<()> {
+    publish("planlens_policy.wasm", shell::read(compile("planlens-policy", "module", dev)?)?)
+}
+
 /// Compiles a package for WebAssembly and returns the module's path.
-fn compile(package: &str, profile: &str, args: &Args) -> Result<PathBuf> {
-    let (profile, directory) = if args.dev { ("dev", "debug") } else { (profile, profile) };
+fn compile(package: &str, profile: &str, dev: bool) -> Result<PathBuf> {
+    let (profile, directory) = shell::profile(profile, dev);
+    setup::rust_target(WASM_TARGET)?;
     let build = ["build", "-p", package, "--target", WASM_TARGET, "--profile", profile];
     shell::run(&mut shell::cargo(&build))?;
     let module = format!("{}.wasm", package.replace('-', "_"));

@@ -61,7 +61,7 @@ pub fn pack(dev: bool) -> Result<PathBuf> {
 
 fn compile_command(dev: bool) -> Result<PathBuf> {
     setup::rust_target(WASI_TARGET)?;
-    let (profile, directory) = if dev { ("dev", "debug") } else { ("release", "release") };
+    let (profile, directory) = shell::profile("module", dev);
     let mut build = cargo(&["build", "--locked", "-p", "planlens", "--target", WASI_TARGET]);
     shell::run(build.args(["--profile", profile]))?;
     Ok(shell::target_dir()?.join(WASI_TARGET).join(directory).join("planlens.wasm"))

@@ -24,7 +24,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Builds the binary around the page in `dist/`, and returns the folder of files to publish.
 pub fn build(dev: bool) -> Result<PathBuf> {
-    let (profile, directory) = if dev { ("dev", "debug") } else { ("release", "release") };
+    let (profile, directory) = shell::profile("release", dev);
     let page = path::absolute(Path::new(dist::DIR).join("planlens-report.html"))?;
     // Only the final link needs the flag, so every dependency is shared with an ordinary build.
     let mut build = cargo(&["rustc", "--locked", "-p", "planlens", "--bin", "planlens"]);

@@ -10,7 +10,7 @@ use crate::shell::{self, command};
 /// The target of the viewer and the policy module.
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
-const OLDEST_NODE: u32 = 20;
+const OLDEST_NODE: [u32; 2] = [20, 19];
 
 /// The standard library for a target.
 pub fn rust_target(target: &str) -> Result<()> {
@@ -66,11 +66,12 @@ fn is_root() -> bool {
 
 /// Node.js, and the packages in `package-lock.json`.
 pub fn node_packages() -> Result<()> {
+    let oldest = format!("{}.{}", OLDEST_NODE[0], OLDEST_NODE[1]);
     let Ok(version) = shell::output(&mut command("node", &["--version"])) else {
-        bail!("node is not on PATH. Install Node.js {OLDEST_NODE} or later, with npm");
+        bail!("node is not on PATH. Install Node.js {oldest} or later, with npm");
     };
-    let major = version.trim_start_matches('v').split('.').next().and_then(|n| n.parse().ok());
-    ensure!(major >= Some(OLDEST_NODE), "Node.js {version} is too old. Install {OLDEST_NODE}+");
+    let numbers = version.trim_start_matches('v').split('.').map_while(|n| n.parse::<u32>().ok());
+    ensure!(numbers.ge(OLDEST_NODE), "Node.js {version} is too old. Install {oldest} or later");
 
     let wanted = shell::read("package-lock.json")?;
     let installed = "node_modules/.installed-lock.json";

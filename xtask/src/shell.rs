@@ -42,6 +42,11 @@ pub fn cargo(arguments: &[&str]) -> Command {
     cargo
 }
 
+/// A Cargo profile and its folder in the build directory. `dev` overrides the one named.
+pub fn profile(optimised: &str, dev: bool) -> (&str, &str) {
+    if dev { ("dev", "debug") } else { (optimised, optimised) }
+}
+
 /// Shows a command, runs it, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let shown = describe(command);

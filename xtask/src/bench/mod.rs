@@ -2,13 +2,14 @@
 //! measured in one run.
 
 mod shapes;
+mod timing;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
+use self::timing::{best_seconds, peak_bytes};
 use crate::shell::{self, cargo, command};
 use crate::{conda, dist};
 
@@ -26,12 +27,6 @@ pub struct Args {
     plans: Vec<PathBuf>,
 }
 
-#[derive(Clone, Copy)]
-struct Cost {
-    seconds: f64,
-    bytes: f64,
-}
-
 pub fn run(args: &Args) -> Result<()> {
     shell::run(&mut cargo(&["build", "--release", "--bins", "--examples"]))?;
     match &args.conftest_policy {
@@ -40,60 +35,63 @@ pub fn run(args: &Args) -> Result<()> {
     }
 }
 
-/// The best of as many runs as fit in a few seconds, and at least two.
-fn seconds(command: &mut Command) -> Result<f64> {
-    let (began, mut best) = (Instant::now(), f64::MAX);
-    for _ in (0..30).take_while(|run| *run < 2 || began.elapsed().as_secs() < 4) {
-        let start = Instant::now();
-        let status = command.stdout(Stdio::null()).status()?;
-        ensure!(matches!(status.code(), Some(0 | 1)), "{command:?} failed ({status})");
-        best = best.min(start.elapsed().as_secs_f64());
-    }
-    Ok(best)
+fn built(program: &str, arguments: &[&str], plan: &Path) -> Result<Command> {
+    let mut built = command(shell::target_dir()?.join("release").join(program), arguments);
+    built.arg(plan);
+    Ok(built)
 }
 
-fn native(plan: &Path) -> Result<Cost> {
-    let mut check =
-        command(shell::target_dir()?.join("release/planlens"), &["check", "--format", "json"]);
-    check.arg(plan);
-    // A child's peak memory starts at its parent's, so a small program has to be the parent.
-    let mut timed = command("time", &["--format=%M"]);
-    timed.arg(check.get_program()).args(check.get_args()).stdout(Stdio::null());
-    let printed = timed.output().context("measuring memory needs GNU time")?.stderr;
-    let kibibytes: f64 =
-        String::from_utf8_lossy(&printed).lines().last().unwrap_or_default().parse()?;
-    Ok(Cost { seconds: seconds(&mut check)?, bytes: kibibytes * 1024.0 })
+fn native(plan: &Path) -> Result<Command> {
+    built("planlens", &["check", "--format", "json"], plan)
+}
+
+fn node(arguments: &[&str], plan: &Path) -> Command {
+    let mut node = command("node", arguments);
+    // With this set, Node.js spends as long loading certificates as it does starting.
+    node.arg(plan).env_remove("NODE_EXTRA_CA_CERTS");
+    node
 }
 
 fn compare(policy: &Path, plans: &[PathBuf]) -> Result<()> {
-    dist::run(&dist::Args::default())?;
+    dist::policy_module(false)?;
     let conftest = conda::program("conftest")?;
-    println!(
-        "| Plan | Size | Native | Peak memory ÷ size | ÷ serde_json pass | conftest ÷ native | conftest ÷ module |"
-    );
-    println!("|---|---|---|---|---|---|---|");
+    let (mut commands, mut rows) = (Vec::new(), Vec::new());
     for plan in plans {
-        let (size, ours) = (plan.metadata()?.len(), native(plan)?);
-        let floor = seconds(
-            command(shell::target_dir()?.join("release/examples/parse_only"), &[]).arg(plan),
-        )?;
-        let mut against_conftest = "| |".to_owned();
+        let (size, first) = (plan.metadata()?.len(), commands.len());
+        commands.extend([native(plan)?, built("examples/parse_only", &[], plan)?]);
         if size <= LARGEST_FOR_CONFTEST {
-            let theirs = seconds(command(&conftest, &["test", "--policy"]).args([policy, plan]))?;
-            let module = seconds(
-                command("node", &["examples/hosts/host.mjs", "dist/planlens_policy.wasm"])
-                    .arg(plan),
-            )?;
-            against_conftest = format!("{:.1}× | {:.1}× |", theirs / ours.seconds, theirs / module);
+            let mut theirs = command(&conftest, &["test", "--policy"]);
+            theirs.args([policy, plan]);
+            commands.extend([
+                theirs,
+                node(&["examples/hosts/host.mjs", "dist/planlens_policy.wasm"], plan),
+            ]);
+        }
+        rows.push((plan, size as f64, first..commands.len()));
+    }
+    let seconds = best_seconds(&mut commands)?;
+    println!(
+        "| Plan | Size | Native | Peak memory ÷ size | ÷ serde_json pass | conftest | ÷ native | ÷ module, new process | ÷ module, later call |"
+    );
+    println!("{}|", "|---".repeat(9));
+    for (plan, size, its_commands) in rows {
+        let (times, bytes) = (&seconds[its_commands], peak_bytes(&native(plan)?)?);
+        let (ours, floor) = (times[0], times[1]);
+        let mut against_conftest = "| | | |".to_owned();
+        if let [_, _, theirs, module] = times {
+            let later: f64 =
+                shell::output(&mut node(&["tests/node/later-calls.js"], plan))?.parse()?;
+            let [native, module, later] = [ours, *module, later].map(|seconds| theirs / seconds);
+            against_conftest =
+                format!("{theirs:.2} s | {native:.1}× | {module:.1}× | {later:.1}× |");
         }
         println!(
-            "| {} | {:.2} MB | {:.3} s, {:.0} MB | {:.1}× | {:.1}× | {against_conftest}",
+            "| {} | {:.2} MB | {ours:.3} s, {:.0} MB | {:.1}× | {:.1}× | {against_conftest}",
             plan.file_name().unwrap_or_default().display(),
-            size as f64 / 1e6,
-            ours.seconds,
-            ours.bytes / 1e6,
-            ours.bytes / size as f64,
-            ours.seconds / floor,
+            size / 1e6,
+            bytes / 1e6,
+            bytes / size,
+            ours / floor,
         );
     }
     Ok(())
@@ -105,21 +103,19 @@ fn time_shapes() -> Result<()> {
         "| Shape | Size at {SHAPE_SIZE} | Time | Memory | Time at 4 times the size |\n|---|---|---|---|---|"
     );
     for (name, make) in shapes::SHAPES {
-        let time = |size: usize| -> Result<(usize, Cost)> {
-            let (plan, path) = (
-                make(size),
-                shell::target_dir()?.join(format!("shapes/{}-{size}", name.replace(' ', "-"))),
-            );
-            let length = plan.len();
-            shell::write(&path, plan)?;
-            Ok((length, native(&path)?))
+        let write = |size: usize| -> Result<PathBuf> {
+            let path =
+                shell::target_dir()?.join(format!("shapes/{}-{size}", name.replace(' ', "-")));
+            shell::write(&path, make(size)).map(|()| path)
         };
-        let ((length, cost), (_, larger)) = (time(SHAPE_SIZE)?, time(4 * SHAPE_SIZE)?);
-        let (megabytes, growth) = (length as f64 / 1e6, larger.seconds / cost.seconds);
+        let (plan, larger) = (write(SHAPE_SIZE)?, write(4 * SHAPE_SIZE)?);
+        let seconds = best_seconds(&mut [native(&plan)?, native(&larger)?])?;
         println!(
-            "| {name} | {megabytes:.1} MB | {:.2} s | {:.0} MB | {growth:.1}× |",
-            cost.seconds,
-            cost.bytes / 1e6
+            "| {name} | {:.1} MB | {:.2} s | {:.0} MB | {:.1}× |",
+            plan.metadata()?.len() as f64 / 1e6,
+            seconds[0],
+            peak_bytes(&native(&plan)?)? / 1e6,
+            seconds[1] / seconds[0],
         );
     }
     Ok(())
