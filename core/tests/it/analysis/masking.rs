@@ -73,3 +73,20 @@ fn a_refusal_never_quotes_a_value() {
     let error = planlens_core::check(input.as_bytes(), &Default::default()).unwrap_err();
     assert!(error.message.contains("wrong type") && !error.message.contains(SECRET), "{error}");
 }
+
+#[test]
+fn each_call_of_one_module_gives_up_its_own_secret() {
+    let secrets = [SECRET, "another-Yt72mmQ9"];
+    let call = |secret| {
+        json!({
+            "expressions": {"v": {"constant_value": secret}},
+            "module": {"variables": {"v": {"sensitive": true}}},
+        })
+    };
+    let calls = json!({"a": call(secrets[0]), "b": call(secrets[1])});
+    let text = shown(
+        &[created("t.copy", json!({"labels": secrets}))],
+        json!({"configuration": {"root_module": {"module_calls": calls}}}),
+    );
+    assert!(text.contains("labels") && secrets.iter().all(|secret| !text.contains(secret)));
+}
