@@ -1,4 +1,4 @@
-// For `cargo xtask bench`: prints the best time, in seconds, of a module instance's later calls on a plan.
+// For `cargo xtask bench`: prints the median time, in seconds, of a module instance's later calls on a plan.
 
 import { readFileSync } from "node:fs";
 import { startPolicy } from "../support/policy-module.js";
@@ -12,4 +12,5 @@ const times = Array.from({ length: CALLS }, () => {
   policy.reply(plan);
   return (performance.now() - start) / 1000;
 });
-console.log(Math.min(...times.slice(1)));
+const later = times.slice(1).sort((a, b) => a - b);
+console.log(later[later.length >> 1]);

@@ -20,9 +20,9 @@ export function startPolicy() {
     const inputs = [copyIn(plan), copyIn(options)];
     const packed = BigInt.asUintN(64, check(...inputs.flat()));
     const output = [Number(packed >> 32n), Number(packed & 0xffffffffn)];
-    const text = Buffer.from(memory.buffer, ...output).toString();
+    const bytes = Buffer.from(new Uint8Array(memory.buffer, ...output));
     for (const block of [...inputs, output]) dealloc(...block);
-    return text;
+    return bytes;
   }
 
   /** Takes all the memory but this much. The pages are never written, so they cost address space only. */
@@ -36,6 +36,6 @@ export function startPolicy() {
     memoryBytes: () => memory.buffer.byteLength,
     leaveFree,
     reply,
-    check: (plan, options) => JSON.parse(reply(plan, options)),
+    check: (plan, options) => JSON.parse(reply(plan, options).toString()),
   };
 }

@@ -9,7 +9,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use self::timing::{best_seconds, peak_bytes};
+use self::timing::{median_seconds, peak_bytes};
 use crate::shell::{self, cargo, command};
 use crate::{conda, dist};
 
@@ -69,7 +69,7 @@ fn compare(policy: &Path, plans: &[PathBuf]) -> Result<()> {
         }
         rows.push((plan, size as f64, first..commands.len()));
     }
-    let seconds = best_seconds(&mut commands)?;
+    let seconds = median_seconds(&mut commands)?;
     println!(
         "| Plan | Size | Native | Peak memory ÷ size | ÷ serde_json pass | conftest | ÷ native | ÷ module, new process | ÷ module, later call |"
     );
@@ -109,7 +109,7 @@ fn time_shapes() -> Result<()> {
             shell::write(&path, make(size)).map(|()| path)
         };
         let (plan, larger) = (write(SHAPE_SIZE)?, write(4 * SHAPE_SIZE)?);
-        let seconds = best_seconds(&mut [native(&plan)?, native(&larger)?])?;
+        let seconds = median_seconds(&mut [native(&plan)?, native(&larger)?])?;
         println!(
             "| {name} | {:.1} MB | {:.2} s | {:.0} MB | {:.1}× |",
             plan.metadata()?.len() as f64 / 1e6,

@@ -12,19 +12,26 @@ const ROUNDS: usize = 5;
 const TURN: Duration = Duration::from_millis(1500);
 const MOST_RUNS_IN_A_TURN: usize = 20;
 
-/// Each command's best time in seconds, for the whole process.
-pub fn best_seconds(commands: &mut [Command]) -> Result<Vec<f64>> {
-    let mut best = vec![f64::MAX; commands.len()];
+/// Each command's median time in seconds, for the whole process. The best time would favour short
+/// runs, which fit into a quiet spell more often.
+pub fn median_seconds(commands: &mut [Command]) -> Result<Vec<f64>> {
+    let mut samples = vec![Vec::new(); commands.len()];
     for _ in 0..ROUNDS {
-        for (command, best) in commands.iter_mut().zip(&mut best) {
+        for (command, samples) in commands.iter_mut().zip(&mut samples) {
+            // The first run of a turn brings memory and files back in, and is not counted.
+            seconds(command)?;
             let began = Instant::now();
-            // The first run of a turn also pays to bring memory and files back in.
-            for _ in (0..MOST_RUNS_IN_A_TURN).take_while(|run| *run < 2 || began.elapsed() < TURN) {
-                *best = best.min(seconds(command)?);
+            for _ in (0..MOST_RUNS_IN_A_TURN).take_while(|_| began.elapsed() < TURN) {
+                samples.push(seconds(command)?);
             }
         }
     }
-    Ok(best)
+    Ok(samples.into_iter().map(median).collect())
+}
+
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
 }
 
 fn seconds(command: &mut Command) -> Result<f64> {
