@@ -35,21 +35,19 @@ struct RawModule<'a> {
     #[serde(borrow)]
     resources: Option<Vec<&'a RawValue>>,
     module_calls: Option<BTreeMap<Text, Box<RawCall<'a>>>>,
-    outputs: Option<&'a RawValue>,
-    variables: Option<&'a RawValue>,
+    outputs: Option<BTreeMap<Text, RawOutput>>,
+    variables: Option<BTreeMap<Text, RawVariable>>,
 }
 
 /// A block with its address in its module.
 type NamedBlock = (Text, Arc<ResourceBlock>);
 
-/// Turns modules into the model. The plan repeats a module for each call of it, so each part is
-/// remembered by its text.
+/// Turns modules into the model.
 struct Converter<'a, 's> {
     source: Source<'a>,
     secrets: &'s mut Secrets,
+    /// Blocks by their text, which the plan repeats for each call of their module.
     blocks: FxHashMap<&'a str, NamedBlock>,
-    outputs: FxHashMap<&'a str, BTreeMap<Text, Output>>,
-    secret_variables: FxHashMap<&'a str, Vec<Text>>,
 }
 
 #[derive(Deserialize, Default)]
@@ -107,8 +105,7 @@ impl<'a> RawConfig<'a> {
             };
             (key, provider)
         });
-        let (blocks, outputs, secret_variables) = Default::default();
-        let mut converter = Converter { source, secrets, blocks, outputs, secret_variables };
+        let mut converter = Converter { source, secrets, blocks: FxHashMap::default() };
         let root = converter.module(self.root_module.unwrap_or_default(), inputs, "value")?;
         Ok(Config { root, providers: providers.collect(), from_source: false })
     }
@@ -117,13 +114,20 @@ impl<'a> RawConfig<'a> {
 impl<'a> Converter<'a, '_> {
     /// `inputs` holds an object for each variable that is set, with its value under `field`.
     fn module(&mut self, raw: RawModule<'a>, inputs: &Value, field: &str) -> Result<Module, Error> {
-        for name in self.secret_variables(raw.variables.map_or("{}", RawValue::get))? {
-            self.secrets.learn(inputs.get(&name).get(field));
+        for (name, variable) in raw.variables.iter().flatten() {
+            if variable.sensitive == Some(true) || is_secret_name(name) {
+                self.secrets.learn(&variable.default);
+                self.secrets.learn(inputs.get(name).get(field));
+            }
         }
-        let outputs = self.outputs(raw.outputs.map_or("{}", RawValue::get))?;
-        let mut module = Module { outputs, ..Module::default() };
+        let mut module = Module::default();
         for (name, call) in raw.module_calls.unwrap_or_default() {
             module.calls.insert(name, self.call(*call)?);
+        }
+        for (name, output) in raw.outputs.unwrap_or_default() {
+            let (expression, depends_on) =
+                (expression(&output.expression), depends_on(&output.depends_on));
+            module.outputs.insert(name, Output { expression, depends_on });
         }
         for block in raw.resources.unwrap_or_default() {
             let (name, block) = self.block(block.get())?;
@@ -151,36 +155,6 @@ impl<'a> Converter<'a, '_> {
             )?,
             location: None,
         })
-    }
-
-    /// The names of the sensitive variables. Their defaults join the secrets.
-    fn secret_variables(&mut self, text: &'a str) -> Result<Vec<Text>, Error> {
-        if let Some(known) = self.secret_variables.get(text) {
-            return Ok(known.clone());
-        }
-        let mut names = Vec::new();
-        for (name, variable) in self.source.parse::<BTreeMap<Text, RawVariable>>(text)? {
-            if variable.sensitive == Some(true) || is_secret_name(&name) {
-                self.secrets.learn(&variable.default);
-                names.push(name);
-            }
-        }
-        self.secret_variables.insert(text, names.clone());
-        Ok(names)
-    }
-
-    fn outputs(&mut self, text: &'a str) -> Result<BTreeMap<Text, Output>, Error> {
-        if let Some(known) = self.outputs.get(text) {
-            return Ok(known.clone());
-        }
-        let mut outputs = BTreeMap::new();
-        for (name, raw) in self.source.parse::<BTreeMap<Text, RawOutput>>(text)? {
-            let (expression, depends_on) =
-                (expression(&raw.expression), depends_on(&raw.depends_on));
-            outputs.insert(name, Output { expression, depends_on });
-        }
-        self.outputs.insert(text, outputs.clone());
-        Ok(outputs)
     }
 
     fn block(&mut self, text: &'a str) -> Result<NamedBlock, Error> {
