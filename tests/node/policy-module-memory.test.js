@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { policyModule, startPolicy } from "../support/policy-module.js";
 import { caseText } from "../support/recorded.js";
 
@@ -46,6 +47,7 @@ const DENSE_PLANS = {
   "nested lists": () => planOf([changed(0, ["create"], null, { items: many(100_000, () => [[[[[[[[1]]]]]]]]) })]),
   "objects with unlike names": () => planOf([changed(0, ["no-op"], { items: many(200_000, (n) => ({ [n]: 1 })) }, null)]),
   "many tiny changes": () => planOf(many(30_000, (number) => changed(number, ["delete", "create"], {}, {}))),
+  gzip: () => gzipSync(planOf([changed(0, ["create"], null, { items: many(500_000, () => 1) })])),
   "plan text with a long list": () =>
     [
       "  # aws_s3_object.o will be created",

@@ -8,8 +8,9 @@ use flate2::bufread::MultiGzDecoder;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::{Error, ErrorCode};
 
-/// How much is unpacked before the rest is measured. No more than this of a bomb is ever held.
-const UNPACKED_ON_TRUST: usize = 64 << 20;
+/// How much is unpacked before the rest is measured. No more than this of a bomb is ever held, and
+/// a buffer that doubles holds it in 32 MiB.
+const UNPACKED_ON_TRUST: usize = 31 << 20;
 
 /// The bytes themselves, or what they unpack to if they are gzip.
 pub fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
@@ -23,23 +24,34 @@ pub fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
 }
 
 fn gunzip(bytes: &[u8], on_trust: usize, limit: usize) -> Result<Vec<u8>, Error> {
-    let damaged = |_| {
-        Error::new(ErrorCode::Malformed, "this gzip file is cut off or damaged; compress it again")
-    };
     let mut decoder = MultiGzDecoder::new(bytes);
     let mut unpacked = Vec::new();
-    decoder.by_ref().take(on_trust as u64).read_to_end(&mut unpacked).map_err(damaged)?;
+    decoder.by_ref().take(on_trust as u64).read_to_end(&mut unpacked).map_err(not_unpacked)?;
     if unpacked.len() < on_trust {
         return Ok(unpacked);
     }
     let mut measured = MultiGzDecoder::new(bytes).take(limit as u64 + 1);
-    let size = io::copy(&mut measured, &mut io::sink()).map_err(damaged)? as usize;
+    let size = io::copy(&mut measured, &mut io::sink()).map_err(not_unpacked)? as usize;
     if size > limit {
         return Err(too_large());
     }
-    unpacked.reserve_exact(size - unpacked.len());
-    decoder.read_to_end(&mut unpacked).map_err(damaged)?;
+    unpacked
+        .try_reserve_exact(size - unpacked.len())
+        .map_err(|error| not_unpacked(error.into()))?;
+    decoder.read_to_end(&mut unpacked).map_err(not_unpacked)?;
     Ok(unpacked)
+}
+
+fn not_unpacked(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::OutOfMemory => {
+            Error::new(ErrorCode::TooLarge, "there is not enough memory to unpack it")
+        }
+        _ => Error::new(
+            ErrorCode::Malformed,
+            "this gzip file is cut off or damaged; compress it again",
+        ),
+    }
 }
 
 fn too_large() -> Error {
