@@ -45,7 +45,8 @@ const DENSE_PLANS = {
   "a huge document in a string": () => planOf([changed(0, ["create"], null, { body: JSON.stringify(objects(0)) })]),
   "a long list of numbers": () => planOf([changed(0, ["create"], null, { items: many(500_000, () => 1) })]),
   "nested lists": () => planOf([changed(0, ["create"], null, { items: many(100_000, () => [[[[[[[[1]]]]]]]]) })]),
-  "objects with unlike names": () => planOf([changed(0, ["no-op"], { items: many(200_000, (n) => ({ [n]: 1 })) }, null)]),
+  "objects with unlike names": () =>
+    planOf([changed(0, ["no-op"], { items: many(200_000, (n) => ({ [n]: 1 })) }, null)]),
   "many tiny changes": () => planOf(many(30_000, (number) => changed(number, ["delete", "create"], {}, {}))),
   gzip: () => gzipSync(planOf([changed(0, ["create"], null, { items: many(500_000, () => 1) })])),
   "plan text with a long list": () =>
