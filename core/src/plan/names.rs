@@ -1,5 +1,5 @@
 //! The member names of an object. All resources of one type have the same, so they are shared:
-//! that halves a plan's memory, and keeps the names in the processor's cache.
+//! that saves memory, and keeps the names in the processor's cache.
 
 use std::cell::RefCell;
 use std::num::NonZeroU8;
