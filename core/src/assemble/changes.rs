@@ -115,11 +115,8 @@ pub fn dependencies(analysis: &Analysis<'_>, addresses: &[String]) -> Vec<Depend
             .links
             .dependencies(id)
             .filter(|link| resources[id].is_change() || resources[link.dependency].is_change());
-        // A deposed object stands for its address, and comes right after the current one.
         let links = links.filter(|link| {
-            let to = &resources[link.dependency];
-            let first = to.deposed.as_ref().and_then(|_| analysis.index.find(&to.address));
-            let to = first.unwrap_or(link.dependency);
+            let to = analysis.index.current(link.dependency);
             to != id && listed_for[to].replace(id) != Some(id)
         });
         dependencies.extend(links.map(|link| Dependency {

@@ -237,14 +237,15 @@ impl<'a> Index<'a> {
         run.start + start..run.start + end
     }
 
+    /// The object that stands for a resource's address: itself, unless it is deposed.
+    pub(crate) fn current(&self, resource: ResourceId) -> ResourceId {
+        let Resource { address, deposed, .. } = &self.plan.resources[resource];
+        deposed.as_ref().and_then(|_| self.find(address)).unwrap_or(resource)
+    }
+
     /// A deposed object is ordered by the dependencies of the current one.
     pub(crate) fn stored(&self, resource: ResourceId) -> Option<&Stored> {
-        let current = self.plan.resources[resource]
-            .deposed
-            .as_ref()
-            .and(Some(&self.plan.resources[resource].address));
-        let owner = current.and_then(|address| self.find(address)).unwrap_or(resource);
-        self.stored_of[owner].map(|list| &self.stored[list])
+        self.stored_of[self.current(resource)].map(|list| &self.stored[list])
     }
 
     /// Whether a block is declared in the same module as a resource, in whichever instance.

@@ -161,16 +161,14 @@ fn draft<'a>(index: &Index<'a>, links: &Links<'a>, flags: &[Flag]) -> Draft {
 
 /// Orders each delete against the write at its own address.
 fn order_replacements(draft: &mut Draft, index: &Index<'_>, flags: &[Flag]) {
-    for (id, resource) in index.plan.resources.iter().enumerate() {
-        let current =
-            resource.deposed.as_ref().and_then(|_| index.find(&resource.address)).unwrap_or(id);
+    for (id, flag) in flags.iter().enumerate() {
         let Some((delete, write)) =
-            draft.of_resource[id].delete.zip(draft.of_resource[current].write)
+            draft.of_resource[id].delete.zip(draft.of_resource[index.current(id)].write)
         else {
             continue;
         };
-        let (earlier, later) = if flags[id].is_set { (write, delete) } else { (delete, write) };
+        let (earlier, later) = if flag.is_set { (write, delete) } else { (delete, write) };
         draft.order(earlier, later);
-        draft.assumptions.extend(flags[id].is_guess.then_some(Assumption::StoredFlag));
+        draft.assumptions.extend(flag.is_guess.then_some(Assumption::StoredFlag));
     }
 }
