@@ -93,32 +93,9 @@ impl<'de> Visitor<'de> for &mut Unfinished<'de> {
 }
 
 /// A string that is copied out of the input only if it has escapes.
-#[derive(Default)]
-pub struct Borrowed<'a>(pub Cow<'a, str>);
-
-impl<'de: 'a, 'a> Deserialize<'de> for Borrowed<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(BorrowedVisitor)
-    }
-}
-
-struct BorrowedVisitor;
-
-impl<'de> Visitor<'de> for BorrowedVisitor {
-    type Value = Borrowed<'de>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a string")
-    }
-
-    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
-        Ok(Borrowed(text.into()))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(Borrowed(text.to_owned().into()))
-    }
-}
+#[derive(Default, serde::Deserialize)]
+#[serde(transparent)]
+pub struct Borrowed<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
 /// A path from its JSON steps. A whole set element can be a step; the path ends before it.
 pub fn path(steps: &Value) -> Path {
