@@ -4,7 +4,7 @@ use super::body::is_snip;
 use super::flat_values::{self, Entry};
 use super::{Lines, address, header, interpolation, is_boundary};
 use crate::limits::MAX_DEPTH;
-use crate::plan::{Action, Reason, Resource, Value, unquote};
+use crate::plan::{Action, Reason, Resource, Value, first_name, unquote};
 use crate::read::draft::Found;
 
 /// Whether the line starts a resource.
@@ -55,7 +55,7 @@ pub fn read(lines: &mut Lines<'_>, found: &mut Found) -> bool {
         resource.replace_paths.dedup();
     }
     for entry in entries {
-        let attribute = entry.key.split('.').next().unwrap_or_default();
+        let attribute = first_name(entry.key);
         resource.interpolations.extend(entry.references.into_iter().map(|r| (attribute.into(), r)));
     }
     resource.create_before_destroy = resource.deposed.as_ref().map(|_| true);
@@ -100,7 +100,7 @@ fn parse_entry(text: &str) -> Option<Entry<'_>> {
     let colon =
         text.match_indices(':').map(|(at, _)| at).find(is_value).or_else(before_redacted)?;
     let key = &text[..colon];
-    let is_key = crate::plan::is_identifier(key.split('.').next()?);
+    let is_key = crate::plan::is_identifier(first_name(key));
     if !is_key || key.matches('.').count() > MAX_DEPTH {
         return None;
     }

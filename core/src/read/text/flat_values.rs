@@ -4,7 +4,7 @@
 //! numbered; a set's are named by a hash, so one that changes is removed and added again.
 
 use super::diff::{Diff, Elements, Members};
-use crate::plan::{Reference, Value};
+use crate::plan::{Reference, Value, first_name};
 
 /// Before 0.7, a map's size was `#` too. These are the maps of that time.
 const OLD_MAPS: [&str; 6] = ["tags", "triggers", "vars", "metadata", "parameters", "output"];
@@ -41,7 +41,7 @@ impl<'e, 'a> Level<'e, 'a> {
 
     /// The groups of entries that share their next name.
     fn children(self) -> impl Iterator<Item = (&'a str, Self)> {
-        let name = move |entry| self.key(entry).split('.').next().unwrap_or("");
+        let name = move |entry| first_name(self.key(entry));
         let mut rest = self.entries;
         std::iter::from_fn(move || {
             let (first, others) = rest.split_first()?;

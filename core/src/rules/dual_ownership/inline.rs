@@ -2,7 +2,7 @@
 
 use crate::catalog::sections::Inline;
 use crate::catalog::{Entry, Subject, Truth};
-use crate::plan::{Action, ResourceId};
+use crate::plan::{Action, ResourceId, first_name};
 use crate::report::{Fix, Op};
 use crate::rules::support::fixes::in_words;
 use crate::rules::support::wording::verb;
@@ -106,7 +106,7 @@ fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Inline>, owner: ResourceI
         return migration;
     }
     if entry.detail.ignorable {
-        let root = attribute.split('.').next().unwrap_or(attribute);
+        let root = first_name(attribute);
         return cx.ignore_changes(
             id,
             root,
