@@ -7,9 +7,7 @@ pub use pairing::{Pair, pair_elements};
 pub use rows::{Detail, rows};
 
 use crate::catalog::Catalog;
-use crate::plan::{
-    Path, PathStep, Resource, Value, first_name, is_identifier, paired_members, quote,
-};
+use crate::plan::{Path, Resource, Value, first_name, is_identifier, paired_members, quote};
 
 /// The smallest part of a resource that differs: a field, a whole element, or a list of scalars.
 #[derive(Debug, Clone)]
@@ -28,14 +26,7 @@ impl<'a> Difference<'a> {
     /// The values at a path, taken as a whole.
     pub fn at(resource: &'a Resource, path: &Path) -> Self {
         let (before, after) = (path.find_in(&resource.before), path.find_in(&resource.after));
-        let dotted = path.dotted();
-        let is_plain = matches!(&path.0[..], [PathStep::Name(name)] if is_identifier(name));
-        Self {
-            path: if is_plain { dotted.clone() } else { path.to_string() },
-            dotted,
-            before,
-            after,
-        }
+        Self { path: path.to_string(), dotted: path.dotted(), before, after }
     }
 
     /// The top-level attribute that it is in.
