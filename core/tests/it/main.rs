@@ -7,3 +7,4 @@ mod reading;
 mod recorded;
 mod rules;
 mod saved;
+mod snapshots;
