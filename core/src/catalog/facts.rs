@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::condition::Root;
 use super::sections::*;
-use super::{AnyEntry, Condition, Entry};
+use super::{AnyEntry, Condition, Entry, Root};
 
 /// One type's table in a catalog file.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]

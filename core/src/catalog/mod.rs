@@ -2,19 +2,17 @@
 //! describes its format.
 
 mod builtin;
-mod condition;
 mod entry;
 mod facts;
-mod pattern;
 pub mod sections;
 
 use std::collections::BTreeMap;
 
-pub use condition::{Condition, Root, Subject, Truth, changes};
+pub use crate::condition::{Condition, Root, Subject, Truth, changes, select};
+pub use crate::glob::matches_name;
 pub(crate) use entry::AnyEntry;
 pub use entry::Entry;
 pub use facts::TypeFacts;
-pub use pattern::{matches_name, select};
 
 /// Facts by resource type or pattern: the content of one catalog file.
 pub type Entries = BTreeMap<String, TypeFacts>;

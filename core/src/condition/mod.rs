@@ -3,6 +3,7 @@
 mod change;
 mod evaluate;
 mod parse;
+mod select;
 mod truth;
 
 use serde::Deserialize;
@@ -11,6 +12,7 @@ use crate::plan::Value;
 use change::Change;
 pub use change::changes;
 pub use evaluate::Subject;
+pub use select::select;
 pub use truth::Truth;
 
 /// Tests joined by `and` and `or`. It is true, false, or hidden by the plan.
@@ -69,7 +71,7 @@ impl Condition {
     }
 
     /// Every path that it reads.
-    pub(super) fn paths(&self) -> impl Iterator<Item = (Root, &str)> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = (Root, &str)> {
         let places = self.tests().flat_map(|test| match &test.check {
             Check::EqualsAt(other) => vec![&test.place, other],
             _ => vec![&test.place],

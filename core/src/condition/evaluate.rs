@@ -1,7 +1,6 @@
 //! Answers a condition for one object.
 
-use super::{Check, Condition, Place, Root, Test, Truth};
-use crate::catalog::select;
+use super::{Check, Condition, Place, Root, Test, Truth, select};
 use crate::plan::{Argument, Config, Resource, Value};
 
 /// What a condition is asked about.

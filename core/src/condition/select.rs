@@ -1,16 +1,6 @@
-//! The wildcards that type names and attribute paths may hold.
+//! Finds the values that a dotted path leads to.
 
 use crate::plan::Value;
-
-/// Whether a name fits a pattern in which one `*` stands for any text.
-pub fn matches_name(pattern: &str, name: &str) -> bool {
-    match pattern.bytes().position(|byte| byte == b'*') {
-        Some(at) => {
-            name.strip_prefix(&pattern[..at]).is_some_and(|rest| rest.ends_with(&pattern[at + 1..]))
-        }
-        None => pattern == name,
-    }
-}
 
 /// [`Value::select`], where one `**` in the path stands for any depth of blocks.
 pub fn select<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {

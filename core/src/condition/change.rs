@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
-use super::Truth;
-use crate::catalog::select;
+use super::{Truth, select};
 use crate::plan::{Resource, Value};
 
 /// Whether the plan changes a resource's value at a dotted path.
