@@ -1,14 +1,15 @@
 //! Stored data is destroyed.
 
 use super::Rule;
-use super::support::fixes::{in_words, with_code};
-use super::support::stores::Store;
-use super::support::wording::{and_then, list, shell_word};
-use super::support::{Context, Draft, Group};
 use crate::catalog::sections::{Data, GuardKind};
 use crate::catalog::{Condition, Entry, Subject, Truth};
+use crate::finding::{Group, Hazard};
 use crate::plan::{Action, Reason, ResourceId};
+use crate::query::Context;
+use crate::query::stores::Store;
+use crate::remedy::fixes::{in_words, with_code};
 use crate::report::{Fix, Op, Severity};
+use crate::wording::{and_then, list, shell_word};
 
 pub const RULE: Rule = Rule {
     id: "data-loss",
@@ -29,7 +30,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let entries = cx.entries(|facts| &facts.data).filter(|(id, entry)| {
         if entry.detail.on_update {
             cx.resource(*id).action == Action::Update
@@ -37,12 +38,13 @@ fn check(cx: &Context<'_>) -> Vec<Draft> {
             cx.is_deleted(*id)
         }
     });
-    let drafts =
-        Draft::worst_of_each(entries.filter_map(|(id, entry)| loss(cx, id, &cx.store(id, entry)?)));
-    if cx.is_teardown() { summarised(cx, drafts) } else { drafts }
+    let hazards = Hazard::worst_of_each(
+        entries.filter_map(|(id, entry)| loss(cx, id, &cx.store(id, entry)?)),
+    );
+    if cx.is_teardown() { summarised(cx, hazards) } else { hazards }
 }
 
-fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Draft> {
+fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Hazard> {
     let (entry, address) = (store.entry, cx.address(id));
     let Data { copy_when, copy, on_update, .. } = &entry.detail;
     let subjects = store.items.iter().map(|item| Subject { item, ..cx.subject(id) });
@@ -61,7 +63,7 @@ fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Draft> {
     };
     let is_blocked = !on_update && is_blocked(cx, id);
     let move_instead = cx.move_instead(id);
-    let draft = Draft {
+    let hazard = Hazard {
         message: format!(
             "{cause} {address} destroys {store}{}",
             if is_blocked { ", once its guard is lifted" } else { "" }
@@ -72,7 +74,7 @@ fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Draft> {
             .as_ref()
             .map_or(Group::Block, |_| Group::Cause(cx.resource(id).address.block())),
         fix: Some(move_instead.unwrap_or_else(|| fix(cx, id, entry, has_copy))),
-        ..cx.draft_with(id, op, entry, &subject)?
+        ..cx.hazard_with(id, op, entry, &subject)?
     };
     let hidden = |when: &Condition| {
         list(when.paths_that_are(Truth::Unseen, &subject).iter().map(|(_, path)| path))
@@ -82,11 +84,11 @@ fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Draft> {
     let deciding: Vec<_> =
         copy_when.iter().chain(kept_when).map(hidden).filter(|paths| !paths.is_empty()).collect();
     Some(if !deciding.is_empty() {
-        draft.hedged(format!("{} in the state, which can keep the data", list(deciding)))
+        hazard.hedged(format!("{} in the state, which can keep the data", list(deciding)))
     } else if is_blocked || has_copy == Truth::True {
-        draft.at_most(Severity::Warning)
+        hazard.at_most(Severity::Warning)
     } else {
-        draft
+        hazard
     })
 }
 
@@ -136,18 +138,18 @@ fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Data>, has_copy: Truth) -
 }
 
 /// A destroy is meant to delete everything, so its losses of one severity make one finding.
-fn summarised(cx: &Context<'_>, mut drafts: Vec<Draft>) -> Vec<Draft> {
-    let level = |draft: &Draft| (draft.severity, draft.certainty);
-    drafts.sort_by_key(level);
-    for alike in drafts.chunk_by_mut(|a, b| level(a) == level(b)).filter(|alike| alike.len() > 1) {
-        let stores = alike.iter().flat_map(|draft| cx.stores(draft.resource).next());
+fn summarised(cx: &Context<'_>, mut hazards: Vec<Hazard>) -> Vec<Hazard> {
+    let level = |hazard: &Hazard| (hazard.severity, hazard.certainty);
+    hazards.sort_by_key(level);
+    for alike in hazards.chunk_by_mut(|a, b| level(a) == level(b)).filter(|alike| alike.len() > 1) {
+        let stores = alike.iter().flat_map(|hazard| cx.stores(hazard.resource).next());
         let why = format!("this is a destroy plan, and it takes {}", list(stores));
         let message = format!("this destroy deletes the data of {} resources", alike.len());
         let fix =
             in_words("back up what you need, or take it out of the state with terraform state rm");
         let group = Group::Cause(format!("{:?}", level(&alike[0])));
-        alike.iter_mut().for_each(|draft| draft.group = group.clone());
-        alike[0] = Draft { message, why, expect: None, fix: Some(fix), ..alike[0].clone() };
+        alike.iter_mut().for_each(|hazard| hazard.group = group.clone());
+        alike[0] = Hazard { message, why, expect: None, fix: Some(fix), ..alike[0].clone() };
     }
-    drafts
+    hazards
 }

@@ -3,13 +3,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rule;
-use super::support::fixes::{in_words, stage};
-use super::support::wording::{and_then, list};
-use super::support::{Context, Draft, Group};
 use crate::catalog::sections::{Guard, GuardKind};
 use crate::catalog::{Entry, Root, Subject, Truth};
+use crate::finding::{Group, Hazard};
 use crate::plan::{Action, Resource, ResourceId};
+use crate::query::Context;
+use crate::remedy::fixes::{in_words, stage};
 use crate::report::{Fix, Op, Severity};
+use crate::wording::{and_then, list};
 
 pub const RULE: Rule = Rule {
     id: "delete-blocked",
@@ -30,30 +31,30 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let guarded =
         cx.deleted_entries(|facts| &facts.guard).filter_map(|(id, entry)| guarded(cx, id, entry));
     // Each guard that is on has to be lifted, but of those that may be, one mention is enough.
-    let (guessed, mut drafts): (Vec<_>, Vec<_>) =
-        guarded.partition(|draft| draft.check.is_some() && !draft.is_logged());
-    let certain: FxHashSet<_> = drafts.iter().map(|draft| draft.resource).collect();
-    drafts.extend(
-        Draft::worst_of_each(guessed)
+    let (guessed, mut hazards): (Vec<_>, Vec<_>) =
+        guarded.partition(|hazard| hazard.check.is_some() && !hazard.is_logged());
+    let certain: FxHashSet<_> = hazards.iter().map(|hazard| hazard.resource).collect();
+    hazards.extend(
+        Hazard::worst_of_each(guessed)
             .into_iter()
-            .filter(|draft| !certain.contains(&draft.resource)),
+            .filter(|hazard| !certain.contains(&hazard.resource)),
     );
-    drafts.extend(locked(cx));
-    drafts.extend((0..cx.plan.resources.len()).filter_map(|id| prevented(cx, id)));
-    drafts
+    hazards.extend(locked(cx));
+    hazards.extend((0..cx.plan.resources.len()).filter_map(|id| prevented(cx, id)));
+    hazards
 }
 
-fn guarded(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Option<Draft> {
-    let draft = cx.draft(id, Op::Delete, entry)?.failing();
+fn guarded(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Option<Hazard> {
+    let hazard = cx.hazard(id, Op::Delete, entry)?.failing();
     let (kind, address) = (entry.detail.kind, cx.address(id));
-    let is_hidden = entry.holds(&cx.subject(id)) == Truth::Unseen && !draft.is_logged();
+    let is_hidden = entry.holds(&cx.subject(id)) == Truth::Unseen && !hazard.is_logged();
     let is_lifted_late = !is_hidden && is_lifted_in_this_plan(cx, id, entry);
     // Whoever lifts that guard evidently has contents.
-    let may_be_empty = kind == GuardKind::UnlessEmpty && !is_lifted_late && !draft.is_logged();
+    let may_be_empty = kind == GuardKind::UnlessEmpty && !is_lifted_late && !hazard.is_logged();
     // Most objects have no guard, so a hidden one is worth a mention only on a store of data.
     let is_store = || {
         cx.stores(id).any(|store| {
@@ -78,19 +79,19 @@ fn guarded(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Option<Dra
         format!("{address} cannot be deleted: {obstacle}")
     };
     let too_late = is_lifted_late.then_some("Lifting that in this plan does not help");
-    let draft = Draft {
+    let hazard = Hazard {
         message,
         why: cx.why(id) + &in_state(cx, id, entry) + &and_then(". ", too_late),
         fix: Some(fix(cx, id, entry)),
         attribute: entry.set.keys().next().cloned(),
-        ..draft
+        ..hazard
     };
     Some(match kind {
         _ if may_be_empty => {
-            draft.hedged("whether it holds anything that this plan does not delete")
+            hazard.hedged("whether it holds anything that this plan does not delete")
         }
-        GuardKind::UnlessEmpty => draft.likely(),
-        _ => draft,
+        GuardKind::UnlessEmpty => hazard.likely(),
+        _ => hazard,
     })
 }
 
@@ -144,7 +145,7 @@ fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Fix {
 }
 
 /// Objects under a lock that is still there when they are deleted.
-fn locked(cx: &Context<'_>) -> Vec<Draft> {
+fn locked(cx: &Context<'_>) -> Vec<Hazard> {
     let mut locks = FxHashMap::default();
     for (lock, entry) in cx.entries(|facts| &facts.lock) {
         if let Some(scope) = cx.resource(lock).before.get(&entry.detail.scope).as_str() {
@@ -156,7 +157,7 @@ fn locked(cx: &Context<'_>) -> Vec<Draft> {
         }
     }
     let deleted = (0..cx.plan.resources.len()).filter(|&id| !locks.is_empty() && cx.is_deleted(id));
-    let drafts = deleted
+    let hazards = deleted
         .filter(|&id| cx.facts(id).iter().all(|facts| facts.lock.is_empty()))
         .filter_map(|id| {
             let path = cx.resource(id).before.get("id").as_str()?.to_lowercase();
@@ -165,7 +166,7 @@ fn locked(cx: &Context<'_>) -> Vec<Draft> {
             let (lock, entry) =
                 around.find(|&(lock, _)| !cx.precedes((lock, Op::Delete), (id, Op::Delete)))?;
             let (address, name) = (cx.address(id), cx.address(lock));
-            let draft = Draft {
+            let hazard = Hazard {
                 resource: id,
                 message: format!("{address} cannot be deleted while {name} locks it"),
                 why: cx.why(id),
@@ -179,29 +180,29 @@ fn locked(cx: &Context<'_>) -> Vec<Draft> {
                 related: vec![lock],
                 group: Group::Cause(name.clone()),
                 evidence: cx.log.evidence(id, Op::Delete, entry),
-                ..cx.draft(lock, Op::Delete, entry)?.failing()
+                ..cx.hazard(lock, Op::Delete, entry)?.failing()
             };
             if !cx.is_deleted(lock) {
-                return Some(draft);
+                return Some(hazard);
             }
-            let why = format!("{}. The lock goes too, but nothing waits for that", draft.why);
-            Some(Draft { why, ..draft.at_most(Severity::Warning).likely() })
+            let why = format!("{}. The lock goes too, but nothing waits for that", hazard.why);
+            Some(Hazard { why, ..hazard.at_most(Severity::Warning).likely() })
         });
-    drafts.collect()
+    hazards.collect()
 }
 
-fn prevented(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
+fn prevented(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
     let resource = cx.resource(id);
     (resource.is_destroyed()
         && resource.deposed.is_none()
         && cx.block(id)?.lifecycle.prevent_destroy)
-        .then(|| Draft {
+        .then(|| Hazard {
             message: format!("{} cannot be deleted: it has prevent_destroy", cx.address(id)),
             why: cx.why(id),
             expect: Some("Instance cannot be destroyed".into()),
             fix: Some(in_words(
                 "undo the change that destroys it; if the delete is meant, remove prevent_destroy",
             )),
-            ..Draft::new(id, Severity::Error)
+            ..Hazard::new(id, Severity::Error)
         })
 }

@@ -1,11 +1,12 @@
 //! The order is right, but the cloud lets go slowly.
 
 use super::Rule;
-use super::support::fixes::in_words;
-use super::support::{Context, Draft, Grip};
 use crate::catalog::Entry;
 use crate::catalog::sections::Race;
+use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId};
+use crate::query::{Context, Grip};
+use crate::remedy::fixes::in_words;
 use crate::report::{Certainty, Op, Severity};
 
 pub const RULE: Rule = Rule {
@@ -28,17 +29,17 @@ pub const RULE: Rule = Rule {
 /// How many objects of a type are looked at to see whether the plan destroys one.
 const MOST_SEARCHED: usize = 256;
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
-    let drafts = cx.entries(|facts| &facts.race).filter_map(|(id, entry)| {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
+    let hazards = cx.entries(|facts| &facts.race).filter_map(|(id, entry)| {
         match entry.detail.needs_new.as_slice() {
             [] => cx.is_deleted(id).then(|| slow_release(cx, id, entry))?,
             _ => cx.resource(id).is_created().then(|| slow_arrival(cx, id, entry))?,
         }
     });
-    Draft::worst_of_each(drafts)
+    Hazard::worst_of_each(hazards)
 }
 
-fn slow_release<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Race>) -> Option<Draft> {
+fn slow_release<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Race>) -> Option<Hazard> {
     // What has not let go at all is an in-use delete.
     let mut in_use = cx.entries_of(id, |facts| &facts.in_use);
     let holders = cx.holders(id, &entry.with);
@@ -70,10 +71,10 @@ fn slow_release<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Race>) ->
             cx.addresses(others)
         ),
     };
-    draft(cx, (id, Op::Delete), entry, message, related).filter(|_| !is_paused)
+    hazard(cx, (id, Op::Delete), entry, message, related).filter(|_| !is_paused)
 }
 
-fn slow_arrival(cx: &Context<'_>, id: ResourceId, entry: &Entry<Race>) -> Option<Draft> {
+fn slow_arrival(cx: &Context<'_>, id: ResourceId, entry: &Entry<Race>) -> Option<Hazard> {
     let links = cx.links.dependencies(id);
     let needed =
         links.clone().filter(|link| entry.detail.needs_new.iter().any(|path| link.feeds(path)));
@@ -88,24 +89,24 @@ fn slow_arrival(cx: &Context<'_>, id: ResourceId, entry: &Entry<Race>) -> Option
         cx.address(id),
         cx.addresses(&related)
     );
-    draft(cx, (id, Op::Create), entry, message, related).filter(|_| !is_paused)
+    hazard(cx, (id, Op::Create), entry, message, related).filter(|_| !is_paused)
 }
 
 fn is_pause(cx: &Context<'_>, id: ResourceId) -> bool {
     cx.type_of(id) == "time_sleep" && cx.resource(id).action != Action::NoOp
 }
 
-fn draft(
+fn hazard(
     cx: &Context<'_>,
     (id, op): (ResourceId, Op),
     entry: &Entry<Race>,
     message: String,
     related: Vec<ResourceId>,
-) -> Option<Draft> {
+) -> Option<Hazard> {
     if related.is_empty() && !cx.log.confirms(id, op, entry) {
         return None;
     }
-    Some(Draft {
+    Some(Hazard {
         message,
         why: format!(
             "the order is right, but {}",
@@ -114,6 +115,6 @@ fn draft(
         fix: Some(in_words(entry.advice.as_deref().unwrap_or("apply again if it fails"))),
         certainty: Certainty::Possible,
         related,
-        ..cx.draft(id, op, entry)?.at_most(Severity::Note)
+        ..cx.hazard(id, op, entry)?.at_most(Severity::Note)
     })
 }

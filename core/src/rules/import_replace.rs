@@ -1,11 +1,12 @@
 //! The object being imported is destroyed.
 
 use super::Rule;
-use super::support::fixes::{Settings, added_lines, in_words, lifecycle, with_code};
-use super::support::wording::and_then;
-use super::support::{Context, Draft};
+use crate::finding::Hazard;
 use crate::plan::{ResourceId, Value};
+use crate::query::Context;
+use crate::remedy::fixes::{Settings, added_lines, in_words, lifecycle, with_code};
 use crate::report::{Edit, Fix, Op, Severity};
+use crate::wording::and_then;
 
 pub const RULE: Rule = Rule {
     id: "import-replace",
@@ -28,20 +29,20 @@ resource "aws_instance" "ci" {
     check,
 };
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let ids = (0..cx.plan.resources.len()).filter(|&id| cx.resource(id).importing.is_some());
-    let drafts = ids.filter(|&id| cx.is_deleted(id)).map(|id| {
+    let hazards = ids.filter(|&id| cx.is_deleted(id)).map(|id| {
         let name = and_then(" from ", cx.resource(id).importing.as_ref().and_then(Value::as_str));
-        Draft {
+        Hazard {
             message: format!("{} is imported{name} and then destroyed", cx.address(id)),
             why: cx.why(id),
             op: Some(Op::Delete),
             fix: Some(fix(cx, id)),
             attribute: cx.forcing_attributes(id).first().map(|name| (*name).to_owned()),
-            ..Draft::new(id, Severity::Error).needless()
+            ..Hazard::new(id, Severity::Error).needless()
         }
     });
-    drafts.collect()
+    hazards.collect()
 }
 
 /// Plain values can be written as the object has them; anything else is ignored.

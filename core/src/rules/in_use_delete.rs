@@ -1,13 +1,14 @@
 //! An object is deleted while something still uses it.
 
 use super::Rule;
-use super::support::fixes::{in_words, lifecycle, stage, with_code};
-use super::support::wording::{and_then, list, verb};
-use super::support::{Context, Draft, Grip, Holder, keys};
 use crate::catalog::sections::{InUse, Remedy};
 use crate::catalog::{Entry, Subject, Truth};
+use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId};
+use crate::query::{Context, Grip, Holder, keys};
+use crate::remedy::fixes::{in_words, lifecycle, stage, with_code};
 use crate::report::{Edit, Fix, InputForm, Op, Severity};
+use crate::wording::{and_then, list, verb};
 
 pub const RULE: Rule = Rule {
     id: "in-use-delete",
@@ -33,17 +34,17 @@ resource "aws_autoscaling_group" "agents" {
     check,
 };
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let entries = cx.entries(|facts| &facts.in_use);
     let deleted =
         entries.filter(|(id, _)| cx.is_deleted(*id) && cx.resource(*id).deposed.is_none());
-    let drafts = deleted
+    let hazards = deleted
         .filter_map(|(id, entry)| held(cx, id, entry).or_else(|| held_unseen(cx, id, entry)));
-    Draft::worst_of_each(drafts)
+    Hazard::worst_of_each(hazards)
 }
 
 /// The plan shows a holder that has not let go.
-fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option<Draft> {
+fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option<Hazard> {
     let resource = cx.resource(id);
     // The create fails first, which is a name clash.
     if resource.action == Action::Replace && cx.creates_first(id) && cx.shared_key(id).is_some() {
@@ -52,8 +53,8 @@ fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option
     let blockers = cx.blockers(id, entry);
     let &(grip, holder) = blockers.first()?;
     let other = &cx.resource(holder.id).before;
-    let draft =
-        cx.draft_with(id, Op::Delete, entry, &Subject { other, ..cx.subject(id) })?.failing();
+    let hazard =
+        cx.hazard_with(id, Op::Delete, entry, &Subject { other, ..cx.subject(id) })?.failing();
     let related: Vec<_> = blockers.iter().map(|(_, holder)| holder.id).collect();
     let (names, name) = (cx.addresses(&related), cx.address(holder.id));
     let order = match grip {
@@ -62,7 +63,7 @@ fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option
         Grip::Late => format!("{name} lets go only after the delete"),
         _ => format!("Nothing makes the delete wait for {name}"),
     };
-    let draft = Draft {
+    let hazard = Hazard {
         message: format!(
             "{} is deleted while {names} still {} it",
             cx.address(id),
@@ -71,9 +72,9 @@ fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option
         why: format!("{}. {order}{}", cx.why(id), and_then("; ", entry.effect.as_deref())),
         fix: Some(fix(cx, id, entry, Some((grip, holder)))),
         related,
-        ..draft
+        ..hazard
     };
-    let draft = draft.hedged_if_unseen(holder.holds, || {
+    let hazard = hazard.hedged_if_unseen(holder.holds, || {
         format!("whether {} on {name} points at it", holder.path)
     });
     Some(match grip {
@@ -81,22 +82,23 @@ fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option
             if !holder.path.contains('.')
                 && cx.subject(holder.id).sets(holder.path) == Truth::False =>
         {
-            draft.hedged(format!(
+            hazard.hedged(format!(
                 "{name} does not set {}, so another resource \
          may be what lets go",
                 holder.path
             ))
         }
         // The provider keeps trying, which gives the holder time.
-        Grip::Unordered if entry.wait.is_some() => draft.at_most(Severity::Note).likely(),
-        Grip::Unordered => draft.at_most(Severity::Warning).likely(),
-        Grip::Late if resource.create_before_destroy.is_none() && may_create_first(cx, id) => draft
-            .hedged(
+        Grip::Unordered if entry.wait.is_some() => hazard.at_most(Severity::Note).likely(),
+        Grip::Unordered => hazard.at_most(Severity::Warning).likely(),
+        Grip::Late if resource.create_before_destroy.is_none() && may_create_first(cx, id) => {
+            hazard.hedged(
                 "it is safe if the object was last applied with \
                  create_before_destroy, which only the saved plan shows",
-            ),
-        Grip::Late if resource.create_before_destroy.is_none() => draft.likely(),
-        _ => draft,
+            )
+        }
+        Grip::Late if resource.create_before_destroy.is_none() => hazard.likely(),
+        _ => hazard,
     })
 }
 
@@ -109,11 +111,11 @@ fn may_create_first(cx: &Context<'_>, id: ResourceId) -> bool {
 }
 
 /// The log shows the refusal, or text leaves out an unchanged holder that goes by the name.
-fn held_unseen<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option<Draft> {
+fn held_unseen<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option<Hazard> {
     if !cx.hides_values() && cx.plan.apply_log.is_none() {
         return None;
     }
-    let draft = cx.draft(id, Op::Delete, entry)?.failing();
+    let hazard = cx.hazard(id, Op::Delete, entry)?.failing();
     let suspects: Vec<_> = cx.suspects(id, &entry.with).iter().map(|suspect| suspect.id).collect();
     let types = list(entry.with.keys());
     let is_released = !cx.holders(id, &entry.with).is_empty();
@@ -125,7 +127,7 @@ fn held_unseen<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) ->
         cx.keeps_name(id) && id_ends_in_name == resource.before.get("name").as_str();
     let could_be_held = !suspects.is_empty() || cx.omits_unchanged();
     let is_suspect = is_held_by_name && could_be_held && !is_released && !cx.creates_first(id);
-    if is_race || !(is_suspect || draft.evidence.is_some()) {
+    if is_race || !(is_suspect || hazard.evidence.is_some()) {
         return None;
     }
     let verb = if cx.log.confirms(id, Op::Delete, entry) { "still uses" } else { "may still use" };
@@ -133,14 +135,14 @@ fn held_unseen<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) ->
         [only] => cx.address(*only),
         _ => "something".to_owned(),
     };
-    let draft = Draft {
+    let hazard = Hazard {
         message: format!("{} is deleted while {holder} {verb} it", cx.address(id)),
         why: cx.why(id),
         fix: Some(fix(cx, id, entry, None)),
         related: suspects,
-        ..draft
+        ..hazard
     };
-    Some(draft.hedged(format!(
+    Some(hazard.hedged(format!(
         "whether it is named by any unchanged {types}, which this input does not show"
     )))
 }

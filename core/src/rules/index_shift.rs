@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::Rule;
-use super::support::fixes::{in_words, moved, with_code};
-use super::support::shifts::Shift;
-use super::support::{Context, Draft, Group, keys};
+use crate::finding::{Group, Hazard};
 use crate::plan::{Action, Key};
+use crate::query::shifts::Shift;
+use crate::query::{Context, keys};
+use crate::remedy::fixes::{in_words, moved, with_code};
 use crate::report::{Edit, Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
@@ -27,11 +28,11 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
-    cx.shifts().lists.iter().filter_map(|shift| draft(cx, shift)).collect()
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
+    cx.shifts().lists.iter().filter_map(|shift| hazard(cx, shift)).collect()
 }
 
-fn draft(cx: &Context<'_>, shift: &Shift<'_>) -> Option<Draft> {
+fn hazard(cx: &Context<'_>, shift: &Shift<'_>) -> Option<Hazard> {
     let &(from, to) = shift.moves.first()?;
     let id = if cx.resource(to).action == Action::Create { from } else { to };
     let address = &cx.resource(id).address;
@@ -52,7 +53,7 @@ fn draft(cx: &Context<'_>, shift: &Shift<'_>) -> Option<Draft> {
     let relabelling = || {
         (op == Op::Update).then(|| "no error; live objects take over each other's settings".into())
     };
-    Some(Draft {
+    Some(Hazard {
         message: format!("the list behind {list} has shifted, so {items} {fate}"),
         why: format!(
             "count goes by position, and {item} moves from {} to {}",
@@ -64,7 +65,7 @@ fn draft(cx: &Context<'_>, shift: &Shift<'_>) -> Option<Draft> {
         fix: Some(fix(cx, shift, &list)),
         related: shift.members.iter().copied().filter(|&id| cx.resource(id).is_change()).collect(),
         group: Group::Cause(list),
-        ..Draft::new(id, cx.severity_of_rebuilding(from, to))
+        ..Hazard::new(id, cx.severity_of_rebuilding(from, to))
     })
 }
 

@@ -3,14 +3,16 @@
 use rustc_hash::FxHashSet;
 
 use super::Rule;
-use super::support::elements::{self, Elements};
-use super::support::fixes::in_words;
-use super::support::wording::list;
-use super::support::{Context, Draft, disks};
 use crate::catalog::Entry;
 use crate::catalog::sections::LaunchOnly;
+use crate::finding::Hazard;
 use crate::plan::{ResourceId, Value};
+use crate::query::Context;
+use crate::query::elements::{self, Elements};
+use crate::remedy::disks;
+use crate::remedy::fixes::in_words;
 use crate::report::{Op, Severity};
+use crate::wording::list;
 
 pub const RULE: Rule = Rule {
     id: "inline-block-replace",
@@ -33,13 +35,13 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
     cx.deleted_entries(|facts| &facts.launch_only)
         .filter_map(|(id, entry)| replaced(cx, id, entry))
         .collect()
 }
 
-fn replaced(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) -> Option<Draft> {
+fn replaced(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) -> Option<Hazard> {
     let (resource, block) = (cx.resource(id), &entry.detail.block);
     if !cx.is_forced_by(id, block) {
         return None;
@@ -57,16 +59,16 @@ fn replaced(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) -> Opti
         .advice
         .clone()
         .unwrap_or_else(|| format!("undo the change to {block}, or add it to ignore_changes"));
-    let draft = Draft {
+    let hazard = Hazard {
         message: format!("a change to {block} replaces the whole of {address}"),
         why: format!("{}, and {block} can be set only at launch", list(edits)),
         expect: entry.effect.clone(),
         fix: Some(migration.unwrap_or_else(|| in_words(advice))),
         attribute: Some(block.clone()),
-        ..cx.draft(id, Op::Delete, entry)?.needless()
+        ..cx.hazard(id, Op::Delete, entry)?.needless()
     };
     // With a second cause, it would be replaced all the same.
-    Some(draft.at_most(if forcing.len() > 1 { Severity::Note } else { Severity::Warning }))
+    Some(hazard.at_most(if forcing.len() > 1 { Severity::Note } else { Severity::Warning }))
 }
 
 fn edits(

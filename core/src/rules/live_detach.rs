@@ -1,12 +1,13 @@
 //! A volume is detached from a running host.
 
 use super::Rule;
-use super::support::fixes::{Settings, in_words};
+use crate::remedy::fixes::{Settings, in_words};
 
-use super::support::{Context, Draft};
 use crate::catalog::sections::Detach;
 use crate::catalog::{Entry, Subject, Truth};
+use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId, Value};
+use crate::query::Context;
 use crate::report::{Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
@@ -29,12 +30,12 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let deleted =
         cx.entries(|facts| &facts.detach).filter(|(id, _)| cx.resource(*id).is_destroyed());
-    let drafts = deleted.filter_map(|(id, entry)| Attachment::new(cx, id, entry).judge());
-    drafts
-        .map(|draft| Draft { fix: cx.move_instead(draft.resource).or(draft.fix), ..draft })
+    let hazards = deleted.filter_map(|(id, entry)| Attachment::new(cx, id, entry).judge());
+    hazards
+        .map(|hazard| Hazard { fix: cx.move_instead(hazard.resource).or(hazard.fix), ..hazard })
         .collect()
 }
 
@@ -53,24 +54,24 @@ impl<'c, 'a> Attachment<'c, 'a> {
         Self { cx, id, entry, host, volume }
     }
 
-    fn judge(&self) -> Option<Draft> {
+    fn judge(&self) -> Option<Hazard> {
         let Self { cx, id, entry, .. } = *self;
         let other = self.host.map_or(&Value::Hidden, |host| &cx.resource(host).before);
-        let draft = cx.draft_with(id, Op::Delete, entry, &Subject { other, ..cx.subject(id) })?;
+        let hazard = cx.hazard_with(id, Op::Delete, entry, &Subject { other, ..cx.subject(id) })?;
         let related = self.host.into_iter().chain(self.volume).collect();
-        let draft = Draft { why: cx.why(id), related, ..draft };
+        let hazard = Hazard { why: cx.why(id), related, ..hazard };
         let Detach { skip_flag, stop_flag, force_flag, .. } = &entry.detail;
-        let is_on = |flag| self.flag(flag) == Truth::True && draft.evidence.is_none();
+        let is_on = |flag| self.flag(flag) == Truth::True && hazard.evidence.is_none();
         if is_on(skip_flag) {
-            self.left_attached(draft)
+            self.left_attached(hazard)
         } else if !cx.is_deleted(id) {
             None
         } else if is_on(stop_flag) {
-            self.left_stopped(draft)
+            self.left_stopped(hazard)
         } else if is_on(force_flag) || entry.errors.is_empty() {
-            self.pulled(draft)
+            self.pulled(hazard)
         } else {
-            Some(self.hanging(draft))
+            Some(self.hanging(hazard))
         }
     }
 
@@ -97,23 +98,23 @@ impl<'c, 'a> Attachment<'c, 'a> {
         self.name(self.volume, &self.entry.detail.volume, "its volume")
     }
 
-    fn hanging(&self, draft: Draft) -> Draft {
+    fn hanging(&self, hazard: Hazard) -> Hazard {
         let Self { cx, id, entry, .. } = *self;
         let flags = [&entry.detail.stop_flag, &entry.detail.skip_flag];
-        let mut draft = Draft {
+        let mut hazard = Hazard {
             message: format!(
                 "{} detaches its volume while {} is still running",
                 cx.address(id),
                 self.host_name()
             ),
             fix: Some(self.fix()),
-            ..draft.failing().likely()
+            ..hazard.failing().likely()
         };
         let is_planned = |name: &&String| cx.resource(id).after.get(name).as_bool() == Some(true);
         if let Some(name) = flags.into_iter().flatten().find(is_planned) {
-            draft.why += &format!(". Setting {name} in this plan does not help");
+            hazard.why += &format!(". Setting {name} in this plan does not help");
         }
-        draft.expect = draft.expect.map(|error| format!("if the volume is mounted, {error}"));
+        hazard.expect = hazard.expect.map(|error| format!("if the volume is mounted, {error}"));
         let hidden: Vec<_> = flags
             .into_iter()
             .filter(|flag| self.flag(flag) == Truth::Unseen)
@@ -121,16 +122,17 @@ impl<'c, 'a> Attachment<'c, 'a> {
             .cloned()
             .collect();
         if !hidden.is_empty() {
-            draft = draft.hedged(format!("it is safe if the state has {} on", hidden.join(" or ")));
+            hazard =
+                hazard.hedged(format!("it is safe if the state has {} on", hidden.join(" or ")));
         }
         if cx.block(id).is_some_and(|block| block.may_provision_on_destroy) {
-            draft = draft.hedged("it is safe if its provisioner unmounts the volume on destroy");
+            hazard = hazard.hedged("it is safe if its provisioner unmounts the volume on destroy");
         }
-        draft
+        hazard
     }
 
     /// Skipping the detach is enough only if the host is gone before the volume is needed.
-    fn left_attached(&self, draft: Draft) -> Option<Draft> {
+    fn left_attached(&self, hazard: Hazard) -> Option<Hazard> {
         let Self { cx, id, entry, .. } = *self;
         let resource = cx.resource(id);
         let changes =
@@ -147,33 +149,33 @@ impl<'c, 'a> Attachment<'c, 'a> {
         let skip = entry.detail.skip_flag.clone()?;
         let mut settings = Settings::from([(skip.clone(), "false".into())]);
         settings.extend(entry.detail.stop_flag.clone().map(|name| (name, "true".into())));
-        let draft = Draft {
+        let hazard = Hazard {
             message: format!(
                 "{} stays attached to {}, in the way of the next step",
                 self.volume_name(),
                 self.host_name()
             ),
-            why: format!("{}. With {skip}, its delete detaches nothing", draft.why),
+            why: format!("{}. With {skip}, its delete detaches nothing", hazard.why),
             expect: Some("an error that the volume or its device is in use".into()),
             fix: Some(cx.settings_first(id, &settings)),
-            ..draft.likely()
+            ..hazard.likely()
         };
-        Some(if is_moved { Draft { op: Some(Op::Create), ..draft.failing() } } else { draft })
+        Some(if is_moved { Hazard { op: Some(Op::Create), ..hazard.failing() } } else { hazard })
     }
 
-    fn left_stopped(&self, draft: Draft) -> Option<Draft> {
+    fn left_stopped(&self, hazard: Hazard) -> Option<Hazard> {
         let host = self.host_name();
-        (!self.is_destroyed(self.host)).then(|| Draft {
+        (!self.is_destroyed(self.host)).then(|| Hazard {
             message: format!("{host} is stopped for the detach, and not started again"),
             expect: None,
             fix: Some(in_words(format!("plan for the downtime, and start {host} after the apply"))),
-            ..draft.at_most(Severity::Warning)
+            ..hazard.at_most(Severity::Warning)
         })
     }
 
-    fn pulled(&self, draft: Draft) -> Option<Draft> {
+    fn pulled(&self, hazard: Hazard) -> Option<Hazard> {
         let effect = self.entry.effect.as_deref().filter(|_| self.entry.errors.is_empty());
-        (!self.is_destroyed(self.volume) || !self.is_destroyed(self.host)).then(|| Draft {
+        (!self.is_destroyed(self.volume) || !self.is_destroyed(self.host)).then(|| Hazard {
             message: format!(
                 "{} is pulled from {} while it runs",
                 self.volume_name(),
@@ -183,7 +185,7 @@ impl<'c, 'a> Attachment<'c, 'a> {
                 effect.unwrap_or("no error, but writes that are not flushed are lost").into(),
             ),
             fix: Some(self.fix()),
-            ..draft.at_most(Severity::Warning).likely()
+            ..hazard.at_most(Severity::Warning).likely()
         })
     }
 

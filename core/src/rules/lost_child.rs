@@ -1,11 +1,12 @@
 //! Something shown as unchanged vanishes with its replaced parent.
 
 use super::Rule;
-use super::support::fixes::in_words;
-use super::support::{Context, Draft, Grip, Group, Holder};
 use crate::catalog::sections::Plain;
 use crate::catalog::{Entry, Subject};
+use crate::finding::{Group, Hazard};
 use crate::plan::{Action, ResourceId};
+use crate::query::{Context, Grip, Holder};
+use crate::remedy::fixes::in_words;
 use crate::report::{Op, Severity};
 
 pub const RULE: Rule = Rule {
@@ -24,8 +25,8 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
-    let mut drafts = Vec::new();
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
+    let mut hazards = Vec::new();
     for (parent, entry) in cx.deleted_entries(|facts| &facts.children) {
         let is_replaced = cx.resource(parent).action == Action::Replace;
         // Created first under the same name, it fails before anything is deleted.
@@ -39,9 +40,9 @@ fn check(cx: &Context<'_>) -> Vec<Draft> {
         children.retain(|child| {
             !cx.resource(child.id).is_destroyed() && cx.grip(child, parent) == Grip::Kept
         });
-        drafts.extend(children.iter().filter_map(|child| lost(cx, parent, child, entry)));
+        hazards.extend(children.iter().filter_map(|child| lost(cx, parent, child, entry)));
     }
-    Draft::worst_of_each(drafts)
+    Hazard::worst_of_each(hazards)
 }
 
 fn lost(
@@ -49,10 +50,10 @@ fn lost(
     parent: ResourceId,
     child: &Holder<'_>,
     entry: &Entry<Plain>,
-) -> Option<Draft> {
+) -> Option<Hazard> {
     let other = &cx.resource(child.id).before;
-    let draft =
-        cx.draft_with(parent, Op::Delete, entry, &Subject { other, ..cx.subject(parent) })?;
+    let hazard =
+        cx.hazard_with(parent, Op::Delete, entry, &Subject { other, ..cx.subject(parent) })?;
     let (address, name) = (cx.address(child.id), cx.address(parent));
     let holds_data = cx.holds_data(child.id);
     let fix = match cx.resource(parent).action {
@@ -60,7 +61,7 @@ fn lost(
         Action::Replace => cx.replace_together(child.id, parent),
         _ => in_words(format!("remove {address} too, or keep {name}")),
     };
-    let draft = Draft {
+    let hazard = Hazard {
         resource: child.id,
         step_of: Some(parent),
         message: format!(
@@ -86,7 +87,9 @@ fn lost(
             cx.resource(parent).address.block(),
             cx.resource(child.id).address.block()
         )),
-        ..draft.at_most(if holds_data { Severity::Error } else { Severity::Warning })
+        ..hazard.at_most(if holds_data { Severity::Error } else { Severity::Warning })
     };
-    Some(draft.hedged_if_unseen(child.holds, || format!("whether its {} names {name}", child.path)))
+    Some(
+        hazard.hedged_if_unseen(child.holds, || format!("whether its {} names {name}", child.path)),
+    )
 }

@@ -1,10 +1,11 @@
 //! Only the address changed.
 
 use super::Rule;
-use super::support::fixes::{in_words, moved, with_code};
-use super::support::renames::Rename;
-use super::support::{Context, Draft, Group};
+use crate::finding::{Group, Hazard};
 use crate::plan::ResourceId;
+use crate::query::Context;
+use crate::query::renames::Rename;
+use crate::remedy::fixes::{in_words, moved, with_code};
 use crate::report::{Op, Severity};
 
 pub const RULE: Rule = Rule {
@@ -24,11 +25,11 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
-    cx.renames().iter().map(|(&id, rename)| draft(cx, id, rename)).collect()
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
+    cx.renames().iter().map(|(&id, rename)| hazard(cx, id, rename)).collect()
 }
 
-fn draft(cx: &Context<'_>, id: ResourceId, rename: &Rename) -> Draft {
+fn hazard(cx: &Context<'_>, id: ResourceId, rename: &Rename) -> Hazard {
     let (old, new) = (&cx.resource(id).address, &cx.resource(rename.to).address);
     let sameness = if rename.is_identical { "settings" } else { "name" };
     let fix = if rename.is_clear {
@@ -45,7 +46,7 @@ fn draft(cx: &Context<'_>, id: ResourceId, rename: &Rename) -> Draft {
     } else {
         old.block()
     };
-    let draft = Draft {
+    let hazard = Hazard {
         message: format!("{old} is deleted and created again as {new}"),
         why: format!("the new one has the same {sameness}, and no moved block links the two"),
         op: Some(Op::Delete),
@@ -53,7 +54,7 @@ fn draft(cx: &Context<'_>, id: ResourceId, rename: &Rename) -> Draft {
         fix: Some(fix),
         related: vec![rename.to],
         group: Group::Cause(format!("{cause} {}", rename.is_clear)),
-        ..Draft::new(id, cx.severity_of_rebuilding(id, rename.to))
+        ..Hazard::new(id, cx.severity_of_rebuilding(id, rename.to))
     };
-    if rename.is_identical { draft } else { draft.likely() }
+    if rename.is_identical { hazard } else { hazard.likely() }
 }

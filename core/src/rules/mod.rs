@@ -2,7 +2,6 @@
 
 mod caveats;
 mod rule;
-mod support;
 
 mod data_loss;
 mod delete_blocked;
@@ -27,6 +26,8 @@ pub use caveats::unknown_types;
 pub use rule::{Rule, index_markdown};
 
 use crate::analysis::Analysis;
+use crate::finding::into_findings;
+use crate::query::Context;
 use crate::report::Finding;
 
 /// Every rule.
@@ -58,6 +59,6 @@ pub fn find(id: &str) -> Option<&'static Rule> {
 
 /// Every rule's findings in one plan.
 pub fn run(analysis: &Analysis<'_>) -> Vec<Finding> {
-    let cx = support::Context::new(analysis);
-    support::into_findings(&cx, RULES.iter().map(|rule| (rule.id, (rule.check)(&cx))).collect())
+    let cx = Context::new(analysis);
+    into_findings(&cx, RULES.iter().map(|rule| (rule.id, (rule.check)(&cx))).collect())
 }

@@ -3,12 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::Rule;
-use super::support::fixes::{in_words, stage, with_code};
-use super::support::keys::overlap;
-use super::support::{Context, Draft, Group, keys};
 use crate::catalog::sections::Unique;
 use crate::catalog::{Entry, Truth};
+use crate::finding::{Group, Hazard};
 use crate::plan::{Action, ResourceId, Value};
+use crate::query::keys::overlap;
+use crate::query::{Context, keys};
+use crate::remedy::fixes::{in_words, stage, with_code};
 use crate::report::{Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
@@ -38,8 +39,8 @@ pub const RULE: Rule = Rule {
 /// compared with at most this many others.
 const MOST_RIVALS: usize = 256;
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
-    let mut drafts = Vec::new();
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
+    let mut hazards = Vec::new();
     for ids in cx.managed_by_type() {
         let is_written = |id: &ResourceId| {
             cx.resource(*id).is_created() || cx.resource(*id).action == Action::Update
@@ -47,15 +48,15 @@ fn check(cx: &Context<'_>) -> Vec<Draft> {
         let Some(&sample) = ids.iter().find(|id| is_written(id)) else { continue };
         for entry in cx.unique(sample) {
             let written = ids.iter().copied().filter(is_written);
-            drafts.extend(written.filter_map(|id| with_predecessor(cx, id, entry)));
-            drafts.extend(with_others(cx, ids, entry));
+            hazards.extend(written.filter_map(|id| with_predecessor(cx, id, entry)));
+            hazards.extend(with_others(cx, ids, entry));
         }
     }
-    Draft::worst_of_each(drafts)
+    Hazard::worst_of_each(hazards)
 }
 
 /// The new object is created first and wants the old one's key; or the log says that it is taken.
-fn with_predecessor(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> Option<Draft> {
+fn with_predecessor(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> Option<Hazard> {
     let (resource, unique) = (cx.resource(id), &entry.detail);
     let coexists = resource.action == Action::CreateAndForget
         || resource.action == Action::Replace && cx.creates_first(id);
@@ -68,18 +69,18 @@ fn with_predecessor(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> 
     let address = cx.address(id);
     if !coexists || keeps_key == Truth::False || !overlap(&resource.before, &resource.after, unique)
     {
-        return is_logged.then_some(Draft {
+        return is_logged.then_some(Hazard {
             message: format!("{address} needs {key}, which is taken"),
             why: "an object with that key exists already".into(),
             fix: Some(in_words(
                 "import the object that exists, or choose another name; if this \
                  is a create-first replacement, use a name prefix",
             )),
-            ..cx.draft(id, Op::Create, entry)?
+            ..cx.hazard(id, Op::Create, entry)?
         });
     }
-    let draft = start(cx, id, Op::Create, entry)?;
-    let draft = Draft {
+    let hazard = start(cx, id, Op::Create, entry)?;
+    let hazard = Hazard {
         message: if unique.overwrites {
             format!("the new {address} is removed by the delete of the old one, as both have {key}")
         } else {
@@ -87,19 +88,20 @@ fn with_predecessor(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> 
         },
         why: format!("{}. {}", cx.why(id), why_both_exist(cx, id)),
         fix: Some(fix_for_replacement(cx, id, entry)),
-        ..draft
+        ..hazard
     };
-    Some(draft.hedged_if_unseen(keeps_key, || format!("whether the configuration sets {key}")))
+    Some(hazard.hedged_if_unseen(keeps_key, || format!("whether the configuration sets {key}")))
 }
 
-fn start(cx: &Context<'_>, id: ResourceId, op: Op, entry: &Entry<Unique>) -> Option<Draft> {
-    let draft = Draft { attribute: entry.detail.key.first().cloned(), ..cx.draft(id, op, entry)? };
+fn start(cx: &Context<'_>, id: ResourceId, op: Op, entry: &Entry<Unique>) -> Option<Hazard> {
+    let hazard =
+        Hazard { attribute: entry.detail.key.first().cloned(), ..cx.hazard(id, op, entry)? };
     if !entry.detail.overwrites {
-        return Some(draft.failing());
+        return Some(hazard.failing());
     }
-    Some(Draft {
+    Some(Hazard {
         expect: Some("no error; the object is missing until the next apply".into()),
-        ..draft
+        ..hazard
     })
 }
 
@@ -144,7 +146,7 @@ fn fix_for_replacement(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) 
 }
 
 /// One address takes a key that another has, keeps or takes too.
-fn with_others(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Unique>) -> Vec<Draft> {
+fn with_others(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Unique>) -> Vec<Hazard> {
     let unique = &entry.detail;
     let key_of = |values| keys::identity(values, &unique.key, &unique.scope);
     let mut owners: FxHashMap<u64, Vec<(ResourceId, &Value)>> = FxHashMap::default();
@@ -162,7 +164,7 @@ fn with_others(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Unique>) -> V
         };
         claims.extend(new.map(|new| (id, op, new)));
     }
-    let mut drafts = Vec::new();
+    let mut hazards = Vec::new();
     for (id, op, key) in claims {
         let wanted = cx.resource(id).planned();
         let had_key = key_of(&cx.resource(id).before) == Some(key);
@@ -177,15 +179,15 @@ fn with_others(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Unique>) -> V
                 && overlap(values, wanted, unique)
                 && cx.may_share_place(id, *rival)
         });
-        let draft = clashing.find_map(|&(rival, _)| {
+        let hazard = clashing.find_map(|&(rival, _)| {
             let planned = cx.resource(rival).planned();
             let is_given_up = key_of(planned) != Some(key) || !overlap(planned, wanted, unique);
             with_rival(cx, (id, op), rival, is_given_up, entry)
         });
-        drafts.extend(draft);
+        hazards.extend(hazard);
         rivals.push((id, wanted));
     }
-    drafts
+    hazards
 }
 
 fn with_rival(
@@ -194,7 +196,7 @@ fn with_rival(
     rival: ResourceId,
     is_given_up: bool,
     entry: &Entry<Unique>,
-) -> Option<Draft> {
+) -> Option<Hazard> {
     let unique = &entry.detail;
     let release = match cx.resource(rival).action {
         _ if !is_given_up => None,
@@ -212,17 +214,17 @@ fn with_rival(
     // A scope with patterns is a guess at what tells two objects apart.
     let is_guessed = unique.scope.iter().any(|path| path.contains('*'));
     let place = cx.share_place(id, rival).min(if is_guessed { Truth::Unseen } else { Truth::True });
-    let draft = Draft { related: vec![rival], ..start(cx, id, op, entry)?.likely() };
-    let draft = draft
+    let hazard = Hazard { related: vec![rival], ..start(cx, id, op, entry)?.likely() };
+    let hazard = hazard
         .hedged_if_unseen(place, || "whether the two are in one account, region and parent".into());
     let Some(release) = release else {
         let verb = if cx.resource(rival).action == Action::Create { "takes too" } else { "has" };
-        return Some(Draft {
+        return Some(Hazard {
             message: format!("{address} needs {key}, which {other} {verb}"),
             why: "only one object can have it".into(),
             group: Group::Cause(cx.resource(rival).address.block()),
             fix: Some(in_words("give one of them another value, or keep only one")),
-            ..draft
+            ..hazard
         });
     };
     let (why, ceiling) = if cx.precedes((id, op), release) {
@@ -237,13 +239,13 @@ fn with_rival(
         stage(format!("remove {other} or give it an unused value, and apply")),
         stage(format!("give the value to {address}, and apply")),
     ];
-    Some(Draft {
+    Some(Hazard {
         message: format!("{address} needs {key} before {other} has given it up"),
         why,
         fix: Some(Fix {
             summary: "two applies, so that it is free when it is taken".into(),
             stages,
         }),
-        ..draft.at_most(ceiling)
+        ..hazard.at_most(ceiling)
     })
 }

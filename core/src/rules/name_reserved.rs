@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::Rule;
-use super::support::fixes::in_words;
-use super::support::{Context, Draft, keys};
 use crate::catalog::sections::Reserved;
 use crate::catalog::{Entry, Subject, Truth};
+use crate::finding::Hazard;
 use crate::plan::{Action, Resource, ResourceId, Value};
+use crate::query::{Context, keys};
+use crate::remedy::fixes::in_words;
 use crate::report::{Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
@@ -28,7 +29,7 @@ pub const RULE: Rule = Rule {
 /// One name can be claimed in every region and account, so only this many claims are weighed.
 const MOST_CLAIMANTS: usize = 256;
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let key_of = |id, values, entry: &Entry<Reserved>| {
         Some((cx.type_of(id), keys::identity(values, &entry.detail.key, &entry.detail.scope)?))
     };
@@ -47,7 +48,7 @@ fn check(cx: &Context<'_>) -> Vec<Draft> {
         reserved(cx, id, other.or_else(|| cx.renames().get(&id).map(|rename| rename.to)), entry)
     });
     let logged = created().filter_map(|(id, entry)| refused_in_log(cx, id, entry));
-    Draft::worst_of_each(deleted.chain(logged))
+    Hazard::worst_of_each(deleted.chain(logged))
 }
 
 /// `other` is another resource that may be created under the name of `id`.
@@ -56,7 +57,7 @@ fn reserved(
     id: ResourceId,
     other: Option<ResourceId>,
     entry: &Entry<Reserved>,
-) -> Option<Draft> {
+) -> Option<Hazard> {
     let Reserved { key, scope, hold, parent } = &entry.detail;
     let resource = cx.resource(id);
     let is_replaced = resource.action == Action::Replace;
@@ -74,19 +75,19 @@ fn reserved(
         Subject { resource: handover.as_ref().unwrap_or(resource), other, ..cx.subject(id) };
     let (address, name) = (cx.address(id), keys::describe(&resource.before, key));
     let Some(successor) = successor else {
-        return (!is_replaced && entry.holds(&subject) == Truth::True).then_some(Draft {
+        return (!is_replaced && entry.holds(&subject) == Truth::True).then_some(Hazard {
             message: format!("after {address} is deleted, {name} stays reserved {hold}"),
             why: cx.why(id),
             expect: None,
             fix: Some(in_words("nothing, unless you mean to use the name again soon")),
-            ..cx.draft_with(id, Op::Delete, entry, &subject)?.at_most(Severity::Note)
+            ..cx.hazard_with(id, Op::Delete, entry, &subject)?.at_most(Severity::Note)
         });
     };
     // Created first, it meets the live object, which is a name clash.
     if successor == id && cx.creates_first(id) && cx.shared_key(id).is_some() {
         return None;
     }
-    let draft = Draft {
+    let hazard = Hazard {
         message: format!(
             "{} cannot be created: {name} stays reserved {hold}",
             cx.address(successor)
@@ -95,24 +96,25 @@ fn reserved(
         fix: Some(cx.move_instead(id).unwrap_or_else(|| fix(cx, id, entry))),
         related: vec![id],
         attribute: key.first().cloned(),
-        ..cx.draft_with(successor, Op::Create, entry, &subject)?.failing()
+        ..cx.hazard_with(successor, Op::Create, entry, &subject)?.failing()
     };
-    Some(draft.hedged_if_unseen(keeps_key, || format!("whether the new one has the same {name}")))
+    Some(hazard.hedged_if_unseen(keeps_key, || format!("whether the new one has the same {name}")))
 }
 
 /// The log shows the refusal, though the delete was part of some earlier apply.
-fn refused_in_log(cx: &Context<'_>, id: ResourceId, entry: &Entry<Reserved>) -> Option<Draft> {
-    let draft =
-        cx.draft(id, Op::Create, entry).filter(|draft| draft.is_logged() && !cx.is_deleted(id))?;
+fn refused_in_log(cx: &Context<'_>, id: ResourceId, entry: &Entry<Reserved>) -> Option<Hazard> {
+    let hazard = cx
+        .hazard(id, Op::Create, entry)
+        .filter(|hazard| hazard.is_logged() && !cx.is_deleted(id))?;
     let name = keys::describe(&cx.resource(id).after, &entry.detail.key);
-    Some(Draft {
+    Some(Hazard {
         message: format!("{} cannot be created: its {name} is still reserved", cx.address(id)),
         why: format!(
             "an object of that name was deleted, and the name stays taken {}",
             entry.detail.hold
         ),
         fix: Some(in_words("restore the old object and import it, or use another name")),
-        ..draft
+        ..hazard
     })
 }
 

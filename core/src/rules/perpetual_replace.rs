@@ -1,15 +1,16 @@
 //! A replacement will come back on the next plan.
 
 use super::Rule;
-use super::support::elements::{self, Elements};
-use super::support::fixes::{in_words, with_code};
-use super::support::wording::{and_then, list};
-use super::support::{Context, Draft};
 use crate::catalog::sections::{LaunchOnly, Perpetual};
 use crate::catalog::{Entry, Subject, Truth, matches_name};
 use crate::diff::Difference;
+use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId, Value};
+use crate::query::Context;
+use crate::query::elements::{self, Elements};
+use crate::remedy::fixes::{in_words, with_code};
 use crate::report::{Edit, Fix, Op, Severity};
+use crate::wording::{and_then, list};
 
 pub const RULE: Rule = Rule {
     id: "perpetual-replace",
@@ -29,7 +30,7 @@ pub const RULE: Rule = Rule {
 
 const RECURS: &str = "the same replacement in the next plan";
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let known =
         cx.entries(|facts| &facts.perpetual).filter_map(|(id, entry)| known_cause(cx, id, entry));
     let unchanged = cx
@@ -37,15 +38,19 @@ fn check(cx: &Context<'_>) -> Vec<Draft> {
         .filter_map(|(id, entry)| same_elements(cx, id, entry));
     let replaced =
         (0..cx.plan.resources.len()).filter(|&id| cx.resource(id).action == Action::Replace);
-    let mut drafts: Vec<_> =
+    let mut hazards: Vec<_> =
         known.chain(unchanged).chain(replaced.filter_map(|id| impure(cx, id))).collect();
-    drafts.sort_by_key(|draft| draft.resource);
-    drafts.dedup_by(|a, b| (a.resource, &a.attribute) == (b.resource, &b.attribute));
-    drafts
+    hazards.sort_by_key(|hazard| hazard.resource);
+    hazards.dedup_by(|a, b| (a.resource, &a.attribute) == (b.resource, &b.attribute));
+    hazards
 }
 
 /// A forcing attribute has the signature that the catalog describes.
-fn known_cause<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Perpetual>) -> Option<Draft> {
+fn known_cause<'a>(
+    cx: &Context<'a>,
+    id: ResourceId,
+    entry: &'a Entry<Perpetual>,
+) -> Option<Hazard> {
     let Perpetual { attribute, looked_up, settles, .. } = &entry.detail;
     let is_meant = |part: &&Difference<'_>| {
         let is_named =
@@ -72,9 +77,9 @@ fn known_cause<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Perpetual>
     let mut others = holders.chain(entry.with.is_empty().then_some(&Value::Hidden));
     let subject = |other| Subject { other, ..cx.subject(id) };
     let other = others.find(|other| entry.holds(&subject(other)) != Truth::False)?;
-    let draft = cx.draft_with(id, Op::Delete, entry, &subject(other))?.likely();
+    let hazard = cx.hazard_with(id, Op::Delete, entry, &subject(other))?.likely();
     let address = cx.address(id);
-    let draft = Draft {
+    let hazard = Hazard {
         message: if *settles {
             format!("{address} is replaced only because of {}", part.dotted)
         } else {
@@ -86,9 +91,9 @@ fn known_cause<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Perpetual>
         fix: Some(fix(cx, id, part.attribute(), entry)),
         attribute: Some(part.dotted.clone()),
         related: lookup.into_iter().collect(),
-        ..draft
+        ..hazard
     };
-    Some(if *settles { draft.at_most(Severity::Warning) } else { draft })
+    Some(if *settles { hazard.at_most(Severity::Warning) } else { hazard })
 }
 
 fn fix(cx: &Context<'_>, id: ResourceId, attribute: &str, entry: &Entry<Perpetual>) -> Fix {
@@ -113,7 +118,7 @@ fn fix(cx: &Context<'_>, id: ResourceId, attribute: &str, entry: &Entry<Perpetua
 }
 
 /// A block forces the replacement, though its elements are the same before and after.
-fn same_elements(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) -> Option<Draft> {
+fn same_elements(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) -> Option<Hazard> {
     let (resource, block) = (cx.resource(id), &entry.detail.block);
     let key = cx.catalog.element_key(resource.type_name(), block);
     let is_own_doing = cx.root_causes(id).all(|root| root == id);
@@ -123,7 +128,7 @@ fn same_elements(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) ->
     let elements = Elements::of(resource, block, key);
     let names = list(elements.kept.iter().map(|(old, _)| elements::label(old, key)));
     let address = cx.address(id);
-    let draft = Draft {
+    let hazard = Hazard {
         message: format!("{address} is replaced on every apply because of {block}"),
         why: format!(
             "the plan removes {names} and adds it again: it reads back \
@@ -136,20 +141,20 @@ fn same_elements(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) ->
             format!("add this to {address}, or write out every setting that the element has"),
         )),
         attribute: Some(block.clone()),
-        ..cx.draft(id, Op::Delete, entry).filter(|_| elements.look_alike())?.likely().needless()
+        ..cx.hazard(id, Op::Delete, entry).filter(|_| elements.look_alike())?.likely().needless()
     };
     let hides_old = |(old, new): &(&Value, &Value)| {
         new.members().any(|(name, value)| !value.is_unseen() && *old.get(name) == Value::Hidden)
     };
     Some(if elements.kept.iter().any(hides_old) {
-        draft.hedged(format!("whether {block} was edited; this input hides its old settings"))
+        hazard.hedged(format!("whether {block} was edited; this input hides its old settings"))
     } else {
-        draft
+        hazard
     })
 }
 
 /// A forcing argument refers to nothing, yet is unknown: it calls `timestamp()` or `uuid()`.
-fn impure(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
+fn impure(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
     let arguments = &cx.block(id)?.arguments;
     let part = cx.causes.of(id).forcing.iter().find(|part| {
         let written = arguments.iter().find(|argument| argument.path == part.attribute());
@@ -160,7 +165,7 @@ fn impure(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
     })?;
     // Triggers exist to force replacements, and a clock in them means "run every time".
     let is_meant = part.dotted.contains("trigger") || part.attribute() == "keepers";
-    Some(Draft {
+    Some(Hazard {
         message: format!("{} is replaced on every apply because of {}", cx.address(id), part.path),
         why: "it refers to nothing and is still unknown, so it calls \
              a function such as timestamp() or uuid()"
@@ -173,6 +178,6 @@ fn impure(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
         )),
         attribute: Some(part.dotted.clone()),
         is_needless_replacement: cx.forcing_attributes(id).len() == 1,
-        ..Draft::new(id, if is_meant { Severity::Note } else { Severity::Error }).likely()
+        ..Hazard::new(id, if is_meant { Severity::Note } else { Severity::Error }).likely()
     })
 }

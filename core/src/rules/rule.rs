@@ -1,8 +1,9 @@
 //! What a rule is, and its page in the manual.
 
 use super::RULES;
-use super::support::{Context, Draft};
 use crate::catalog::{Catalog, TypeFacts};
+use crate::finding::Hazard;
+use crate::query::Context;
 use crate::report::Severity;
 
 /// One rule, with the text that both `planlens explain` and `docs/rules` show.
@@ -25,7 +26,7 @@ pub struct Rule {
     /// Whether it applies to a type with these facts; `None` if it needs no catalog entry.
     pub(super) covers: Option<fn(&TypeFacts) -> bool>,
     /// Finds its hazard in a plan.
-    pub(super) check: fn(&Context<'_>) -> Vec<Draft>,
+    pub(super) check: fn(&Context<'_>) -> Vec<Hazard>,
 }
 
 impl Rule {

@@ -1,11 +1,12 @@
 //! A template changes, but running instances keep the old one.
 
 use super::Rule;
-use super::support::fixes::in_words;
-use super::support::{Context, Draft, Holder};
 use crate::catalog::sections::Rollout;
 use crate::catalog::{Entry, Subject, Truth, changes};
+use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId};
+use crate::query::{Context, Holder};
+use crate::remedy::fixes::in_words;
 use crate::report::{Op, Severity};
 
 pub const RULE: Rule = Rule {
@@ -24,7 +25,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let revised =
         cx.entries(|facts| &facts.rollout).filter(|&(id, entry)| is_revised(cx, id, entry));
     let groups = revised.flat_map(|(id, entry)| {
@@ -32,7 +33,7 @@ fn check(cx: &Context<'_>) -> Vec<Draft> {
             .into_iter()
             .filter_map(move |group| stale(cx, id, &group, entry))
     });
-    Draft::worst_of_each(groups)
+    Hazard::worst_of_each(groups)
 }
 
 /// Whether the template changes, and the change gets as far as its groups.
@@ -55,10 +56,10 @@ fn stale(
     template: ResourceId,
     group: &Holder<'_>,
     entry: &Entry<Rollout>,
-) -> Option<Draft> {
+) -> Option<Hazard> {
     let resource = Some(cx.resource(group.id)).filter(|resource| !resource.is_destroyed())?;
     let subject = Subject { other: resource.planned(), ..cx.subject(template) };
-    Some(Draft {
+    Some(Hazard {
         message: format!(
             "the instances that {} runs now do not get the new {}",
             cx.address(group.id),
@@ -71,6 +72,6 @@ fn stale(
             entry.advice.as_deref().unwrap_or("replace the running instances after the apply"),
         )),
         related: vec![template],
-        ..cx.draft_with(group.id, Op::Update, entry, &subject)?.at_most(Severity::Note)
+        ..cx.hazard_with(group.id, Op::Update, entry, &subject)?.at_most(Severity::Note)
     })
 }

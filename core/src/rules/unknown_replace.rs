@@ -1,11 +1,12 @@
 //! A value that is merely unknown forces a replacement.
 
 use super::Rule;
-use super::support::fixes::{Settings, added_lines, in_words, with_code};
-use super::support::{Context, Draft};
 use crate::causes::Cause;
 use crate::diff::Difference;
+use crate::finding::Hazard;
 use crate::plan::{Action, Reason, ResourceId, Value};
+use crate::query::Context;
+use crate::remedy::fixes::{Settings, added_lines, in_words, with_code};
 use crate::report::{CauseKind, Fix, Op, Severity};
 
 pub const RULE: Rule = Rule {
@@ -33,13 +34,13 @@ const GENERATORS: [&str; 3] = ["random_", "time_", "tls_"];
 /// How many deferred reads are followed back to find what holds them up.
 const LONGEST_CHAIN: usize = 16;
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let replaced =
         (0..cx.plan.resources.len()).filter(|&id| cx.resource(id).action == Action::Replace);
     replaced.filter_map(|id| merely_unknown(cx, id)).collect()
 }
 
-fn merely_unknown(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
+fn merely_unknown(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
     let why = cx.causes.of(id);
     let part = why.forcing.first()?;
     let is_unknown = |cause: &Cause| matches!(cause.kind, CauseKind::Upstream | CauseKind::Unknown);
@@ -58,7 +59,7 @@ fn merely_unknown(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
     if waiting.is_none() && !holds_data {
         return None;
     }
-    let draft = Draft {
+    let hazard = Hazard {
         message: format!(
             "{} is replaced only because {} is not known yet",
             cx.address(id),
@@ -70,16 +71,16 @@ fn merely_unknown(cx: &Context<'_>, id: ResourceId) -> Option<Draft> {
         fix: Some(waiting.map_or_else(|| pin(cx, id, part), |read| read_earlier(cx, read))),
         attribute: Some(part.dotted.clone()),
         related: sources.clone(),
-        ..Draft::new(id, if holds_data { Severity::Error } else { Severity::Warning })
+        ..Hazard::new(id, if holds_data { Severity::Error } else { Severity::Warning })
             .likely()
             .needless()
     };
     let is_unexplained =
         sources.is_empty() || waiting.is_some_and(|read| cx.resource(read).reason.is_none());
     Some(if is_unexplained {
-        draft.hedged(format!("whether {} will really change", part.path))
+        hazard.hedged(format!("whether {} will really change", part.path))
     } else {
-        draft
+        hazard
     })
 }
 

@@ -1,13 +1,14 @@
 //! The cloud rejects an in-place update.
 
 use super::Rule;
-use super::support::fixes::{added_lines, in_words, with_code};
-use super::support::wording::and_then;
-use super::support::{Context, Draft};
 use crate::catalog::sections::Update;
 use crate::catalog::{Entry, Truth, changes};
+use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId};
+use crate::query::Context;
+use crate::remedy::fixes::{added_lines, in_words, with_code};
 use crate::report::{Op, Severity};
+use crate::wording::and_then;
 
 pub const RULE: Rule = Rule {
     id: "update-refused",
@@ -25,14 +26,14 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let updated = cx
         .entries(|facts| &facts.update)
         .filter(|(id, _)| cx.resource(*id).action == Action::Update);
-    Draft::worst_of_each(updated.filter_map(|(id, entry)| refused(cx, id, entry)))
+    Hazard::worst_of_each(updated.filter_map(|(id, entry)| refused(cx, id, entry)))
 }
 
-fn refused(cx: &Context<'_>, id: ResourceId, entry: &Entry<Update>) -> Option<Draft> {
+fn refused(cx: &Context<'_>, id: ResourceId, entry: &Entry<Update>) -> Option<Hazard> {
     let (resource, Update { attributes, interrupts }) = (cx.resource(id), &entry.detail);
     let changed = attributes.iter().find(|path| changes(resource, path) == Truth::True);
     let attribute = changed
@@ -59,7 +60,7 @@ fn refused(cx: &Context<'_>, id: ResourceId, entry: &Entry<Update>) -> Option<Dr
         (Some(advice), true) => in_words(advice),
         (None, true) => in_words(format!("undo the change to {attribute}")),
     };
-    let draft = Draft {
+    let hazard = Hazard {
         message: if *interrupts {
             format!("changing {attribute} interrupts {address}")
         } else {
@@ -68,7 +69,7 @@ fn refused(cx: &Context<'_>, id: ResourceId, entry: &Entry<Update>) -> Option<Dr
         why: format!("{attribute} changes{values}{}", and_then("; ", entry.effect.as_deref())),
         fix: Some(fix),
         attribute: Some(attribute.clone()),
-        ..cx.draft(id, Op::Update, entry)?
+        ..cx.hazard(id, Op::Update, entry)?
     };
-    Some(if *interrupts { draft.at_most(Severity::Note) } else { draft.failing() })
+    Some(if *interrupts { hazard.at_most(Severity::Note) } else { hazard.failing() })
 }

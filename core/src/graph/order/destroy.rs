@@ -9,8 +9,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declared::Declared;
-use super::draft::{Assumption, Draft, Node};
 use super::flags::Flag;
+use super::step_graph::{Assumption, Node, StepGraph};
 use crate::graph::index::{BlockId, Index, ScopeId};
 use crate::plan::ResourceId;
 
@@ -34,7 +34,7 @@ struct Group {
 }
 
 struct Builder<'d, 'a> {
-    draft: &'d mut Draft,
+    graph: &'d mut StepGraph,
     index: &'d Index<'a>,
     flags: &'d [Flag],
     /// Each group's hubs by kind, once asked for. A hub with no step beside it is `Some(None)`.
@@ -42,21 +42,21 @@ struct Builder<'d, 'a> {
 }
 
 pub fn add_destroy_edges(
-    draft: &mut Draft,
+    graph: &mut StepGraph,
     declared: &Declared,
     index: &Index<'_>,
     flags: &[Flag],
 ) {
-    let configured = configured_dependencies(draft, declared, index);
+    let configured = configured_dependencies(graph, declared, index);
     let hubs = vec![Default::default(); index.blocks.len() + index.plan.resources.len()];
-    let mut builder = Builder { draft, index, flags, hubs };
+    let mut builder = Builder { graph, index, flags, hubs };
     for (id, resource) in index.plan.resources.iter().enumerate() {
-        let nodes = builder.draft.of_resource[id];
+        let nodes = builder.graph.of_resource[id];
         let of_config = || configured.get(&index.block_of(id)).map_or(&[][..], |blocks| blocks);
         let dependencies = index.stored(id).map_or_else(of_config, |stored| &stored.all);
         let provider = declared.provider(index.config_of(id), resource.type_name());
         if let Some((provider, delete)) = provider.zip(nodes.delete) {
-            builder.draft.order(provider, delete);
+            builder.graph.order(provider, delete);
         }
         for &block in dependencies.iter().filter(|block| **block != index.block_of(id)) {
             let Some(group) = group(index, id, block) else { continue };
@@ -85,7 +85,7 @@ impl Builder<'_, '_> {
     fn order_delete(&mut self, id: ResourceId, delete: Node, dependency: Group, may_yield: bool) {
         let Flag { is_set, is_guess } = self.flags[id];
         if let Some(hub) = self.hub(dependency, Hub::BeforeDeletes) {
-            self.draft.add(delete, hub, may_yield);
+            self.graph.add(delete, hub, may_yield);
         }
         let Some(hub) =
             self.hub(dependency, if is_set { Hub::AfterWrites } else { Hub::BeforeWrites })
@@ -93,25 +93,25 @@ impl Builder<'_, '_> {
             return;
         };
         let (earlier, later) = if is_set { (hub, delete) } else { (delete, hub) };
-        self.draft.add(earlier, later, may_yield || is_guess);
-        self.draft.assumptions.extend(is_guess.then_some(Assumption::StoredFlag));
+        self.graph.add(earlier, later, may_yield || is_guess);
+        self.graph.assumptions.extend(is_guess.then_some(Assumption::StoredFlag));
     }
 
     fn order_write(&mut self, write: Node, dependency: Group) {
         if let Some(hub) = self.hub(dependency, Hub::AfterEarlyDeletes) {
-            self.draft.order(hub, write);
+            self.graph.order(hub, write);
         }
         if let Some(hub) = self.hub(dependency, Hub::BeforeLateDeletes) {
-            self.draft.order(write, hub);
+            self.graph.order(write, hub);
         }
     }
 
     fn hub(&mut self, Group { block, scope, slot }: Group, kind: Hub) -> Option<Node> {
-        let (index, draft) = (self.index, &mut *self.draft);
+        let (index, graph) = (self.index, &mut *self.graph);
         *self.hubs[slot][kind as usize].get_or_insert_with(|| {
             let mut hub = None;
             for id in index.instances(block, scope, None) {
-                let (nodes, flag) = (draft.of_resource[id], self.flags[id]);
+                let (nodes, flag) = (graph.of_resource[id], self.flags[id]);
                 let (step, depends_on_flag) = match kind {
                     Hub::BeforeDeletes => (nodes.delete, false),
                     Hub::BeforeWrites | Hub::AfterWrites => (nodes.write, false),
@@ -119,13 +119,13 @@ impl Builder<'_, '_> {
                     Hub::BeforeLateDeletes => (nodes.delete.filter(|_| flag.is_set), true),
                 };
                 let Some(step) = step else { continue };
-                let hub = *hub.get_or_insert_with(|| draft.helper());
+                let hub = *hub.get_or_insert_with(|| graph.helper());
                 let is_guess = depends_on_flag && flag.is_guess;
                 match kind {
-                    Hub::AfterWrites | Hub::AfterEarlyDeletes => draft.add(step, hub, is_guess),
-                    _ => draft.add(hub, step, is_guess),
+                    Hub::AfterWrites | Hub::AfterEarlyDeletes => graph.add(step, hub, is_guess),
+                    _ => graph.add(hub, step, is_guess),
                 }
-                draft.assumptions.extend(is_guess.then_some(Assumption::StoredFlag));
+                graph.assumptions.extend(is_guess.then_some(Assumption::StoredFlag));
             }
             hub
         })
@@ -135,25 +135,25 @@ impl Builder<'_, '_> {
 /// For each block with an instance that has no state yet: the blocks upstream of it in the
 /// configuration that have a delete.
 fn configured_dependencies(
-    draft: &Draft,
+    graph: &StepGraph,
     declared: &Declared,
     index: &Index<'_>,
 ) -> FxHashMap<BlockId, Rc<[BlockId]>> {
     let has_delete = |block: &crate::graph::index::Block<'_>| {
-        block.instances().any(|id| draft.of_resource[id].delete.is_some())
+        block.instances().any(|id| graph.of_resource[id].delete.is_some())
     };
     let has_delete: Vec<bool> = index.blocks.iter().map(has_delete).collect();
     let mut found: FxHashMap<BlockId, Rc<[BlockId]>> = FxHashMap::default();
     let is_new = |id: &ResourceId| index.stored(*id).is_none();
     let mut new_writes: Vec<_> = (0..index.plan.resources.len())
         .filter(is_new)
-        .filter_map(|id| Some((id, draft.of_resource[id].write?)))
+        .filter_map(|id| Some((id, graph.of_resource[id].write?)))
         .collect();
     let is_relevant = |block: BlockId| has_delete[block] && declared.block(block).is_some();
     if new_writes.is_empty() || !(0..index.blocks.len()).any(is_relevant) {
         return found;
     }
-    let predecessors = declared.predecessors(draft);
+    let predecessors = declared.predecessors(graph);
     // Upstream blocks go first, so that a walk can stop at one whose answer is known.
     let rank = super::finish::ranks(&predecessors);
     new_writes.sort_by_key(|(_, write)| rank[*write as usize]);

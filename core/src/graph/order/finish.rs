@@ -1,9 +1,9 @@
-//! Turns the draft into a small acyclic graph with the same order between its steps.
+//! Turns the graph into a small acyclic graph with the same order between its steps.
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::draft::{Assumption, Draft, Edge, Inputs, Node};
+use super::step_graph::{Assumption, Edge, Inputs, Node, StepGraph};
 
 /// Graphs up to this size lose every implied edge. Larger ones lose those found close by.
 const FULLY_REDUCED_NODES: usize = 2000;
@@ -33,7 +33,7 @@ pub fn ranks(predecessors: &[Inputs]) -> Vec<u32> {
     rank
 }
 
-/// The draft without cycles: each node's predecessors, and the nodes in an order that respects them.
+/// The graph without cycles: each node's predecessors, and the nodes in an order that respects them.
 pub struct Acyclic {
     pub predecessors: Vec<Inputs>,
     pub sorted: Vec<Node>,
@@ -42,22 +42,22 @@ pub struct Acyclic {
 }
 
 impl Acyclic {
-    pub fn new(draft: &mut Draft) -> Self {
+    pub fn new(graph: &mut StepGraph) -> Self {
         let mut cycle = Vec::new();
-        let mut predecessors = draft.predecessors();
+        let mut predecessors = graph.predecessors();
         let mut rank = ranks(&predecessors);
         let goes_back =
             |edge: &Edge, rank: &[u32]| rank[edge.earlier as usize] >= rank[edge.later as usize];
-        if draft.edges.iter().any(|edge| goes_back(edge, &rank)) {
-            drop_yielding_edges(draft);
-            let is_step = |node: &Node| draft.steps[*node as usize].is_some();
-            let cycles = components(draft)
+        if graph.edges.iter().any(|edge| goes_back(edge, &rank)) {
+            drop_yielding_edges(graph);
+            let is_step = |node: &Node| graph.steps[*node as usize].is_some();
+            let cycles = components(graph)
                 .into_iter()
                 .map(|nodes| nodes.into_iter().filter(is_step).collect());
             cycle = cycles.max_by_key(Vec::len).unwrap_or_default();
-            rank = ranks(&draft.predecessors());
-            draft.edges.retain(|edge| !goes_back(edge, &rank));
-            predecessors = draft.predecessors();
+            rank = ranks(&graph.predecessors());
+            graph.edges.retain(|edge| !goes_back(edge, &rank));
+            predecessors = graph.predecessors();
         }
         let mut sorted = vec![0; rank.len()];
         (0..).zip(rank).for_each(|(node, rank)| sorted[rank as usize] = node);
@@ -153,32 +153,32 @@ fn skip_bypassed(
     count
 }
 
-fn components(draft: &Draft) -> Vec<Vec<Node>> {
+fn components(graph: &StepGraph) -> Vec<Vec<Node>> {
     let graph =
-        DiGraph::<(), ()>::from_edges(draft.edges.iter().map(|edge| (edge.earlier, edge.later)));
+        DiGraph::<(), ()>::from_edges(graph.edges.iter().map(|edge| (edge.earlier, edge.later)));
     let cycles = kosaraju_scc(&graph).into_iter().filter(|nodes| nodes.len() > 1);
     cycles.map(|nodes| nodes.into_iter().map(|node| node.index() as Node).collect()).collect()
 }
 
 /// Inside each cycle, keeps the yielding edges that agree with an order of the firm ones.
-fn drop_yielding_edges(draft: &mut Draft) {
-    let mut component = vec![None; draft.steps.len()];
-    for (number, nodes) in components(draft).into_iter().enumerate() {
+fn drop_yielding_edges(graph: &mut StepGraph) {
+    let mut component = vec![None; graph.steps.len()];
+    for (number, nodes) in components(graph).into_iter().enumerate() {
         nodes.into_iter().for_each(|node| component[node as usize] = Some(number));
     }
     let is_in_doubt = |edge: &Edge| {
         let (from, to) = (component[edge.earlier as usize], component[edge.later as usize]);
         edge.yields && from.is_some() && from == to
     };
-    let mut firm = vec![Inputs::new(); draft.steps.len()];
-    draft
+    let mut firm = vec![Inputs::new(); graph.steps.len()];
+    graph
         .edges
         .iter()
         .filter(|edge| !is_in_doubt(edge))
         .for_each(|edge| firm[edge.later as usize].push(edge.earlier));
-    let (rank, count) = (ranks(&firm), draft.edges.len());
-    draft.edges.retain(|edge| {
+    let (rank, count) = (ranks(&firm), graph.edges.len());
+    graph.edges.retain(|edge| {
         !is_in_doubt(edge) || rank[edge.earlier as usize] < rank[edge.later as usize]
     });
-    draft.assumptions.extend((draft.edges.len() < count).then_some(Assumption::BrokenCycle));
+    graph.assumptions.extend((graph.edges.len() < count).then_some(Assumption::BrokenCycle));
 }

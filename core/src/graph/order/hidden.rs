@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::declared::Declared;
-use super::draft::{Assumption, Draft, Inputs, Node};
+use super::step_graph::{Assumption, Inputs, Node, StepGraph};
 use crate::graph::Links;
 use crate::graph::index::{BlockId, Index, Stored};
 use crate::plan::{Action, Key, Reason, ResourceId, Value};
@@ -25,15 +25,15 @@ struct Evidence<'a> {
 }
 
 pub fn add_hidden_references(
-    draft: &mut Draft,
+    graph: &mut StepGraph,
     declared: &mut Declared,
     index: &Index<'_>,
     links: &Links<'_>,
 ) {
     let mut walker = Walker {
-        predecessors: declared.predecessors(draft),
+        predecessors: declared.predecessors(graph),
         locals: declared.hidden_locals.iter().copied().collect(),
-        reached_from: vec![None; draft.steps.len()],
+        reached_from: vec![None; graph.steps.len()],
     };
     let mut evidence: BTreeMap<Node, Evidence<'_>> = BTreeMap::new();
     let relevant = relevant_blocks(index);
@@ -54,12 +54,12 @@ pub fn add_hidden_references(
         let witness = unchanged
             .or_else(|| instances.clone().find(|id| index.stored(*id).is_some()))
             .unwrap_or(first);
-        let start = instances.clone().find_map(|id| draft.of_resource[id].write);
+        let start = instances.clone().find_map(|id| graph.of_resource[id].write);
         let (visible, used_locals) = walker.visible_inputs(own, start, |node| {
-            declared.owner(node).or_else(|| Some(index.block_of(draft.steps[node as usize]?.0)))
+            declared.owner(node).or_else(|| Some(index.block_of(graph.steps[node as usize]?.0)))
         });
         if !used_locals.is_empty() {
-            draft.assumptions.insert(Assumption::Locals);
+            graph.assumptions.insert(Assumption::Locals);
         }
         if start.is_some() {
             let direct = index.stored(witness).map_or(&[][..], |stored| &stored.direct);
@@ -67,7 +67,7 @@ pub fn add_hidden_references(
         }
         let Some(stored) = index.stored(witness) else {
             blind_locals.extend(used_locals);
-            draft.assumptions.extend(start.map(|_| Assumption::NewResources));
+            graph.assumptions.extend(start.map(|_| Assumption::NewResources));
             continue;
         };
         let is_unexplained = |other: &&BlockId| {
@@ -81,7 +81,7 @@ pub fn add_hidden_references(
             evidence.unexplained.extend(&unexplained);
         }
         if !unexplained.is_empty() && used_locals.is_empty() {
-            draft.assumptions.insert(Assumption::HiddenReferences);
+            graph.assumptions.insert(Assumption::HiddenReferences);
         }
         let is_hidden = || {
             unchanged.is_some() || !used_locals.is_empty() || may_hide_references(index, witness)
@@ -116,13 +116,13 @@ pub fn add_hidden_references(
         );
     }
     for (node, block, key) in guesses {
-        let one = key.and_then(|key| declared.after_writes(draft, index, block, None, Some(key)));
+        let one = key.and_then(|key| declared.after_writes(graph, index, block, None, Some(key)));
         let whole = [
-            declared.after_writes(draft, index, block, None, None),
+            declared.after_writes(graph, index, block, None, None),
             declared.block(block).map(|b| b.0),
         ];
         for earlier in one.map_or(whole, |one| [Some(one), None]).into_iter().flatten() {
-            draft.order_if_possible(earlier, node);
+            graph.order_if_possible(earlier, node);
         }
     }
 }

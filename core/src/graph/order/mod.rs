@@ -2,20 +2,20 @@
 
 mod declared;
 mod destroy;
-mod draft;
 mod finish;
 mod flags;
 mod hidden;
 mod linked;
 mod queries;
+mod step_graph;
 
 use std::rc::Rc;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use self::draft::{Assumption, Draft, Inputs, Node};
 use self::finish::Acyclic;
 use self::flags::Flag;
+use self::step_graph::{Assumption, Inputs, Node, StepGraph};
 use super::{Index, Links};
 use crate::plan::{Plan, ResourceId};
 use crate::report::{CaveatCode, Op};
@@ -52,15 +52,15 @@ impl<'a> Order<'a> {
     /// Derives the order.
     pub fn new(index: &Index<'a>, links: &Links<'a>) -> Self {
         let flags = flags::create_before_destroy(index, links);
-        let mut draft = draft(index, links, &flags);
-        let mut acyclic = Acyclic::new(&mut draft);
-        draft.edges = Vec::new();
-        acyclic.simplify(|node| draft.steps[node as usize].is_some());
-        Self::numbered(index, draft, acyclic, flags)
+        let mut graph = step_graph(index, links, &flags);
+        let mut acyclic = Acyclic::new(&mut graph);
+        graph.edges = Vec::new();
+        acyclic.simplify(|node| graph.steps[node as usize].is_some());
+        Self::numbered(index, graph, acyclic, flags)
     }
 
     /// Numbers the steps by wave, and within a wave by address.
-    fn numbered(index: &Index<'a>, draft: Draft, acyclic: Acyclic, flags: Vec<Flag>) -> Self {
+    fn numbered(index: &Index<'a>, graph: StepGraph, acyclic: Acyclic, flags: Vec<Flag>) -> Self {
         let Acyclic { predecessors, mut sorted, cycle } = acyclic;
         let mut waves = vec![0; predecessors.len()];
         for node in sorted.iter().map(|node| *node as usize) {
@@ -69,16 +69,16 @@ impl<'a> Order<'a> {
                 .map(|earlier| waves[*earlier as usize])
                 .max()
                 .unwrap_or(0);
-            waves[node] = latest + u32::from(draft.steps[node].is_some());
+            waves[node] = latest + u32::from(graph.steps[node].is_some());
         }
         sorted.sort_by_key(|&node| {
-            (waves[node as usize], draft.steps[node as usize].map_or(usize::MAX, |step| step.0))
+            (waves[node as usize], graph.steps[node as usize].map_or(usize::MAX, |step| step.0))
         });
-        let mut graph = DiGraph::with_capacity(sorted.len(), sorted.len());
+        let mut numbered = DiGraph::with_capacity(sorted.len(), sorted.len());
         let mut ids = vec![0; predecessors.len()];
         for node in sorted.iter().map(|node| *node as usize) {
-            let (resource, op) = draft.steps[node].unzip();
-            let id = graph.add_node(OrderStep {
+            let (resource, op) = graph.steps[node].unzip();
+            let id = numbered.add_node(OrderStep {
                 resource,
                 op: op.unwrap_or(Op::Join),
                 wave: waves[node],
@@ -88,87 +88,87 @@ impl<'a> Order<'a> {
                 predecessors[node].iter().map(|earlier| ids[*earlier as usize] as Node).collect();
             earlier.sort_unstable();
             for earlier in earlier.into_iter().rev() {
-                graph.add_edge(NodeIndex::from(earlier), id, ());
+                numbered.add_edge(NodeIndex::from(earlier), id, ());
             }
         }
         let step = |node: Option<Node>| {
-            node.filter(|node| draft.steps[*node as usize].is_some()).map(|node| ids[node as usize])
+            node.filter(|node| graph.steps[*node as usize].is_some()).map(|node| ids[node as usize])
         };
         let mut cycle: Vec<StepId> =
             cycle.into_iter().filter_map(|node| step(Some(node))).collect();
         cycle.sort_unstable();
-        let operations = draft.steps.iter().flatten().count();
+        let operations = graph.steps.iter().flatten().count();
         Self {
             plan: index.plan,
             addresses: index.addresses.clone(),
-            of_resource: draft
+            of_resource: graph
                 .of_resource
                 .iter()
                 .map(|nodes| [step(nodes.write), step(nodes.delete)])
                 .collect(),
             flags,
             // One step has only one order.
-            assumptions: draft
+            assumptions: graph
                 .assumptions
                 .into_iter()
                 .filter(|a| operations > 1 || *a == Assumption::PartialPlan)
                 .collect(),
             cycle,
             operations,
-            deletes: graph.node_weights().filter(|step| step.op == Op::Delete).count(),
-            graph,
+            deletes: numbered.node_weights().filter(|step| step.op == Op::Delete).count(),
+            graph: numbered,
         }
     }
 }
 
-fn draft<'a>(index: &Index<'a>, links: &Links<'a>, flags: &[Flag]) -> Draft {
+fn step_graph<'a>(index: &Index<'a>, links: &Links<'a>, flags: &[Flag]) -> StepGraph {
     let plan = index.plan;
-    let mut draft = Draft::new(plan);
+    let mut graph = StepGraph::new(plan);
     let mut declared = plan
         .config
         .as_ref()
-        .map(|config| declared::Declared::new(&mut draft, index, config))
+        .map(|config| declared::Declared::new(&mut graph, index, config))
         .unwrap_or_default();
-    let has_writes = draft.of_resource.iter().any(|nodes| nodes.write.is_some());
+    let has_writes = graph.of_resource.iter().any(|nodes| nodes.write.is_some());
     if plan.config.as_ref().is_some_and(|config| !config.from_source)
         && (has_writes || declared.has_providers())
     {
-        hidden::add_hidden_references(&mut draft, &mut declared, index, links);
+        hidden::add_hidden_references(&mut graph, &mut declared, index, links);
     }
-    destroy::add_destroy_edges(&mut draft, &declared, index, flags);
-    declared.close_modules(&mut draft);
+    destroy::add_destroy_edges(&mut graph, &declared, index, flags);
+    declared.close_modules(&mut graph);
     let lacks_state =
         |id: ResourceId| plan.resources[id].is_destroyed() && index.stored(id).is_none();
     if plan.config.is_none() || (0..plan.resources.len()).any(lacks_state) {
-        linked::add_link_edges(&mut draft, links, flags);
+        linked::add_link_edges(&mut graph, links, flags);
     }
-    order_replacements(&mut draft, index, flags);
+    order_replacements(&mut graph, index, flags);
     if plan.tool.version.is_some_and(|version| version < (1, 0)) {
-        draft.assumptions.insert(Assumption::OldVersion);
+        graph.assumptions.insert(Assumption::OldVersion);
     }
     if plan
         .caveats
         .iter()
         .any(|caveat| matches!(caveat.code, CaveatCode::Incomplete | CaveatCode::UnknownAction))
     {
-        draft.assumptions.insert(Assumption::PartialPlan);
+        graph.assumptions.insert(Assumption::PartialPlan);
     }
     if plan.caveats.iter().any(|caveat| caveat.code == CaveatCode::Source) {
-        draft.assumptions.insert(Assumption::UnreadSource);
+        graph.assumptions.insert(Assumption::UnreadSource);
     }
-    draft
+    graph
 }
 
 /// Orders each delete against the write at its own address.
-fn order_replacements(draft: &mut Draft, index: &Index<'_>, flags: &[Flag]) {
+fn order_replacements(graph: &mut StepGraph, index: &Index<'_>, flags: &[Flag]) {
     for (id, flag) in flags.iter().enumerate() {
         let Some((delete, write)) =
-            draft.of_resource[id].delete.zip(draft.of_resource[index.current(id)].write)
+            graph.of_resource[id].delete.zip(graph.of_resource[index.current(id)].write)
         else {
             continue;
         };
         let (earlier, later) = if flag.is_set { (write, delete) } else { (delete, write) };
-        draft.order(earlier, later);
-        draft.assumptions.extend(flag.is_guess.then_some(Assumption::StoredFlag));
+        graph.order(earlier, later);
+        graph.assumptions.extend(flag.is_guess.then_some(Assumption::StoredFlag));
     }
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::catalog::sections::Exclusive;
 use crate::catalog::{Entry, Truth};
+use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId, Value};
-use crate::rules::support::fixes::in_words;
-use crate::rules::support::{Context, Draft, keys};
+use crate::query::{Context, keys};
+use crate::remedy::fixes::in_words;
 
 /// One part of what a resource takes charge of.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -16,8 +17,8 @@ enum Charge {
     Resource(ResourceId),
 }
 
-pub fn conflicts(cx: &Context<'_>) -> Vec<Draft> {
-    let mut drafts = Vec::new();
+pub fn conflicts(cx: &Context<'_>) -> Vec<Hazard> {
+    let mut hazards = Vec::new();
     for ids in cx.managed_by_type() {
         for entry in
             ids.first().into_iter().flat_map(|&id| cx.entries_of(id, |facts| &facts.exclusive))
@@ -33,13 +34,13 @@ pub fn conflicts(cx: &Context<'_>) -> Vec<Draft> {
             }
             // The exclusive type's own instances were entered first.
             let groups = claimants.into_values().filter(|ids| cx.type_of(ids[0]) == own_type);
-            drafts.extend(groups.filter_map(|ids| conflict(cx, &ids, entry)));
+            hazards.extend(groups.filter_map(|ids| conflict(cx, &ids, entry)));
         }
     }
-    drafts
+    hazards
 }
 
-fn conflict(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Exclusive>) -> Option<Draft> {
+fn conflict(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Exclusive>) -> Option<Hazard> {
     let (&id, others) = ids.split_first()?;
     let related: Vec<_> =
         others.iter().copied().filter(|&other| cx.may_share_place(id, other)).collect();
@@ -54,7 +55,7 @@ fn conflict(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Exclusive>) -> O
         entry.detail.key.iter().any(|path| *cx.resource(*id).planned().get(path) == Value::Hidden)
     };
     let is_shown = if ids.iter().any(is_hidden) { Truth::Unseen } else { Truth::True };
-    let draft = Draft {
+    let hazard = Hazard {
         message: format!("{address} conflicts with {names}"),
         why: format!("it takes sole charge of {key}, which they have in common"),
         expect: Some(
@@ -65,9 +66,9 @@ fn conflict(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Exclusive>) -> O
         )),
         step_of: Some(written),
         related,
-        ..cx.draft(id, cx.write_op(written), entry)?.likely()
+        ..cx.hazard(id, cx.write_op(written), entry)?.likely()
     };
-    Some(draft.hedged_if_unseen(is_shown, || {
+    Some(hazard.hedged_if_unseen(is_shown, || {
         format!("whether both have {key}; here only an id suggests it")
     }))
 }

@@ -2,23 +2,25 @@
 
 use crate::catalog::sections::Inline;
 use crate::catalog::{Entry, Subject, Truth};
+use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId, first_name};
+use crate::query::{Context, Holder, elements};
+use crate::remedy::disks;
+use crate::remedy::fixes::in_words;
 use crate::report::{Fix, Op};
-use crate::rules::support::fixes::in_words;
-use crate::rules::support::wording::verb;
-use crate::rules::support::{Context, Draft, Holder, disks, elements};
+use crate::wording::verb;
 
-pub fn conflicts(cx: &Context<'_>) -> Vec<Draft> {
+pub fn conflicts(cx: &Context<'_>) -> Vec<Hazard> {
     cx.entries(|facts| &facts.inline).filter_map(|(id, entry)| conflict(cx, id, entry)).collect()
 }
 
-fn conflict<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Inline>) -> Option<Draft> {
+fn conflict<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Inline>) -> Option<Hazard> {
     let (resource, attribute) = (cx.resource(id), entry.detail.attribute.as_str());
     let (owners, is_under_way) = rival_owners(cx, id, entry)?;
     let first = owners.first()?;
     let other = cx.resource(first.id).planned();
     let op = if resource.action == Action::Replace { Op::Delete } else { cx.write_op(id) };
-    let draft = cx.draft_with(id, op, entry, &Subject { other, ..cx.subject(id) })?;
+    let hazard = cx.hazard_with(id, op, entry, &Subject { other, ..cx.subject(id) })?;
     let related: Vec<_> = owners.iter().map(|owner| owner.id).collect();
     let (address, names) = (cx.address(id), cx.addresses(&related));
     let is_forced = cx.is_forced_by(id, attribute);
@@ -30,7 +32,7 @@ fn conflict<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Inline>) -> O
     } else {
         format!("the next plan will remove what {names} {}", verb("add", related.len()))
     };
-    let draft = Draft {
+    let hazard = Hazard {
         message: format!("{attribute} on {address} conflicts with {names}"),
         why: format!("{attribute} is taken as the whole list, so {removal}"),
         expect: Some(
@@ -38,23 +40,23 @@ fn conflict<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Inline>) -> O
         ),
         fix: Some(fix(cx, id, entry, first.id)),
         attribute: Some(attribute.to_owned()),
-        op: draft.op.filter(|_| is_under_way),
+        op: hazard.op.filter(|_| is_under_way),
         is_needless_replacement: cx.forcing_attributes(id) == [attribute],
         related,
-        ..draft
+        ..hazard
     };
-    let draft = draft.hedged_if_unseen(first.holds, || {
+    let hazard = hazard.hedged_if_unseen(first.holds, || {
         format!("whether {} on {} points at it", first.path, cx.address(first.id))
     });
     let unless =
         format!("it is safe if ignore_changes lists {attribute}, which only the saved plan shows");
     Some(if is_under_way || cx.plan.config.as_ref().is_some_and(|config| config.from_source) {
-        draft
+        hazard
     } else if entry.detail.even_unset {
         // Such a pair cannot work without `ignore_changes`, so most configurations have it.
-        draft.hedged(unless)
+        hazard.hedged(unless)
     } else {
-        Draft { check: draft.check.clone().or(Some(unless)), ..draft.likely() }
+        Hazard { check: hazard.check.clone().or(Some(unless)), ..hazard.likely() }
     })
 }
 

@@ -4,7 +4,8 @@ mod exclusive;
 mod inline;
 
 use super::Rule;
-use super::support::{Context, Draft};
+use crate::finding::Hazard;
+use crate::query::Context;
 use crate::report::Severity;
 
 pub const RULE: Rule = Rule {
@@ -32,6 +33,6 @@ resource "aws_volume_attachment" "data" {
     check,
 };
 
-fn check(cx: &Context<'_>) -> Vec<Draft> {
+fn check(cx: &Context<'_>) -> Vec<Hazard> {
     inline::conflicts(cx).into_iter().chain(exclusive::conflicts(cx)).collect()
 }

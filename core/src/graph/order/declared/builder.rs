@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Declared;
 use super::dialect::Dialect;
 use crate::graph::index::{BlockId, Index, ScopeId};
-use crate::graph::order::draft::{Draft, Inputs, Node};
+use crate::graph::order::step_graph::{Inputs, Node, StepGraph};
 use crate::plan::{Config, Expression, Module, Reference, ResourceBlock};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,7 +36,7 @@ impl<'a> Unit<'a> {
 }
 
 struct Builder<'d, 'a> {
-    draft: &'d mut Draft,
+    graph: &'d mut StepGraph,
     index: &'d Index<'a>,
     dialect: Dialect,
     units: Vec<Unit<'a>>,
@@ -46,7 +46,7 @@ struct Builder<'d, 'a> {
 }
 
 impl Declared {
-    pub fn new<'a>(draft: &mut Draft, index: &Index<'a>, config: &'a Config) -> Self {
+    pub fn new<'a>(graph: &mut StepGraph, index: &Index<'a>, config: &'a Config) -> Self {
         let dialect = Dialect::of(index.plan.tool);
         let declared = Self {
             prunes: dialect.prunes,
@@ -56,7 +56,7 @@ impl Declared {
         };
         let units = vec![Unit::new(&config.root, String::new())];
         let mut builder =
-            Builder { draft, index, dialect, units, declared, address: String::new() };
+            Builder { graph, index, dialect, units, declared, address: String::new() };
         builder.list_units();
         builder.add_providers(config);
         (0..builder.units.len()).for_each(|unit| builder.add_unit(unit));
@@ -83,7 +83,7 @@ impl<'a> Builder<'_, 'a> {
         let (here, mut is_new) = (&mut self.units[unit], false);
         let make = || {
             is_new = true;
-            self.draft.helper()
+            self.graph.helper()
         };
         let node = *match declaration {
             Declaration::Open => here.open.get_or_insert_with(make),
@@ -115,7 +115,7 @@ impl<'a> Builder<'_, 'a> {
         self.declared.memberships.push((node, close));
         if follows_open {
             let open = self.node(unit, Declaration::Open);
-            self.draft.order(open, node);
+            self.graph.order(open, node);
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Builder<'_, 'a> {
             let mut references =
                 provider.arguments.iter().flat_map(|a| &a.expression.references).peekable();
             if let (Some(unit), Some(_)) = (unit, references.peek()) {
-                let node = self.draft.helper();
+                let node = self.graph.helper();
                 self.follow(unit, references, node, None);
                 self.declared.providers.insert(key.to_string(), node);
                 self.declared.anchors.push(node);
@@ -161,7 +161,7 @@ impl<'a> Builder<'_, 'a> {
             if unit != 0 {
                 let (outer_open, outer_close) =
                     (self.node(unit, Declaration::Open), self.node(unit, Declaration::Close));
-                self.draft.order(outer_open, open);
+                self.graph.order(outer_open, open);
                 self.declared.memberships.push((close, outer_close));
             }
             for (variable, argument) in &call.arguments {
@@ -187,32 +187,32 @@ impl<'a> Builder<'_, 'a> {
             self.follow(unit, repetition, own, None);
         }
         let provider = self.declared.provider(Some(config), "");
-        provider.into_iter().for_each(|provider| self.draft.order(provider, own));
+        provider.into_iter().for_each(|provider| self.graph.order(provider, own));
         let index = self.index;
         let Some(block) = self.block_id(unit, name) else { return };
-        let inputs = self.draft.helper();
+        let inputs = self.graph.helper();
         self.declared.blocks[block] = Some((own, inputs));
         self.declared.set_owner(own, block);
         for (scope, run) in &index.blocks[block].runs {
             let writes: Inputs =
-                run.clone().filter_map(|id| self.draft.of_resource[id].write).collect();
+                run.clone().filter_map(|id| self.graph.of_resource[id].write).collect();
             if writes.is_empty() {
                 continue;
             }
             let is_keyed = index.ancestry(*scope).any(|scope| index.scopes[scope].key.is_some());
             let is_tied = self.dialect.ties_keyed_modules || !is_keyed;
-            let start = self.draft.helper();
-            self.draft.order(inputs, start);
+            let start = self.graph.helper();
+            self.graph.order(inputs, start);
             self.enclose(unit, start, true);
             [is_tied.then_some(own), provider]
                 .into_iter()
                 .flatten()
-                .for_each(|node| self.draft.order(node, start));
+                .for_each(|node| self.graph.order(node, start));
             if !is_tied || !self.dialect.blocks_pass_order {
                 self.follow(unit, all.clone(), start, Some(*scope));
             }
             for write in writes {
-                self.draft.order(start, write);
+                self.graph.order(start, write);
                 self.enclose(unit, write, false);
             }
         }
@@ -259,7 +259,7 @@ impl<'a> Builder<'_, 'a> {
                 Reference::Resource { block: name, key, .. } => {
                     let block = self.block_id(unit, name);
                     let mut writes = |scope, key| {
-                        self.declared.after_writes(self.draft, self.index, block?, scope, key)
+                        self.declared.after_writes(self.graph, self.index, block?, scope, key)
                     };
                     // A literal key means that instance alone, but only if it has a step.
                     let key = key.as_ref().filter(|key| writes(None, Some(key)).is_some());
@@ -270,6 +270,6 @@ impl<'a> Builder<'_, 'a> {
                 }
             }
         }
-        earlier.into_iter().for_each(|earlier| self.draft.order(earlier, node));
+        earlier.into_iter().for_each(|earlier| self.graph.order(earlier, node));
     }
 }

@@ -8,7 +8,7 @@ mod dialect;
 
 use rustc_hash::FxHashMap;
 
-use super::draft::{Draft, Inputs, Node};
+use super::step_graph::{Inputs, Node, StepGraph};
 use crate::graph::index::{BlockId, Index, ScopeId};
 use crate::plan::{Key, ResourceBlock};
 
@@ -48,9 +48,9 @@ impl Declared {
         self.owners[node as usize] = Some(block);
     }
 
-    /// [`Draft::predecessors`], with each module's last node waiting for all its contents.
-    pub fn predecessors(&self, draft: &Draft) -> Vec<Inputs> {
-        let mut lists = draft.predecessors();
+    /// [`StepGraph::predecessors`], with each module's last node waiting for all its contents.
+    pub fn predecessors(&self, graph: &StepGraph) -> Vec<Inputs> {
+        let mut lists = graph.predecessors();
         self.memberships.iter().for_each(|(member, close)| lists[*close as usize].push(*member));
         lists
     }
@@ -73,7 +73,7 @@ impl Declared {
     /// A node that follows the writes of a block: all, those in one module instance, or those with one key.
     pub fn after_writes(
         &mut self,
-        draft: &mut Draft,
+        graph: &mut StepGraph,
         index: &Index<'_>,
         block: BlockId,
         scope: Option<ScopeId>,
@@ -90,9 +90,9 @@ impl Declared {
         }
         let mut node = None;
         for id in index.instances(block, scope, key) {
-            let Some(write) = draft.of_resource[id].write else { continue };
-            let node = *node.get_or_insert_with(|| draft.helper());
-            draft.order(write, node);
+            let Some(write) = graph.of_resource[id].write else { continue };
+            let node = *node.get_or_insert_with(|| graph.helper());
+            graph.order(write, node);
         }
         node.into_iter().for_each(|node| self.set_owner(node, block));
         if is_whole {
@@ -104,12 +104,12 @@ impl Declared {
     }
 
     /// Makes each module's last node follow its contents, leaving out what Terraform would prune.
-    pub fn close_modules(self, draft: &mut Draft) {
-        let mut needed = vec![!self.prunes; draft.steps.len()];
+    pub fn close_modules(self, graph: &mut StepGraph) {
+        let mut needed = vec![!self.prunes; graph.steps.len()];
         if self.prunes {
-            let predecessors = draft.predecessors();
+            let predecessors = graph.predecessors();
             let steps =
-                (0..).zip(&draft.steps).filter(|(_, step)| step.is_some()).map(|(node, _)| node);
+                (0..).zip(&graph.steps).filter(|(_, step)| step.is_some()).map(|(node, _)| node);
             let mut todo: Vec<Node> = steps.chain(self.anchors).collect();
             while let Some(node) = todo.pop() {
                 if !std::mem::replace(&mut needed[node as usize], true) {
@@ -120,7 +120,7 @@ impl Declared {
         for (member, close) in
             self.memberships.into_iter().filter(|(member, _)| needed[*member as usize])
         {
-            draft.order(member, close);
+            graph.order(member, close);
         }
     }
 }

@@ -1,10 +1,10 @@
 //! What it costs to destroy an object and make it again for no reason.
 
-use super::Context;
-use super::wording::error_text;
 use crate::catalog::Truth;
 use crate::plan::ResourceId;
+use crate::query::Context;
 use crate::report::{Op, Severity};
+use crate::wording::error_text;
 
 impl Context<'_> {
     /// An error if the object holds data, or the delete or the create stands to fail.

@@ -4,10 +4,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::net::Ipv4Addr;
 
 use super::Context;
-use super::wording::list;
 use crate::catalog::sections::Unique;
 use crate::catalog::{Entry, Truth, matches_name};
 use crate::plan::{ResourceId, Value};
+use crate::wording::list;
 
 /// Attributes that name an object of a type for which the catalog gives no key.
 pub const NAMES: [&str; 3] = ["name", "metadata.name", "tags.Name"];

@@ -1,49 +1,9 @@
-//! Phrases that many findings need.
-
-use std::fmt::Display;
+//! A resource and its causes, in words.
 
 use super::Context;
 use crate::plan::{Action, ResourceId};
 use crate::report::CauseKind;
-
-/// A sentence names this many things, and counts the rest.
-const MOST_NAMED: usize = 3;
-
-/// `a`, `a and b`, `a, b and c`, or `a, b, c and 4 more`.
-pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
-    let mut items = items.into_iter();
-    let named = items.by_ref().take(MOST_NAMED).map(|item| item.to_string()).collect();
-    join_named(named, items.count())
-}
-
-fn join_named(mut named: Vec<String>, others: usize) -> String {
-    let last = match others {
-        0 if named.len() < 2 => return named.concat(),
-        0 => named.pop().unwrap_or_default(),
-        more => format!("{more} more"),
-    };
-    format!("{} and {last}", named.join(", "))
-}
-
-/// A regular verb that agrees with this many subjects.
-pub fn verb(stem: &str, subjects: usize) -> String {
-    format!("{stem}{}", if subjects == 1 { "s" } else { "" })
-}
-
-/// An error's wording from the catalog, as a reader sees it.
-pub fn error_text(wording: &str) -> String {
-    wording.replace(" ... ", " … ")
-}
-
-/// One word of a shell command.
-pub fn shell_word(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
-}
-
-/// A clause to follow another, or nothing.
-pub fn and_then(separator: &str, clause: Option<&str>) -> String {
-    clause.map(|clause| format!("{separator}{clause}")).unwrap_or_default()
-}
+use crate::wording::list;
 
 impl Context<'_> {
     pub fn address(&self, id: ResourceId) -> String {

@@ -1,35 +1,38 @@
-//! Turns drafts into findings: one for each cause, however many instances share it.
+//! Turns hazards into findings: one for each cause, however many instances share it.
 
 use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Context, Draft, Group};
+use super::{Group, Hazard};
 use crate::plan::{Action, ResourceId};
+use crate::query::Context;
 use crate::report::{Certainty, Edit, Finding, Fix, Location, Severity};
 
 /// What a failure leaves behind costs a pass over all steps, so only this many findings of one
 /// rule get it.
 const MOST_AFTERMATHS: usize = 200;
 
-/// The findings of every rule, from each one's id and drafts.
-pub fn into_findings(cx: &Context<'_>, rules: Vec<(&str, Vec<Draft>)>) -> Vec<Finding> {
-    let all =
-        || rules.iter().flat_map(|(rule, drafts)| drafts.iter().map(move |draft| (*rule, draft)));
-    let needless =
-        all().filter(|(_, draft)| draft.is_needless_replacement && draft.severity > Severity::Note);
-    let needless: FxHashMap<_, _> = needless.map(|(rule, draft)| (draft.resource, rule)).collect();
-    let logged = all().filter(|(_, draft)| draft.is_logged());
-    let failed: FxHashSet<_> = logged.map(|(_, draft)| (draft.resource, draft.op)).collect();
+/// The findings of every rule, from each one's id and hazards.
+pub fn into_findings(cx: &Context<'_>, rules: Vec<(&str, Vec<Hazard>)>) -> Vec<Finding> {
+    let all = || {
+        rules.iter().flat_map(|(rule, hazards)| hazards.iter().map(move |hazard| (*rule, hazard)))
+    };
+    let needless = all()
+        .filter(|(_, hazard)| hazard.is_needless_replacement && hazard.severity > Severity::Note);
+    let needless: FxHashMap<_, _> =
+        needless.map(|(rule, hazard)| (hazard.resource, rule)).collect();
+    let logged = all().filter(|(_, hazard)| hazard.is_logged());
+    let failed: FxHashSet<_> = logged.map(|(_, hazard)| (hazard.resource, hazard.op)).collect();
     let mut findings = Vec::new();
-    for (rule, mut drafts) in rules {
+    for (rule, mut hazards) in rules {
         // Once the log says why a step failed, guesses at that are of no use.
-        drafts.retain(|draft| {
+        hazards.retain(|hazard| {
             let is_guess =
-                draft.fails && draft.certainty == Certainty::Possible && !draft.is_logged();
-            !(is_guess && failed.contains(&(draft.resource, draft.op)))
+                hazard.fails && hazard.certainty == Certainty::Possible && !hazard.is_logged();
+            !(is_guess && failed.contains(&(hazard.resource, hazard.op)))
         });
-        for (at, mut group) in grouped(cx, drafts).into_iter().enumerate() {
+        for (at, mut group) in grouped(cx, hazards).into_iter().enumerate() {
             point_at_cause(cx, &mut group[0], &needless);
             findings.extend(merged(cx, rule, group, at < MOST_AFTERMATHS));
         }
@@ -37,45 +40,45 @@ pub fn into_findings(cx: &Context<'_>, rules: Vec<(&str, Vec<Draft>)>) -> Vec<Fi
     findings
 }
 
-/// No group is empty, and each starts with its worst draft.
-fn grouped(cx: &Context<'_>, drafts: Vec<Draft>) -> Vec<Vec<Draft>> {
-    let mut groups: Vec<Vec<Draft>> = Vec::new();
+/// No group is empty, and each starts with its worst hazard.
+fn grouped(cx: &Context<'_>, hazards: Vec<Hazard>) -> Vec<Vec<Hazard>> {
+    let mut groups: Vec<Vec<Hazard>> = Vec::new();
     let mut positions = FxHashMap::default();
-    for draft in drafts.into_iter().filter_map(|draft| cx.set_against_log(draft)) {
-        let block = (draft.group == Group::Block).then(|| {
+    for hazard in hazards.into_iter().filter_map(|hazard| cx.set_against_log(hazard)) {
+        let block = (hazard.group == Group::Block).then(|| {
             let mut roots: Vec<_> =
-                cx.root_causes(draft.resource).map(|id| cx.index.block_of(id)).collect();
+                cx.root_causes(hazard.resource).map(|id| cx.index.block_of(id)).collect();
             roots.dedup();
             (
-                cx.index.block_of(draft.resource),
+                cx.index.block_of(hazard.resource),
                 roots,
-                draft.attribute.clone(),
-                draft.severity,
-                draft.certainty,
+                hazard.attribute.clone(),
+                hazard.severity,
+                hazard.certainty,
             )
         });
-        let at = *positions.entry((draft.group.clone(), block)).or_insert(groups.len());
+        let at = *positions.entry((hazard.group.clone(), block)).or_insert(groups.len());
         match groups.get_mut(at) {
-            Some(group) => group.push(draft),
-            None => groups.push(vec![draft]),
+            Some(group) => group.push(hazard),
+            None => groups.push(vec![hazard]),
         }
     }
     for group in &mut groups {
-        group.sort_by_key(|draft| Reverse((draft.severity, draft.certainty)));
+        group.sort_by_key(|hazard| Reverse((hazard.severity, hazard.certainty)));
     }
     groups
 }
 
 /// Where another finding's fix removes the replacement behind this one, that is the one to make.
-fn point_at_cause(cx: &Context<'_>, draft: &mut Draft, needless: &FxHashMap<ResourceId, &str>) {
-    let id = draft.step_of.unwrap_or(draft.resource);
+fn point_at_cause(cx: &Context<'_>, hazard: &mut Hazard, needless: &FxHashMap<ResourceId, &str>) {
+    let id = hazard.step_of.unwrap_or(hazard.resource);
     let mut roots = cx.root_causes(id).map(|root| Some((root, *needless.get(&root)?)));
     let by_root = roots.next().flatten().filter(|_| roots.all(|root| root.is_some()));
     let cause = needless.get(&id).map(|rule| (id, *rule)).or(by_root);
-    let follows = !draft.is_needless_replacement
-        && draft.severity > Severity::Note
+    let follows = !hazard.is_needless_replacement
+        && hazard.severity > Severity::Note
         && cx.resource(id).action == Action::Replace;
-    if let Some((fix, (root, rule))) = draft.fix.as_mut().zip(cause).filter(|_| follows) {
+    if let Some((fix, (root, rule))) = hazard.fix.as_mut().zip(cause).filter(|_| follows) {
         let address = cx.address(root);
         fix.summary = format!(
             "fix the {rule} finding on {address}, and this goes away. Otherwise, {}",
@@ -84,11 +87,11 @@ fn point_at_cause(cx: &Context<'_>, draft: &mut Draft, needless: &FxHashMap<Reso
     }
 }
 
-fn merged(cx: &Context<'_>, rule: &str, drafts: Vec<Draft>, with_step: bool) -> Option<Finding> {
-    let mut drafts = drafts.into_iter();
-    let mut first = drafts.next()?;
+fn merged(cx: &Context<'_>, rule: &str, hazards: Vec<Hazard>, with_step: bool) -> Option<Finding> {
+    let mut hazards = hazards.into_iter();
+    let mut first = hazards.next()?;
     let (mut instances, mut related) = (Vec::new(), std::mem::take(&mut first.related));
-    for other in drafts {
+    for other in hazards {
         instances.push(other.resource);
         related.extend(other.related);
         if let (Some(fix), Some(other)) = (&mut first.fix, other.fix) {
@@ -138,10 +141,10 @@ fn add_instance_edits(fix: &mut Fix, other: Fix) {
     }
 }
 
-fn location(cx: &Context<'_>, draft: &Draft) -> Option<Location> {
-    let block = cx.block(draft.resource)?;
+fn location(cx: &Context<'_>, hazard: &Hazard) -> Option<Location> {
+    let block = cx.block(hazard.resource)?;
     let arguments = block.arguments.iter().filter(|argument| {
-        draft.attribute.as_ref().is_some_and(|attribute| argument.is_within(attribute))
+        hazard.attribute.as_ref().is_some_and(|attribute| argument.is_within(attribute))
     });
     let written = arguments.filter_map(|argument| argument.location.as_deref()).next();
     written.or(block.location.as_ref()).cloned()

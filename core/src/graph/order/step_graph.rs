@@ -78,7 +78,7 @@ pub struct Nodes {
 }
 
 #[derive(Default)]
-pub struct Draft {
+pub struct StepGraph {
     /// What each node does; `None` for a helper.
     pub steps: Vec<Option<(ResourceId, Op)>>,
     pub of_resource: Vec<Nodes>,
@@ -86,10 +86,10 @@ pub struct Draft {
     pub assumptions: BTreeSet<Assumption>,
 }
 
-impl Draft {
+impl StepGraph {
     /// A node for every step, and no edges yet.
     pub fn new(plan: &Plan) -> Self {
-        let mut draft = Self::default();
+        let mut graph = Self::default();
         for (id, resource) in plan.resources.iter().enumerate() {
             let write = match resource.action {
                 Action::Create | Action::Replace | Action::CreateAndForget => Some(Op::Create),
@@ -97,14 +97,14 @@ impl Draft {
                 Action::Read => Some(Op::Read),
                 _ => None,
             };
-            let write = write.map(|op| draft.node(Some((id, op))));
+            let write = write.map(|op| graph.node(Some((id, op))));
             let is_ordered_forget =
                 resource.action == Action::Forget && plan.tool.is_opentofu != Some(true);
             let delete = resource.is_destroyed().then_some((id, Op::Delete));
-            let delete = (delete.is_some() || is_ordered_forget).then(|| draft.node(delete));
-            draft.of_resource.push(Nodes { write, delete });
+            let delete = (delete.is_some() || is_ordered_forget).then(|| graph.node(delete));
+            graph.of_resource.push(Nodes { write, delete });
         }
-        draft
+        graph
     }
 
     fn node(&mut self, step: Option<(ResourceId, Op)>) -> Node {
@@ -124,7 +124,7 @@ impl Draft {
         self.add(earlier, later, false);
     }
 
-    /// Like [`Draft::order`], for an edge that is a guess or that Terraform drops to avoid a cycle.
+    /// Like [`StepGraph::order`], for an edge that is a guess or that Terraform drops to avoid a cycle.
     pub fn order_if_possible(&mut self, earlier: Node, later: Node) {
         self.add(earlier, later, true);
     }

@@ -1,10 +1,10 @@
 //! The data that an object holds.
 
-use super::wording::list;
 use super::{Context, elements};
 use crate::catalog::sections::Data;
 use crate::catalog::{Entry, Subject, Truth};
 use crate::plan::{ResourceId, Value};
+use crate::wording::list;
 
 /// What one catalog entry says an object holds.
 pub struct Store<'a> {

@@ -1,9 +1,9 @@
 //! The migration of an instance's inline EBS disks to volumes and attachments.
 
-use super::Context;
-use super::elements::Elements;
 use super::fixes::with_code;
 use crate::plan::{ResourceId, Value, quote};
+use crate::query::Context;
+use crate::query::elements::Elements;
 use crate::report::{Edit, Fix, InlineDisk, Placement};
 
 /// Each field of an inline disk, with the argument of `aws_ebs_volume` that takes it.

@@ -2,11 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::wording::error_text;
-use super::{Context, Draft};
 use crate::catalog::AnyEntry;
 use crate::plan::{ApplyLog, Outcome, ResourceId};
-use crate::report::{Certainty, Op, Severity};
+use crate::report::Op;
 
 /// A step that is known to hang counts as hanging once it has run this long.
 const HANG_SECONDS: u64 = 60;
@@ -26,7 +24,7 @@ pub struct Log<'a> {
     outcomes: FxHashMap<(ResourceId, Op), &'a Outcome>,
     /// The errors that name no step.
     loose_errors: String,
-    destroyed: Vec<ResourceId>,
+    pub destroyed: Vec<ResourceId>,
 }
 
 impl<'a> Log<'a> {
@@ -60,37 +58,5 @@ impl<'a> Log<'a> {
     /// Whether the step failed with the entry's error.
     pub fn confirms(&self, id: ResourceId, op: Op, entry: &AnyEntry) -> bool {
         matches!(self.evidence(id, op, entry), Some(Evidence::Failed(_)))
-    }
-}
-
-impl Context<'_> {
-    /// Sets a prediction against the log: what it shows becomes certain, and a failure that did
-    /// not come is dropped.
-    pub(super) fn set_against_log(&self, draft: Draft) -> Option<Draft> {
-        if draft.fails && draft.op.is_some_and(|op| self.log.is_done(draft.resource, op)) {
-            return None;
-        }
-        let (shown, draft) = match draft.evidence.clone() {
-            Some(Evidence::Failed(error)) => (
-                "The log shows the step failing".to_owned(),
-                Draft {
-                    severity: Severity::Error,
-                    certainty: Certainty::Certain,
-                    expect: Some(error_text(&error)),
-                    check: None,
-                    ..draft.failing()
-                },
-            ),
-            Some(Evidence::Hanging(seconds)) if draft.fails => (
-                format!("The log ends with the step still running after {seconds} seconds"),
-                Draft { certainty: draft.certainty.max(Certainty::Likely), ..draft },
-            ),
-            _ => return Some(draft),
-        };
-        let gone = match self.log.destroyed.as_slice() {
-            [] => "nothing has been destroyed".to_owned(),
-            ids => format!("the apply has already destroyed {}", self.addresses(ids)),
-        };
-        Some(Draft { why: format!("{}. {shown}, and {gone}", draft.why), ..draft })
     }
 }

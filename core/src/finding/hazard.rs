@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 
-use super::wording::{error_text, list};
-use super::{Context, log::Evidence};
 use crate::catalog::{AnyEntry, Root, Subject, Truth};
 use crate::plan::ResourceId;
+use crate::query::{Context, Evidence};
 use crate::report::{Certainty, Fix, Op, Severity};
+use crate::wording::{error_text, list};
 
 /// What a rule says about one resource. Most fields become those of its finding.
 #[derive(Debug, Clone, Default)]
-pub struct Draft {
+pub struct Hazard {
     pub resource: ResourceId,
     pub related: Vec<ResourceId>,
     pub severity: Severity,
@@ -36,7 +36,7 @@ pub struct Draft {
     pub evidence: Option<Evidence>,
 }
 
-/// Which drafts of one rule become one finding.
+/// Which hazards of one rule become one finding.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub enum Group {
     /// Those of one block that have the same root causes, attribute and severity.
@@ -46,24 +46,24 @@ pub enum Group {
     Cause(String),
 }
 
-impl Draft {
+impl Hazard {
     /// A certain finding that rests on no catalog entry.
     pub fn new(resource: ResourceId, severity: Severity) -> Self {
         Self { resource, severity, certainty: Certainty::Certain, ..Self::default() }
     }
 
-    /// The worst draft about each resource; the first, of equally bad ones.
-    pub fn worst_of_each(drafts: impl IntoIterator<Item = Self>) -> Vec<Self> {
-        Self::worst_in(drafts.into_iter().collect())
+    /// The worst hazard about each resource; the first, of equally bad ones.
+    pub fn worst_of_each(hazards: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        Self::worst_in(hazards.into_iter().collect())
     }
 
     /// Not generic, so that the sort is compiled once and not for each rule.
-    fn worst_in(mut drafts: Vec<Self>) -> Vec<Self> {
-        drafts.sort_by_key(|draft| {
-            (draft.resource, Reverse((draft.is_logged(), draft.severity, draft.certainty)))
+    fn worst_in(mut hazards: Vec<Self>) -> Vec<Self> {
+        hazards.sort_by_key(|hazard| {
+            (hazard.resource, Reverse((hazard.is_logged(), hazard.severity, hazard.certainty)))
         });
-        drafts.dedup_by_key(|draft| draft.resource);
-        drafts
+        hazards.dedup_by_key(|hazard| hazard.resource);
+        hazards
     }
 
     /// Whether the log shows its error.
@@ -103,7 +103,7 @@ impl Draft {
         }
     }
 
-    /// [`Draft::hedged`], if the answer is not in the plan.
+    /// [`Hazard::hedged`], if the answer is not in the plan.
     pub fn hedged_if_unseen(self, answer: Truth, check: impl FnOnce() -> String) -> Self {
         if answer == Truth::Unseen { self.hedged(check()) } else { self }
     }
@@ -111,32 +111,32 @@ impl Draft {
 
 impl Context<'_> {
     /// The start of a finding about a step, unless the plan rules the entry out.
-    pub fn draft(&self, id: ResourceId, op: Op, entry: &AnyEntry) -> Option<Draft> {
-        self.draft_with(id, op, entry, &self.subject(id))
+    pub fn hazard(&self, id: ResourceId, op: Op, entry: &AnyEntry) -> Option<Hazard> {
+        self.hazard_with(id, op, entry, &self.subject(id))
     }
 
-    /// [`Context::draft`], for an entry whose condition looks at more than the resource.
-    pub fn draft_with(
+    /// [`Context::hazard`], for an entry whose condition looks at more than the resource.
+    pub fn hazard_with(
         &self,
         id: ResourceId,
         op: Op,
         entry: &AnyEntry,
         subject: &Subject<'_>,
-    ) -> Option<Draft> {
+    ) -> Option<Hazard> {
         let answer = entry.holds(subject);
         let evidence = self.log.evidence(id, op, entry);
         if answer == Truth::False && !matches!(evidence, Some(Evidence::Failed(_))) {
             return None;
         }
-        let draft = Draft {
+        let hazard = Hazard {
             op: Some(op),
             certainty: if entry.confirmed { Certainty::Certain } else { Certainty::Likely },
             expect: expected_error(entry),
             reference: Some(entry.source.clone()),
             evidence,
-            ..Draft::new(id, entry.ceiling())
+            ..Hazard::new(id, entry.ceiling())
         };
-        Some(draft.hedged_if_unseen(answer, || {
+        Some(hazard.hedged_if_unseen(answer, || {
             let hidden = entry.when.iter().flat_map(|when| when.paths_that_are(answer, subject));
             let names = hidden.map(|(root, path)| match root {
                 Root::Features => format!("the provider's features.{path}"),

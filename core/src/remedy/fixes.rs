@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::Context;
-use super::wording::{list, shell_word};
 use crate::catalog::sections::Unique;
 use crate::plan::{Action, Key, ResourceId, quote};
+use crate::query::Context;
 use crate::report::{Edit, Fix, Stage};
 use crate::source::snippets::{moved_block, name_prefix};
+use crate::wording::{list, shell_word};
 
 /// Arguments with their values in HCL.
 pub type Settings = BTreeMap<String, String>;

@@ -1,0 +1,4 @@
+//! Building a remedy: what to do about a finding.
+
+pub mod disks;
+pub mod fixes;
