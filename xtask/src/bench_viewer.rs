@@ -3,29 +3,29 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use xshell::{Shell, cmd};
 
-use crate::shell::{self, command};
-use crate::{conda, dist, setup};
+use crate::{conda, dist, setup, workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder with the Rego policy to time conftest on
-    #[arg(long, value_parser = shell::existing_path)]
+    #[arg(long, value_parser = workspace::existing_path)]
     conftest_policy: PathBuf,
     /// The plans to open, as JSON
-    #[arg(required = true, value_parser = shell::existing_path)]
+    #[arg(required = true, value_parser = workspace::existing_path)]
     plans: Vec<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    setup::node_packages()?;
-    let (chromium, conftest) = (setup::chromium()?, conda::program("conftest")?);
-    dist::run(&dist::Args::default())?;
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
+    setup::node_packages(sh)?;
+    let (chromium, conftest) = (setup::chromium(sh)?, conda::program(sh, "conftest")?);
+    dist::run(sh, &dist::Args::default())?;
     for plan in &args.plans {
-        let mut measure = command("node", &["tests/browser/scale.js"]);
-        shell::run(
-            measure.args([&conftest, &args.conftest_policy, plan]).env("CHROMIUM", &chromium),
-        )?;
+        let policy = &args.conftest_policy;
+        cmd!(sh, "node tests/browser/scale.js {conftest} {policy} {plan}")
+            .env("CHROMIUM", &chromium)
+            .run()?;
     }
     Ok(())
 }

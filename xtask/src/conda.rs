@@ -1,11 +1,12 @@
 //! Pinned programs from conda-forge, installed under `target/tools` when they are first needed.
 
-use std::fs::{self, File};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use which::which;
+use xshell::{Shell, cmd};
 
-use crate::shell::{self, command};
+use crate::workspace;
 
 /// Each program's name and the package that holds it.
 const PROGRAMS: &[(&str, &str)] = &[
@@ -20,41 +21,38 @@ const PROGRAMS: &[(&str, &str)] = &[
 ];
 
 /// The path of a program: the one on PATH, or else the pinned one.
-pub fn program(name: &str) -> Result<PathBuf> {
-    match shell::which(name) {
-        Some(path) => Ok(path),
-        None => pinned(name).with_context(|| format!("{name} is not on PATH")),
-    }
+pub fn program(sh: &Shell, name: &str) -> Result<PathBuf> {
+    which(name).or_else(|_| pinned(sh, name).with_context(|| format!("{name} is not on PATH")))
 }
 
 /// The path of a program's pinned version, whatever is on PATH.
-pub fn pinned(name: &str) -> Result<PathBuf> {
+pub fn pinned(sh: &Shell, name: &str) -> Result<PathBuf> {
     let (_, package) = PROGRAMS.iter().find(|(known, _)| *known == name).with_context(|| {
         let known: Vec<_> = PROGRAMS.iter().map(|(name, _)| *name).collect();
         format!("it is not one of {}", known.join(", "))
     })?;
-    Ok(install(package)?.join("bin").join(name))
+    Ok(install(sh, package)?.join("bin").join(name))
 }
 
 /// Installs `NAME=VERSION` once and returns its prefix. A provider such as
 /// `terraform-provider-aws=6.46.0` has a directory for `-plugin-dir` there, named `plugins`.
-pub fn install(package: &str) -> Result<PathBuf> {
-    let prefix = shell::target_dir()?.join("tools").join(package.replace('=', "-"));
+pub fn install(sh: &Shell, package: &str) -> Result<PathBuf> {
+    let prefix = workspace::target_dir()?.join("tools").join(package.replace('=', "-"));
     let finished = prefix.join(".installed");
     if finished.is_file() {
         return Ok(prefix);
     }
-    let installer = ["micromamba", "mamba", "conda"].into_iter().find_map(shell::which);
+    let installer = ["micromamba", "mamba", "conda"].into_iter().find_map(|name| which(name).ok());
     let installer = installer.with_context(|| {
         format!("install {package} yourself, or install micromamba so that this task can")
     })?;
-    if prefix.exists() {
-        fs::remove_dir_all(&prefix).context("cannot remove an interrupted installation")?;
-    }
-    let arguments = ["create", "--quiet", "--yes", "--override-channels", "-c", "conda-forge"];
-    let mut create = command(installer, &arguments);
+    sh.remove_path(&prefix).context("cannot remove an interrupted installation")?;
+    let channel = ["--override-channels", "-c", "conda-forge"];
+    let create =
+        cmd!(sh, "{installer} create --quiet --yes {channel...} --prefix {prefix} {package}");
+    eprintln!("$ {create}");
     // Standard output is kept for the path that `cargo xtask tool` prints.
-    shell::run(create.arg("--prefix").arg(&prefix).arg(package).stdout(std::io::stderr()))?;
-    File::create(finished)?;
+    eprint!("{}", create.read()?);
+    sh.write_file(finished, "")?;
     Ok(prefix)
 }

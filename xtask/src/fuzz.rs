@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use xshell::{Shell, cmd};
 
-use crate::shell::{self, cargo, command};
+use crate::workspace;
 
 /// Each target, and the files that it starts from.
 const TARGETS: [(&str, &[&str]); 6] = [
@@ -26,32 +27,35 @@ pub struct Args {
     targets: Vec<String>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let fuzzer = cargo_fuzz()?;
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
+    let fuzzer = cargo_fuzz(sh)?;
     for (name, seeds) in TARGETS {
         if !args.targets.is_empty() && !args.targets.iter().any(|target| target == name) {
             continue;
         }
-        let corpus = shell::target_dir()?.join("corpus").join(name);
-        for seed in shell::output(command("git", &["ls-files"]).args(seeds))?.lines() {
-            shell::write(corpus.join(seed.replace('/', "-")), shell::read(seed)?)?;
+        let corpus = workspace::target_dir()?.join("corpus").join(name);
+        for seed in cmd!(sh, "git ls-files {seeds...}").read()?.lines() {
+            sh.write_file(corpus.join(seed.replace('/', "-")), sh.read_binary_file(seed)?)?;
         }
         // Core has no unsafe code, and without a sanitizer the stable toolchain is enough.
-        let mut run =
-            command(&fuzzer, &["run", "--sanitizer", "none", "--codegen-units", "16", name]);
-        run.env("CARGO_PROFILE_RELEASE_LTO", "off").env("CARGO_PROFILE_RELEASE_STRIP", "none");
-        run.args(["--fuzz-dir", ".fuzz"]);
-        let limits = ["--", "-timeout=20", "-max_len=40000", "-print_final_stats=1"];
-        shell::run(run.arg(corpus).args(limits).arg(format!("-max_total_time={}", args.seconds)))?;
+        cmd!(
+            sh,
+            "{fuzzer} run --sanitizer none --codegen-units 16 --fuzz-dir .fuzz {name} {corpus}"
+        )
+        .args(["--", "-timeout=20", "-max_len=40000", "-print_final_stats=1"])
+        .arg(format!("-max_total_time={}", args.seconds))
+        .env("CARGO_PROFILE_RELEASE_LTO", "off")
+        .env("CARGO_PROFILE_RELEASE_STRIP", "none")
+        .run()?;
     }
     Ok(())
 }
 
-fn cargo_fuzz() -> Result<PathBuf> {
-    let root = shell::target_dir()?.join("tools/cargo-fuzz");
-    let program = shell::which("cargo-fuzz").unwrap_or_else(|| root.join("bin/cargo-fuzz"));
+fn cargo_fuzz(sh: &Shell) -> Result<PathBuf> {
+    let root = workspace::target_dir()?.join("tools/cargo-fuzz");
+    let program = which::which("cargo-fuzz").unwrap_or_else(|_| root.join("bin/cargo-fuzz"));
     if !program.is_file() {
-        shell::run(cargo(&["install", "cargo-fuzz", "--locked", "--debug", "--root"]).arg(root))?;
+        cmd!(sh, "cargo install cargo-fuzz --locked --debug --root {root}").run()?;
     }
     Ok(program)
 }

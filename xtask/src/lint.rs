@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use xshell::{Shell, cmd};
 
 use crate::setup::{self, WASM_TARGET};
-use crate::shell::{self, cargo, command};
 use crate::{conda, python};
 
 #[derive(clap::Args)]
@@ -27,55 +27,55 @@ enum Language {
     Shell,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     let all = Language::value_variants();
     for language in if args.languages.is_empty() { all } else { &args.languages } {
         match language {
-            Language::Rust => rust()?,
-            Language::Javascript => javascript()?,
-            Language::Python => python()?,
-            Language::Shell => check("shellcheck", &[], &files(&["*.sh", ".ci/run"])?)?,
+            Language::Rust => rust(sh)?,
+            Language::Javascript => javascript(sh)?,
+            Language::Python => python(sh)?,
+            Language::Shell => check(sh, "shellcheck", &[], &files(sh, &["*.sh", ".ci/run"])?)?,
         }
     }
     Ok(())
 }
 
-fn rust() -> Result<()> {
-    setup::rust_component("rustfmt", "fmt")?;
-    setup::rust_component("clippy", "clippy")?;
-    setup::rust_target(WASM_TARGET)?;
-    shell::run(&mut cargo(&["fmt", "--all", "--check"]))?;
+fn rust(sh: &Shell) -> Result<()> {
+    setup::rust_component(sh, "rustfmt", "fmt")?;
+    setup::rust_component(sh, "clippy", "clippy")?;
+    setup::rust_target(sh, WASM_TARGET)?;
+    cmd!(sh, "cargo fmt --all --check").run()?;
     let wasm_packages = ["-p", "planlens-web", "-p", "planlens-policy", "--target", WASM_TARGET];
     for scope in [&["--workspace"][..], &wasm_packages] {
-        shell::run(cargo(&["clippy", "--all-targets"]).args(scope).args(["--", "-D", "warnings"]))?;
+        cmd!(sh, "cargo clippy --all-targets {scope...} -- -D warnings").run()?;
     }
     Ok(())
 }
 
-fn javascript() -> Result<()> {
-    setup::node_packages()?;
-    shell::run(&mut command("npm", &["run", "--silent", "lint"]))
+fn javascript(sh: &Shell) -> Result<()> {
+    setup::node_packages(sh)?;
+    Ok(cmd!(sh, "npm run --silent lint").run()?)
 }
 
-fn python() -> Result<()> {
-    let sources = files(&["*.py"])?;
-    check("ruff", &["check", "--no-cache"], &sources)?;
-    check("ruff", &["format", "--check", "--no-cache"], &sources)?;
-    let packages_of = format!("--python-executable={}", python::interpreter()?.display());
-    check("mypy", &["--strict", "--cache-dir", "target/mypy", &packages_of], &sources)
+fn python(sh: &Shell) -> Result<()> {
+    let sources = files(sh, &["*.py"])?;
+    check(sh, "ruff", &["check", "--no-cache"], &sources)?;
+    check(sh, "ruff", &["format", "--check", "--no-cache"], &sources)?;
+    let packages_of = format!("--python-executable={}", python::interpreter(sh)?.display());
+    check(sh, "mypy", &["--strict", "--cache-dir", "target/mypy", &packages_of], &sources)
 }
 
-fn check(program: &str, arguments: &[&str], files: &[String]) -> Result<()> {
+fn check(sh: &Shell, program: &str, arguments: &[&str], files: &[String]) -> Result<()> {
     if files.is_empty() {
         eprintln!("There are no files for {program} to check.");
         return Ok(());
     }
-    shell::run(command(conda::program(program)?, arguments).args(files))
+    Ok(sh.cmd(conda::program(sh, program)?).args(arguments).args(files).run()?)
 }
 
 /// The files that match, committed or not, but not ignored.
-fn files(patterns: &[&str]) -> Result<Vec<String>> {
-    let mut list = command("git", &["ls-files", "--cached", "--others", "--exclude-standard"]);
-    let listed = shell::output(list.args(patterns))?;
+fn files(sh: &Shell, patterns: &[&str]) -> Result<Vec<String>> {
+    let listed =
+        cmd!(sh, "git ls-files --cached --others --exclude-standard {patterns...}").read()?;
     Ok(listed.lines().filter(|path| Path::new(path).is_file()).map(str::to_owned).collect())
 }

@@ -17,8 +17,8 @@ mod python;
 mod release;
 mod serve;
 mod setup;
-mod shell;
 mod test;
+mod workspace;
 
 use std::process::ExitCode;
 
@@ -77,21 +77,21 @@ fn main() -> ExitCode {
 }
 
 fn run(task: Task) -> Result<()> {
-    shell::enter_workspace()?;
+    let sh = &workspace::enter()?;
     match task {
-        Task::Dist(args) => dist::run(&args),
-        Task::Serve(args) => serve::run(&args),
-        Task::Npm(args) => npm::run(&args),
-        Task::Release(args) => release::run(&args),
-        Task::Test(args) => test::run(&args),
-        Task::Lint(args) => lint::run(&args),
-        Task::CheckCatalog => check_catalog::run(),
-        Task::Differential(args) => differential::run(&args),
-        Task::Bench(args) => bench::run(&args),
-        Task::Fuzz(args) => fuzz::run(&args),
-        Task::BenchViewer(args) => bench_viewer::run(&args),
-        Task::ProveFixes(args) => prove::run(&args),
-        Task::Tool { name } => conda::program(&name).map(|path| println!("{}", path.display())),
+        Task::Dist(args) => dist::run(sh, &args),
+        Task::Serve(args) => serve::run(sh, &args),
+        Task::Npm(args) => npm::run(sh, &args),
+        Task::Release(args) => release::run(sh, &args),
+        Task::Test(args) => test::run(sh, &args),
+        Task::Lint(args) => lint::run(sh, &args),
+        Task::CheckCatalog => check_catalog::run(sh),
+        Task::Differential(args) => differential::run(sh, &args),
+        Task::Bench(args) => bench::run(sh, &args),
+        Task::Fuzz(args) => fuzz::run(sh, &args),
+        Task::BenchViewer(args) => bench_viewer::run(sh, &args),
+        Task::ProveFixes(args) => prove::run(sh, &args),
+        Task::Tool { name } => conda::program(sh, &name).map(|path| println!("{}", path.display())),
         Task::WasmTestRunner { arguments } => test::run_wasm_binary(arguments),
     }
 }

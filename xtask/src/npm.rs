@@ -1,12 +1,11 @@
 //! `cargo xtask npm`: the npm package, as a tarball.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use xshell::{Shell, cmd};
 
-use crate::shell::{self, cargo, command};
-use crate::{dist, setup};
+use crate::{dist, setup, workspace};
 
 const SOURCE: &str = "policy-wasm/npm";
 const WASI_TARGET: &str = "wasm32-wasip1";
@@ -27,50 +26,47 @@ pub struct Args {
     dev: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    setup::node_packages()?;
-    dist::run(&dist::Args { dev: args.dev, viewer_only: false })?;
-    println!("{}", pack(args.dev)?.display());
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
+    setup::node_packages(sh)?;
+    dist::run(sh, &dist::Args { dev: args.dev, viewer_only: false })?;
+    println!("{}", pack(sh, args.dev)?.display());
     Ok(())
 }
 
 /// Packs what is in `dist/` with the command, and returns the tarball's path.
-pub fn pack(dev: bool) -> Result<PathBuf> {
-    let out = shell::empty_dir(shell::target_dir()?.join("npm"))?;
+pub fn pack(sh: &Shell, dev: bool) -> Result<PathBuf> {
+    let out = workspace::fresh_dir(sh, "npm")?;
     let package = out.join("package");
-    shell::run(&mut command("npm", &["run", "--silent", "types"]))?;
-    for folder in ["bin", "lib"] {
-        copy_files(&Path::new(SOURCE).join(folder), &package.join(folder))?;
+    cmd!(sh, "npm run --silent types").run()?;
+    let source = Path::new(SOURCE);
+    for folder in [&source.join("bin"), &source.join("lib"), Path::new("schemas")] {
+        let copy = package.join(folder.file_name().unwrap_or_default());
+        copy_into(sh, sh.read_dir(folder)?, &copy)?;
     }
-    copy_files(Path::new("schemas"), &package.join("schemas"))?;
-    for name in FROM_DIST {
-        shell::copy(Path::new(dist::DIR).join(name), package.join("dist").join(name))?;
-    }
-    shell::copy(compile_command(dev)?, package.join("dist/planlens-command.wasm"))?;
-    for name in ["package.json", "README.md"] {
-        shell::copy(Path::new(SOURCE).join(name), package.join(name))?;
-    }
-    shell::copy("LICENSE", package.join("LICENSE"))?;
+    copy_into(sh, FROM_DIST.map(|name| Path::new(dist::DIR).join(name)), &package.join("dist"))?;
+    sh.copy_file(compile_command(sh, dev)?, package.join("dist/planlens-command.wasm"))?;
+    copy_into(
+        sh,
+        [source.join("package.json"), source.join("README.md"), "LICENSE".into()],
+        &package,
+    )?;
 
+    let _inside = sh.push_dir(package);
     // The package takes its version from the workspace, so the two cannot differ.
-    let version = concat!("version=", env!("CARGO_PKG_VERSION"));
-    shell::run(command("npm", &["pkg", "set", version]).current_dir(&package))?;
-    let mut pack = command("npm", &["pack", "--loglevel=error", "--pack-destination", ".."]);
-    Ok(out.join(shell::output(pack.current_dir(package))?))
+    let version = env!("CARGO_PKG_VERSION");
+    cmd!(sh, "npm pkg set version={version}").run()?;
+    Ok(out.join(cmd!(sh, "npm pack --loglevel=error --pack-destination ..").read()?))
 }
 
-fn compile_command(dev: bool) -> Result<PathBuf> {
-    setup::rust_target(WASI_TARGET)?;
-    let (profile, directory) = shell::profile("module", dev);
-    let mut build = cargo(&["build", "--locked", "-p", "planlens", "--target", WASI_TARGET]);
-    shell::run(build.args(["--profile", profile]))?;
-    Ok(shell::target_dir()?.join(WASI_TARGET).join(directory).join("planlens.wasm"))
+fn compile_command(sh: &Shell, dev: bool) -> Result<PathBuf> {
+    setup::rust_target(sh, WASI_TARGET)?;
+    let (profile, directory) = workspace::profile("module", dev);
+    cmd!(sh, "cargo build --locked -p planlens --target {WASI_TARGET} --profile {profile}")
+        .run()?;
+    Ok(workspace::target_dir()?.join(WASI_TARGET).join(directory).join("planlens.wasm"))
 }
 
-fn copy_files(from: &Path, to: &Path) -> Result<()> {
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        shell::copy(entry.path(), to.join(entry.file_name()))?;
-    }
-    Ok(())
+fn copy_into(sh: &Shell, files: impl IntoIterator<Item = PathBuf>, folder: &Path) -> Result<()> {
+    sh.create_dir(folder)?;
+    Ok(files.into_iter().try_for_each(|file| sh.copy_file(file, folder))?)
 }

@@ -3,28 +3,30 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
 
-use crate::shell::{self, command};
+use crate::workspace;
 
 /// An interpreter that has what the example host imports.
-pub fn interpreter() -> Result<PathBuf> {
-    let requirements = shell::read_text("examples/hosts/requirements.txt")?;
-    Ok(environment("python", &requirements)?.join("python"))
+pub fn interpreter(sh: &Shell) -> Result<PathBuf> {
+    let requirements = sh.read_file("examples/hosts/requirements.txt")?;
+    Ok(environment(sh, "python", &requirements)?.join("python"))
 }
 
 /// Installs `requirements` in the named environment, and returns the folder of its programs.
-pub fn environment(name: &str, requirements: &str) -> Result<PathBuf> {
-    let folder = shell::target_dir()?.join("tools").join(name);
+pub fn environment(sh: &Shell, name: &str, requirements: &str) -> Result<PathBuf> {
+    let folder = workspace::target_dir()?.join("tools").join(name);
     let (programs, installed) = (folder.join("bin"), folder.join(".installed"));
-    if shell::read_text(&installed).is_ok_and(|installed| installed == requirements) {
+    if sh.read_file(&installed).is_ok_and(|installed| installed == requirements) {
         return Ok(programs);
     }
-    shell::run(command("python3", &["-m", "venv", "--clear"]).arg(&folder))
+    cmd!(sh, "python3 -m venv --clear {folder}")
+        .run()
         .context("install Python 3 with its venv module (on Debian: python3-venv)")?;
     let wanted = folder.join("requirements.txt");
-    shell::write(&wanted, requirements)?;
-    let install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r"];
-    shell::run(command(programs.join("python"), &install).arg(&wanted))?;
+    sh.write_file(&wanted, requirements)?;
+    cmd!(sh, "{programs}/python -m pip install --quiet --disable-pip-version-check -r {wanted}")
+        .run()?;
     std::fs::rename(wanted, installed)?;
     Ok(programs)
 }

@@ -4,9 +4,9 @@ use std::env::consts::{ARCH, OS};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
 
-use crate::dist;
-use crate::shell::{self, cargo, command};
+use crate::{dist, workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,27 +15,27 @@ pub struct Args {
     dev: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     ensure!(OS == "linux", "the static binary is built on Linux; here, use `cargo install`");
-    dist::run(&dist::Args { dev: args.dev, viewer_only: true })?;
-    println!("{}", build(args.dev)?.display());
+    dist::run(sh, &dist::Args { dev: args.dev, viewer_only: true })?;
+    println!("{}", build(sh, args.dev)?.display());
     Ok(())
 }
 
 /// Builds the binary around the page in `dist/`, and returns the folder of files to publish.
-pub fn build(dev: bool) -> Result<PathBuf> {
-    let (profile, directory) = shell::profile("release", dev);
+pub fn build(sh: &Shell, dev: bool) -> Result<PathBuf> {
+    let (profile, directory) = workspace::profile("release", dev);
     let page = path::absolute(Path::new(dist::DIR).join("planlens-report.html"))?;
     // Only the final link needs the flag, so every dependency is shared with an ordinary build.
-    let mut build = cargo(&["rustc", "--locked", "-p", "planlens", "--bin", "planlens"]);
-    build.args(["--profile", profile, "--", "-C", "target-feature=+crt-static"]);
-    shell::run(build.env("PLANLENS_REPORT_TEMPLATE", page))?;
+    cmd!(sh, "cargo rustc --locked -p planlens --bin planlens --profile {profile}")
+        .args(["--", "-C", "target-feature=+crt-static"])
+        .env("PLANLENS_REPORT_TEMPLATE", page)
+        .run()?;
 
-    let target = shell::target_dir()?;
-    let out = shell::empty_dir(target.join("release-files"))?;
+    let out = workspace::fresh_dir(sh, "release-files")?;
     let name = format!("planlens-{ARCH}-linux");
-    shell::copy(target.join(directory).join("planlens"), out.join(&name))?;
-    let checksum = shell::output(command("sha256sum", &[&name]).current_dir(&out))?;
-    shell::write(out.join(format!("{name}.sha256")), checksum + "\n")?;
+    sh.copy_file(workspace::target_dir()?.join(directory).join("planlens"), out.join(&name))?;
+    let _inside = sh.push_dir(&out);
+    sh.write_file(format!("{name}.sha256"), cmd!(sh, "sha256sum {name}").read()? + "\n")?;
     Ok(out)
 }

@@ -4,6 +4,7 @@ use std::net::Ipv4Addr;
 
 use anyhow::{Result, anyhow};
 use rouille::{Request, Response, Server};
+use xshell::Shell;
 
 use crate::dist;
 
@@ -19,8 +20,8 @@ pub struct Args {
     port: Option<u16>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    dist::build(&dist::Args { dev: args.dev, viewer_only: true })?;
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
+    dist::build(sh, &dist::Args { dev: args.dev, viewer_only: true })?;
     let listen = |port| Server::new((Ipv4Addr::LOCALHOST, port), respond);
     let server = match args.port {
         Some(port) => listen(port),

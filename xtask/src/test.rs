@@ -1,16 +1,14 @@
 //! `cargo xtask test`: every test, in every runtime.
 
-use std::path::Path;
-use std::process::Command;
-use std::{env, fs};
+use std::env;
 
 use anyhow::Result;
 use clap::ValueEnum;
 use serde_json::json;
+use xshell::{Cmd, Shell, cmd};
 
 use crate::setup::{self, WASM_TARGET};
-use crate::shell::{self, cargo, command};
-use crate::{dist, package_tests};
+use crate::{dist, package_tests, workspace};
 
 /// The crates that ship. Sharing features with xtask's dependencies would compile them all again.
 const PRODUCT: [&str; 5] = ["--workspace", "--exclude", "xtask", "--exclude", "planlens-fuzz"];
@@ -38,38 +36,38 @@ enum Suite {
     Package,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     let suites = if args.suites.is_empty() { Suite::value_variants() } else { &args.suites };
     // Whatever is missing shows up now, and not after minutes of compiling.
-    setup::node_packages()?;
-    setup::chromium()?;
-    setup::chromedriver()?;
+    setup::node_packages(sh)?;
+    setup::chromium(sh)?;
+    setup::chromedriver(sh)?;
     if suites.contains(&Suite::Package) {
-        package_tests::install_programs()?;
+        package_tests::install_programs(sh)?;
     }
     if suites != [Suite::Wasm] {
-        dist::run(&dist::Args { dev: args.dev, viewer_only: false })?;
-        shell::run(cargo(&["build", "--all-targets"]).args(PRODUCT))?;
+        dist::run(sh, &dist::Args { dev: args.dev, viewer_only: false })?;
+        cmd!(sh, "cargo build --all-targets {PRODUCT...}").run()?;
     }
     for suite in suites {
         match suite {
-            Suite::Native => native_tests()?,
-            Suite::Wasm => wasm_tests()?,
-            Suite::Node => shell::run(&mut node_tests("tests/node")?)?,
-            Suite::Browser => shell::run(&mut node_tests("tests/browser")?)?,
-            Suite::Package => package_tests::run(node_tests("tests/package")?)?,
+            Suite::Native => native_tests(sh)?,
+            Suite::Wasm => wasm_tests(sh)?,
+            Suite::Node => node_tests(sh, "tests/node")?.run()?,
+            Suite::Browser => node_tests(sh, "tests/browser")?.run()?,
+            Suite::Package => package_tests::run(sh, node_tests(sh, "tests/package")?)?,
         }
     }
     Ok(())
 }
 
-fn native_tests() -> Result<()> {
-    shell::run(cargo(&["test", "--no-fail-fast"]).args(PRODUCT))?;
-    shell::run(&mut cargo(&["test", "-p", "xtask"]))
+fn native_tests(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo test --no-fail-fast {PRODUCT...}").run()?;
+    Ok(cmd!(sh, "cargo test -p xtask").run()?)
 }
 
-fn wasm_tests() -> Result<()> {
-    setup::rust_target(WASM_TARGET)?;
+fn wasm_tests(sh: &Shell) -> Result<()> {
+    setup::rust_target(sh, WASM_TARGET)?;
     let flags = [
         "--disable-gpu",
         "--disable-quic",
@@ -78,17 +76,18 @@ fn wasm_tests() -> Result<()> {
         "--disable-component-update",
         "--disable-sync",
     ];
-    let capabilities = json!({"goog:chromeOptions": {"binary": setup::chromium()?, "args": flags}});
-    let capabilities_file = shell::target_dir()?.join("webdriver.json");
-    shell::write(&capabilities_file, capabilities.to_string())?;
+    let capabilities =
+        json!({"goog:chromeOptions": {"binary": setup::chromium(sh)?, "args": flags}});
+    let capabilities_file = workspace::target_dir()?.join("webdriver.json");
+    sh.write_file(&capabilities_file, capabilities.to_string())?;
     let runner = json!([env::current_exe()?, "wasm-test-runner"]);
-    shell::run(
-        cargo(&["test", "-p", "planlens-web", "--target", WASM_TARGET, "--config"])
-            .arg(format!("target.{WASM_TARGET}.runner={runner}"))
-            .env("CHROMEDRIVER", setup::chromedriver()?)
-            .env("WASM_BINDGEN_TEST_WEBDRIVER_JSON", capabilities_file)
-            .env("WASM_BINDGEN_TEST_TIMEOUT", "300"),
-    )
+    cmd!(sh, "cargo test -p planlens-web --target {WASM_TARGET} --config")
+        .arg(format!("target.{WASM_TARGET}.runner={runner}"))
+        .env("CHROMEDRIVER", setup::chromedriver(sh)?)
+        .env("WASM_BINDGEN_TEST_WEBDRIVER_JSON", capabilities_file)
+        .env("WASM_BINDGEN_TEST_TIMEOUT", "300")
+        .run()?;
+    Ok(())
 }
 
 /// Runs one wasm32 test binary, given its path and the arguments for it.
@@ -97,18 +96,10 @@ pub fn run_wasm_binary(arguments: Vec<String>) -> Result<()> {
     wasm_bindgen_cli::wasm_bindgen_test_runner::run_cli_with_args(program.chain(arguments))
 }
 
-fn node_tests(directory: &str) -> Result<Command> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(directory)? {
-        let name = entry?.file_name();
-        if name.to_string_lossy().ends_with(".test.js") {
-            files.push(Path::new(directory).join(name));
-        }
-    }
-    files.sort();
-    let mut node = command("node", &["--test", "--test-reporter=spec"]);
-    node.args(files)
-        .env("CHROMIUM", setup::chromium()?)
-        .env("PLANLENS", shell::target_dir()?.join("debug/planlens"));
-    Ok(node)
+fn node_tests<'a>(sh: &'a Shell, directory: &str) -> Result<Cmd<'a>> {
+    let mut files = sh.read_dir(directory)?;
+    files.retain(|file| file.to_string_lossy().ends_with(".test.js"));
+    Ok(cmd!(sh, "node --test --test-reporter=spec {files...}")
+        .env("CHROMIUM", setup::chromium(sh)?)
+        .env("PLANLENS", workspace::target_dir()?.join("debug/planlens")))
 }

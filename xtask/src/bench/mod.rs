@@ -5,13 +5,12 @@ mod shapes;
 mod timing;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
+use xshell::{Cmd, Shell, cmd};
 
 use self::timing::{median_seconds, peak_bytes};
-use crate::shell::{self, cargo, command};
-use crate::{conda, dist};
+use crate::{conda, dist, workspace};
 
 /// conftest needs about 30 times a plan's size in memory, so it is spared the largest ones.
 const LARGEST_FOR_CONFTEST: u64 = 100_000_000;
@@ -20,67 +19,60 @@ const SHAPE_SIZE: usize = 10_000;
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder with the Rego policy to time conftest on
-    #[arg(long, value_parser = shell::existing_path, requires = "plans")]
+    #[arg(long, value_parser = workspace::existing_path, requires = "plans")]
     conftest_policy: Option<PathBuf>,
     /// The plans to time, as JSON. Without any, the built-in awkward shapes are timed
-    #[arg(value_parser = shell::existing_path, requires = "conftest_policy")]
+    #[arg(value_parser = workspace::existing_path, requires = "conftest_policy")]
     plans: Vec<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    shell::run(&mut cargo(&["build", "--release", "--bins", "--examples"]))?;
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
+    cmd!(sh, "cargo build --release --bins --examples").run()?;
     match &args.conftest_policy {
-        Some(policy) => compare(policy, &args.plans),
-        None => time_shapes(),
+        Some(policy) => compare(sh, policy, &args.plans),
+        None => time_shapes(sh),
     }
 }
 
-fn built(program: &str, arguments: &[&str], plan: &Path) -> Result<Command> {
-    let mut built = command(shell::target_dir()?.join("release").join(program), arguments);
-    built.arg(plan);
-    Ok(built)
+fn built<'a>(sh: &'a Shell, program: &str) -> Result<Cmd<'a>> {
+    Ok(sh.cmd(workspace::target_dir()?.join("release").join(program)))
 }
 
-fn native(plan: &Path) -> Result<Command> {
-    built("planlens", &["check", "--format", "json"], plan)
+fn native<'a>(sh: &'a Shell, plan: &Path) -> Result<Cmd<'a>> {
+    Ok(built(sh, "planlens")?.args(["check", "--format", "json"]).arg(plan))
 }
 
-fn node(arguments: &[&str], plan: &Path) -> Command {
-    let mut node = command("node", arguments);
+fn node<'a>(sh: &'a Shell, arguments: &[&str], plan: &Path) -> Cmd<'a> {
     // With this set, Node.js spends as long loading certificates as it does starting.
-    node.arg(plan).env_remove("NODE_EXTRA_CA_CERTS");
-    node
+    cmd!(sh, "node {arguments...} {plan}").env_remove("NODE_EXTRA_CA_CERTS")
 }
 
-fn compare(policy: &Path, plans: &[PathBuf]) -> Result<()> {
-    dist::policy_module(false)?;
-    let conftest = conda::program("conftest")?;
+fn compare(sh: &Shell, policy: &Path, plans: &[PathBuf]) -> Result<()> {
+    dist::policy_module(sh, false)?;
+    let conftest = conda::program(sh, "conftest")?;
     let (mut commands, mut rows) = (Vec::new(), Vec::new());
     for plan in plans {
         let (size, first) = (plan.metadata()?.len(), commands.len());
-        commands.extend([native(plan)?, built("examples/parse_only", &[], plan)?]);
+        commands.extend([native(sh, plan)?, built(sh, "examples/parse_only")?.arg(plan)]);
         if size <= LARGEST_FOR_CONFTEST {
-            let mut theirs = command(&conftest, &["test", "--policy"]);
-            theirs.args([policy, plan]);
             commands.extend([
-                theirs,
-                node(&["examples/hosts/host.mjs", "dist/planlens_policy.wasm"], plan),
+                cmd!(sh, "{conftest} test --policy {policy} {plan}"),
+                node(sh, &["examples/hosts/host.mjs", "dist/planlens_policy.wasm"], plan),
             ]);
         }
         rows.push((plan, size as f64, first..commands.len()));
     }
-    let seconds = median_seconds(&mut commands)?;
+    let seconds = median_seconds(commands)?;
     println!(
         "| Plan | Size | Native | Peak memory ÷ size | ÷ serde_json pass | conftest | ÷ native | ÷ module, new process | ÷ module, later call |"
     );
     println!("{}|", "|---".repeat(9));
     for (plan, size, its_commands) in rows {
-        let (times, bytes) = (&seconds[its_commands], peak_bytes(&native(plan)?)?);
+        let (times, bytes) = (&seconds[its_commands], peak_bytes(sh, native(sh, plan)?)?);
         let (ours, floor) = (times[0], times[1]);
         let mut against_conftest = "| | | |".to_owned();
         if let [_, _, theirs, module] = times {
-            let later: f64 =
-                shell::output(&mut node(&["tests/node/later-calls.js"], plan))?.parse()?;
+            let later: f64 = node(sh, &["tests/node/later-calls.js"], plan).read()?.parse()?;
             let [native, module, later] = [ours, *module, later].map(|seconds| theirs / seconds);
             against_conftest =
                 format!("{theirs:.2} s | {native:.1}× | {module:.1}× | {later:.1}× |");
@@ -98,23 +90,24 @@ fn compare(policy: &Path, plans: &[PathBuf]) -> Result<()> {
 }
 
 /// Linear work takes about 4 times as long at 4 times the size, and quadratic work 16 times.
-fn time_shapes() -> Result<()> {
+fn time_shapes(sh: &Shell) -> Result<()> {
     println!(
         "| Shape | Size at {SHAPE_SIZE} | Time | Memory | Time at 4 times the size |\n|---|---|---|---|---|"
     );
     for (name, make) in shapes::SHAPES {
         let write = |size: usize| -> Result<PathBuf> {
             let path =
-                shell::target_dir()?.join(format!("shapes/{}-{size}", name.replace(' ', "-")));
-            shell::write(&path, make(size)).map(|()| path)
+                workspace::target_dir()?.join(format!("shapes/{}-{size}", name.replace(' ', "-")));
+            sh.write_file(&path, make(size))?;
+            Ok(path)
         };
         let (plan, larger) = (write(SHAPE_SIZE)?, write(4 * SHAPE_SIZE)?);
-        let seconds = median_seconds(&mut [native(&plan)?, native(&larger)?])?;
+        let seconds = median_seconds([native(sh, &plan)?, native(sh, &larger)?])?;
         println!(
             "| {name} | {:.1} MB | {:.2} s | {:.0} MB | {:.1}× |",
             plan.metadata()?.len() as f64 / 1e6,
             seconds[0],
-            peak_bytes(&native(&plan)?)? / 1e6,
+            peak_bytes(sh, native(sh, &plan)?)? / 1e6,
             seconds[1] / seconds[0],
         );
     }

@@ -4,8 +4,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-
-use crate::shell::command;
+use xshell::{Cmd, Shell, cmd};
 
 /// The commands take turns this many times, so that each gets its share of the quiet spells.
 const ROUNDS: usize = 5;
@@ -14,7 +13,8 @@ const MOST_RUNS_IN_A_TURN: usize = 20;
 
 /// Each command's median time in seconds, for the whole process. The best time would favour short
 /// runs, which fit into a quiet spell more often.
-pub fn median_seconds(commands: &mut [Command]) -> Result<Vec<f64>> {
+pub fn median_seconds<'a>(commands: impl IntoIterator<Item = Cmd<'a>>) -> Result<Vec<f64>> {
+    let mut commands: Vec<_> = commands.into_iter().map(Command::from).collect();
     let mut samples = vec![Vec::new(); commands.len()];
     for _ in 0..ROUNDS {
         for (command, samples) in commands.iter_mut().zip(&mut samples) {
@@ -42,12 +42,13 @@ fn seconds(command: &mut Command) -> Result<f64> {
 }
 
 /// A command's peak resident memory in bytes.
-pub fn peak_bytes(measured: &Command) -> Result<f64> {
+pub fn peak_bytes(sh: &Shell, measured: Cmd<'_>) -> Result<f64> {
+    let measured = Command::from(measured);
+    let (program, arguments) = (measured.get_program(), measured.get_args());
     // A child's peak memory starts at its parent's, so a small program has to be the parent.
-    let mut timed = command("time", &["--format=%M"]);
-    timed.arg(measured.get_program()).args(measured.get_args()).stdout(Stdio::null());
-    let printed = timed.output().context("measuring memory needs GNU time")?.stderr;
-    let kibibytes: f64 =
-        String::from_utf8_lossy(&printed).lines().last().unwrap_or_default().parse()?;
+    let timed =
+        cmd!(sh, "time --format=%M {program} {arguments...}").ignore_status().ignore_stdout();
+    let printed = timed.read_stderr().context("measuring memory needs GNU time")?;
+    let kibibytes: f64 = printed.lines().last().unwrap_or_default().parse()?;
     Ok(kibibytes * 1024.0)
 }

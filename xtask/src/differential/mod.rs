@@ -5,15 +5,14 @@ mod compare;
 mod generate;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
+use xshell::{Shell, cmd};
 
-use crate::conda;
-use crate::shell::{self, cargo, command};
+use crate::{conda, workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,21 +24,22 @@ pub struct Args {
     seeds: u64,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    shell::run(&mut cargo(&["build", "--package", "planlens"]))?;
-    let tools = [conda::program("terraform")?, conda::program("tofu")?];
-    let target = shell::target_dir()?;
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
+    cmd!(sh, "cargo build --package planlens").run()?;
+    let tools = [conda::program(sh, "terraform")?, conda::program(sh, "tofu")?];
+    let target = workspace::target_dir()?;
     let (mut tally, mut failures) = (BTreeMap::<&str, usize>::new(), 0);
     for seed in args.first..args.first + args.seeds {
         let trial = Trial {
+            sh,
             tool: &tools[usize::from(seed % 2 == 1)],
             planlens: target.join("debug/planlens"),
-            dir: target.join(format!("differential/{seed}")),
+            dir: workspace::fresh_dir(sh, format!("differential/{seed}"))?,
         };
         match trial.plan(seed).and_then(|()| trial.compare()) {
             Ok(outcomes) => {
                 outcomes.into_iter().for_each(|outcome| *tally.entry(outcome).or_default() += 1);
-                fs::remove_dir_all(&trial.dir)?;
+                sh.remove_path(&trial.dir)?;
             }
             Err(error) => {
                 println!("{}: {error:#}", trial.dir.display());
@@ -54,6 +54,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 struct Trial<'a> {
+    sh: &'a Shell,
     tool: &'a Path,
     planlens: PathBuf,
     dir: PathBuf,
@@ -61,10 +62,9 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn attempt(&self, program: &Path, arguments: &[&str]) -> Result<Output> {
-        Ok(command(program, arguments)
-            .current_dir(&self.dir)
-            .env("CHECKPOINT_DISABLE", "1")
-            .output()?)
+        let _inside = self.sh.push_dir(&self.dir);
+        let command = self.sh.cmd(program).args(arguments).env("CHECKPOINT_DISABLE", "1");
+        Ok(command.ignore_status().output()?)
     }
 
     fn terraform(&self, arguments: &[&str]) -> Result<Vec<u8>> {
@@ -79,15 +79,12 @@ impl Trial<'_> {
 
     /// Applies the first configuration and plans the second. A plan with a cycle is still saved.
     fn plan(&self, seed: u64) -> Result<()> {
-        if self.dir.exists() {
-            fs::remove_dir_all(&self.dir)?;
-        }
         let mut rng = fastrand::Rng::with_seed(seed);
         let scenario = generate::Scenario::new(&mut rng);
         let write = |after| -> Result<()> {
             scenario
                 .files(after)
-                .try_for_each(|(path, text)| shell::write(self.dir.join(path), text))?;
+                .try_for_each(|(path, text)| self.sh.write_file(self.dir.join(path), text))?;
             self.terraform(&["get"]).map(drop)
         };
         write(false)?;
@@ -100,7 +97,8 @@ impl Trial<'_> {
             "{}",
             String::from_utf8_lossy(&planned.stderr)
         );
-        shell::write(self.dir.join("plan.json"), self.terraform(&["show", "-json", "tfplan"])?)
+        let json = self.terraform(&["show", "-json", "tfplan"])?;
+        Ok(self.sh.write_file(self.dir.join("plan.json"), json)?)
     }
 
     fn report(&self, file: &str) -> Result<Value> {
@@ -113,7 +111,8 @@ impl Trial<'_> {
     /// The saved plan's order must be exact. The JSON's may be wrong only if it says `inferred`.
     fn compare(&self) -> Result<Vec<&'static str>> {
         let (saved, json) = (self.report("tfplan")?, self.report("plan.json")?);
-        let planned: Value = serde_json::from_slice(&shell::read(self.dir.join("plan.json"))?)?;
+        let planned: Value =
+            serde_json::from_slice(&self.sh.read_binary_file(self.dir.join("plan.json"))?)?;
         let graph = self.attempt(self.tool, &["graph", "-no-color", "-plan=tfplan"])?;
         if planned["errored"] == true {
             ensure!(

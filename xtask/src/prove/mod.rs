@@ -9,10 +9,10 @@ use std::sync::Mutex;
 use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
+use xshell::{Shell, cmd};
 
 use self::proof::{PROOFS, Proof};
-use crate::shell::{self, cargo, command};
-use crate::{conda, python};
+use crate::{conda, python, workspace};
 
 const MOTO: &str = "moto[server]==5.2.7";
 
@@ -39,10 +39,10 @@ struct Tools {
     moto: PathBuf,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     if args.isolated {
         let proof = PROOFS.iter().find(|proof| args.names == [proof.name()]);
-        return proof.context("no such proof")?.run(&install(args)?);
+        return proof.context("no such proof")?.run(sh, &install(sh, args)?);
     }
     let is_wanted = |proof: &&Proof| {
         args.names.is_empty() || args.names.iter().any(|name| proof.name().contains(name))
@@ -50,10 +50,10 @@ pub fn run(args: &Args) -> Result<()> {
     let proofs: Vec<_> = PROOFS.iter().filter(is_wanted).collect();
     ensure!(!proofs.is_empty(), "no proof has such a name");
     for (program, package) in [("unshare", "util-linux"), ("ip", "iproute2"), ("git", "git")] {
-        shell::which(program).with_context(|| format!("the proofs need Linux with {package}"))?;
+        which::which(program).with_context(|| format!("the proofs need Linux with {package}"))?;
     }
-    shell::run(&mut cargo(&["build", "--package", "planlens"]))?;
-    install(args)?;
+    cmd!(sh, "cargo build --package planlens").run()?;
+    install(sh, args)?;
 
     let (queue, failed) = (Mutex::new(proofs.iter()), Mutex::new(Vec::new()));
     thread::scope(|scope| {
@@ -77,16 +77,16 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Runs a proof in a network namespace of its own, where there is nothing but loopback.
 fn isolate(proof: &Proof, args: &Args) -> Result<String> {
-    let mut child = command("unshare", &["--net", "--map-root-user"]);
-    child.arg(env::current_exe()?).args(["prove-fixes", "--isolated", proof.name()]);
-    shell::output(child.args(["--provider", &args.provider]))
+    let (sh, xtask) = (Shell::new()?, env::current_exe()?);
+    let child = cmd!(sh, "unshare --net --map-root-user {xtask} prove-fixes --isolated");
+    Ok(child.args([proof.name(), "--provider", &args.provider]).read()?)
 }
 
-fn install(args: &Args) -> Result<Tools> {
+fn install(sh: &Shell, args: &Args) -> Result<Tools> {
     Ok(Tools {
-        planlens: shell::target_dir()?.join("debug/planlens"),
-        terraform: conda::pinned("terraform")?,
-        provider: conda::install(&format!("terraform-provider-aws={}", args.provider))?,
-        moto: python::environment("moto", MOTO)?.join("moto_server"),
+        planlens: workspace::target_dir()?.join("debug/planlens"),
+        terraform: conda::pinned(sh, "terraform")?,
+        provider: conda::install(sh, &format!("terraform-provider-aws={}", args.provider))?,
+        moto: python::environment(sh, "moto", MOTO)?.join("moto_server"),
     })
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
+use xshell::{Shell, cmd};
 
 use super::Tools;
 use super::sandbox::Sandbox;
-use crate::shell::{self, command};
 
 pub struct Proof {
     /// A folder under `tests`, laid out like a recorded case.
@@ -55,11 +55,11 @@ impl Proof {
         self.case.rsplit('/').next().unwrap_or(self.case)
     }
 
-    pub fn run(&self, tools: &Tools) -> Result<()> {
+    pub fn run(&self, sh: &Shell, tools: &Tools) -> Result<()> {
         let case = Path::new("tests").join(self.case);
-        let spec: Value = serde_json::from_slice(&shell::read(case.join("case.json"))?)?;
-        let sandbox = Sandbox::start(self.name(), tools)?;
-        let ids = set_up(&sandbox, &case, &spec)?;
+        let spec: Value = serde_json::from_slice(&sh.read_binary_file(case.join("case.json"))?)?;
+        let sandbox = Sandbox::start(sh, self.name(), tools)?;
+        let ids = set_up(sh, &sandbox, &case, &spec)?;
         let flags = words(&spec["plan_args"]);
         let before = plan(&sandbox, "first.tfplan", &flags)?;
         ensure!(before.rules.contains(self.rule), "the first plan has no {}", self.rule);
@@ -70,7 +70,7 @@ impl Proof {
             ensure!(stage > 1 || !diff.is_empty(), "there is no fix");
             if !diff.is_empty() {
                 let patch = format!("stage-{stage}.diff");
-                shell::write(sandbox.folder.join(&patch), diff)?;
+                sh.write_file(sandbox.folder.join(&patch), diff)?;
                 sandbox.run("git", &["apply", "--check", &patch])?;
             }
             sandbox.planlens(&[&fix[..], &["--write"]].concat())?;
@@ -94,15 +94,20 @@ impl Proof {
 }
 
 /// Applies `before.tf` and puts `after.tf` in its place. Returns the ids of what then exists.
-fn set_up(sandbox: &Sandbox<'_>, case: &Path, spec: &Value) -> Result<BTreeSet<String>> {
+fn set_up(
+    sh: &Shell,
+    sandbox: &Sandbox<'_>,
+    case: &Path,
+    spec: &Value,
+) -> Result<BTreeSet<String>> {
     if case.join("modules").is_dir() {
-        shell::output(command("cp", &["-R"]).arg(case.join("modules")).arg(&sandbox.folder))?;
+        cmd!(sh, "cp -R {case}/modules").arg(&sandbox.folder).quiet().run()?;
     }
     // `@folder@` makes a module's source absolute, which Terraform installs like a download.
     let use_config = |name: &str, id: &str| {
-        let text = shell::read_text(case.join(name))?.replace("@id@", id);
+        let text = sh.read_file(case.join(name))?.replace("@id@", id);
         let text = text.replace("@folder@", &sandbox.folder.to_string_lossy());
-        shell::write(sandbox.folder.join("main.tf"), text)?;
+        sh.write_file(sandbox.folder.join("main.tf"), text)?;
         sandbox.terraform(&["get"])
     };
     use_config("before.tf", "")?;

@@ -2,15 +2,16 @@
 
 use std::net::TcpStream;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+use xshell::{Shell, cmd};
 
 use super::Tools;
-use crate::shell::{self, command};
+use crate::workspace;
 
 const PORT: u16 = 5000;
 
@@ -24,36 +25,35 @@ const PROVIDER: &str = r#"provider "aws" {
 
 pub struct Sandbox<'a> {
     pub folder: PathBuf,
+    sh: &'a Shell,
     tools: &'a Tools,
     emulator: Child,
 }
 
 impl<'a> Sandbox<'a> {
     /// Starts the emulator. The folder stays afterwards, to look into a failure.
-    pub fn start(name: &str, tools: &'a Tools) -> Result<Self> {
-        let devices = shell::read_text("/proc/self/net/dev")?;
-        let routes = shell::read_text("/proc/self/net/route")?;
+    pub fn start(sh: &'a Shell, name: &str, tools: &'a Tools) -> Result<Self> {
+        let devices = sh.read_file("/proc/self/net/dev")?;
+        let routes = sh.read_file("/proc/self/net/route")?;
         ensure!(
             devices.contains("lo:") && routes.lines().count() <= 1,
             "a proof runs only where there is no route to any network"
         );
-        shell::output(&mut command("ip", &["link", "set", "lo", "up"]))?;
+        cmd!(sh, "ip link set lo up").quiet().run()?;
 
-        let folder = shell::target_dir()?.join("proofs").join(name);
-        if folder.exists() {
-            fs::remove_dir_all(&folder)?;
-        }
+        let folder = workspace::fresh_dir(sh, Path::new("proofs").join(name))?;
         let plugin = provider_folder(&tools.provider).context("the provider's package is empty")?;
         let overrides = format!("dev_overrides {{\n\"hashicorp/aws\" = {plugin:?}\n}}");
-        shell::write(
+        sh.write_file(
             folder.join(".terraformrc"),
             format!("provider_installation {{\n{overrides}\n}}\n"),
         )?;
-        shell::write(folder.join("provider.tf"), PROVIDER)?;
+        sh.write_file(folder.join("provider.tf"), PROVIDER)?;
 
-        let mut moto = command(&tools.moto, &["--host", "127.0.0.1", "--port", &PORT.to_string()]);
+        let mut moto = Command::new(&tools.moto);
+        moto.args(["--host", "127.0.0.1", "--port", &PORT.to_string()]);
         let emulator = moto.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        let sandbox = Self { folder, tools, emulator };
+        let sandbox = Self { folder, sh, tools, emulator };
         let is_up = (0..600).any(|_| {
             thread::sleep(Duration::from_millis(250));
             TcpStream::connect(("127.0.0.1", PORT)).is_ok()
@@ -64,8 +64,12 @@ impl<'a> Sandbox<'a> {
 
     /// Runs a program with none of the user's settings or credentials, and returns its output.
     pub fn run(&self, program: impl AsRef<Path>, arguments: &[&str]) -> Result<String> {
-        let output = command(program.as_ref(), arguments)
-            .current_dir(&self.folder)
+        let _inside = self.sh.push_dir(&self.folder);
+        let output = self
+            .sh
+            .cmd(program)
+            .args(arguments)
+            .ignore_status()
             .env_clear()
             .envs(env::var_os("PATH").map(|path| ("PATH", path)))
             .env("HOME", &self.folder)
@@ -92,7 +96,11 @@ impl<'a> Sandbox<'a> {
     /// The state; null before the first apply.
     pub fn state(&self) -> Result<Value> {
         let path = self.folder.join("terraform.tfstate");
-        Ok(if path.exists() { serde_json::from_slice(&shell::read(path)?)? } else { Value::Null })
+        Ok(if path.exists() {
+            serde_json::from_slice(&self.sh.read_binary_file(path)?)?
+        } else {
+            Value::Null
+        })
     }
 }
 
