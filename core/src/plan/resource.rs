@@ -69,6 +69,9 @@ pub enum Reason {
 pub struct Resource {
     /// Where it is after any move.
     pub address: Address,
+    /// Its provider's source address without the host, such as `hashicorp/aws`; `None` if the
+    /// input does not show it.
+    pub provider: Option<Text>,
     /// The key of an object left over from a failed create-first replacement.
     pub deposed: Option<Text>,
     /// Where it was before a move.
@@ -97,6 +100,13 @@ pub struct Resource {
 }
 
 impl Resource {
+    /// The `namespace/name` of a provider's source address. Registries and mirrors serve one provider
+    /// under several hosts, and Terraform 0.12 has bare names, which are no addresses.
+    pub fn source_in(address: &str) -> Option<Text> {
+        let (host_and_namespace, _) = address.rsplit_once('/')?;
+        Some(address[host_and_namespace.rfind('/').map_or(0, |at| at + 1)..].into())
+    }
+
     /// The resource type, such as `aws_instance`.
     pub fn type_name(&self) -> &str {
         &self.address.type_name

@@ -76,6 +76,7 @@ impl<'a> TryFrom<RawEntry<'a>> for Entry<'a> {
                 .and_then(Address::parse)
                 .filter(|old| *old != address),
             address,
+            provider: raw.provider_name.as_ref().and_then(|name| Resource::source_in(&name.0)),
             create_before_destroy: if deposed.is_some() {
                 Some(true)
             } else {

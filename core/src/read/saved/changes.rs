@@ -30,6 +30,7 @@ pub fn resource(entry: &wire::ResourceChange, secrets: &mut Secrets) -> Result<R
     Ok(Resource {
         previous_address: Address::parse(&entry.previous_address).filter(|old| *old != address),
         address,
+        provider: entry.provider.split('"').nth(1).and_then(Resource::source_in),
         create_before_destroy: if deposed.is_some() { Some(true) } else { create_before_destroy },
         deposed,
         importing: change.importing.as_ref().map(|import| imported_by(&import.id)),

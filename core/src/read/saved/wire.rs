@@ -49,6 +49,9 @@ pub const DESTROY_MODE: i32 = 1;
 pub struct ResourceChange {
     #[prost(string, tag = "7")]
     pub deposed: String,
+    /// Such as `provider["registry.terraform.io/hashicorp/aws"].west`.
+    #[prost(string, tag = "8")]
+    pub provider: String,
     #[prost(message, required, tag = "9")]
     pub change: Change,
     #[prost(message, repeated, tag = "11")]
