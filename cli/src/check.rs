@@ -9,8 +9,8 @@ use planlens_core::report::InputError;
 use planlens_core::{Error, ErrorCode, Options, Report};
 
 use crate::args::CheckArgs;
-use crate::input::{Input, describe, is_stdio};
-use crate::output::{self, Output};
+use crate::input::{Input, describe};
+use crate::output::{self, Output, Read};
 use crate::{Failure, batch, discover, page_template, settings, terminal};
 
 pub fn run(mut args: CheckArgs, style: Style) -> Result<ExitCode, Failure> {
@@ -51,11 +51,14 @@ pub fn run(mut args: CheckArgs, style: Style) -> Result<ExitCode, Failure> {
 
 fn analyse(args: &CheckArgs, options: &Options) -> Result<Report, Failure> {
     let (mut inputs, mut errors) = discover::inputs(&args.inputs);
-    // A report left in the folder by the last run is no input.
-    inputs.retain(|input| !(input.is_guess && is_output(&input.path, args)));
-    if let Some(input) = inputs.iter().find(|input| is_output(&input.path, args)) {
-        return Err(format!("--output would overwrite the plan {}", input.name).into());
-    }
+    // A report left in the folder by the last run is no input, but a plan under its name is.
+    inputs.retain(|input| {
+        let is_output = args.output.iter().any(|output| output.replaces(&input.path));
+        !(input.is_guess && is_output) || input.analyse(&mut Options::default()).is_ok()
+    });
+    let mut reads = settings::files_read(&args.analysis, options);
+    reads.extend(inputs.iter().map(|input| Read::new("plan", &input.path)));
+    output::refuse_overwrites(&args.output, &reads)?;
     match (&args.analysis.name, inputs.as_mut_slice()) {
         (Some(name), [only]) => only.name.clone_from(name),
         (Some(_), [_, _, ..]) => return Err("--name names one plan, and there are several".into()),
@@ -83,11 +86,6 @@ fn analyse(args: &CheckArgs, options: &Options) -> Result<Report, Failure> {
     let mut report = options.policy.conclude(plans, errors);
     report.notices.extend(skipped_notice(&skipped));
     Ok(report)
-}
-
-fn is_output(path: &Path, args: &CheckArgs) -> bool {
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
-    !is_stdio(path) && args.output.iter().any(|output| real(&output.path) == real(path))
 }
 
 fn no_plans_in(folder: &Path) -> InputError {

@@ -11,10 +11,7 @@ use planlens_core::fix::{self, FileChange, Patch, Proposal, Selection};
 
 use crate::args::AnalysisArgs;
 use crate::input::{Input, read_file};
-use crate::{Failure, output, settings, source, terminal};
-
-/// WASI can neither read nor set a file's permissions, so there a file is overwritten in place.
-const HAS_PERMISSIONS: bool = !cfg!(target_os = "wasi");
+use crate::{Failure, output, settings, source, terminal, write};
 
 #[derive(Args)]
 pub struct FixArgs {
@@ -121,58 +118,34 @@ fn root_module(args: &FixArgs) -> PathBuf {
     args.analysis.source.as_deref().or(beside_plan).unwrap_or(Path::new(".")).to_owned()
 }
 
-/// Changes every file or none: each is checked, and written beside its target, before any is replaced.
+/// Changes every file or none.
 fn write(root: &Path, files: &[FileChange]) -> Result<(), Failure> {
-    let mut ready = Vec::new();
+    let mut pending = Vec::new();
     for file in files {
         let path = root.join(&file.path);
-        let refuse = |why: &dyn std::fmt::Display| {
-            format!("{}: {why}. Nothing was written.", path.display())
-        };
-        let found = read_file(&path)
-            .map_err(|error| refuse(&format_args!("{error}; is --source needed")))?;
-        if found != file.before.as_bytes() {
-            let why = match found == file.after.as_bytes() {
-                true => "it already has this stage's changes",
-                false => {
-                    "it differs from the file that was planned, or that the stage before leaves"
-                }
-            };
-            return Err(refuse(&why).into());
-        }
-        ready.push(prepare(&path, &file.after).map_err(|error| refuse(&error))?);
+        let is_pending = is_pending(&path, file)
+            .map_err(|why| format!("{}: {why}. Nothing was written.", path.display()))?;
+        pending.extend(is_pending.then_some((path, file.after.as_bytes())));
     }
-    for (new, target) in ready {
-        replace(&target, new).map_err(|error| format!("{}: {error}", target.display()))?;
-    }
-    Ok(())
+    write::files(&Vec::from_iter(pending.iter().map(|(path, text)| (path.as_path(), *text))))
 }
 
-/// The new content in a temporary file, and the file that it is to replace.
-fn prepare(path: &Path, text: &str) -> Result<(tempfile::NamedTempFile, PathBuf), Failure> {
+/// Whether a file still needs its change. It is an error if it may not get it.
+fn is_pending(path: &Path, file: &FileChange) -> Result<bool, Failure> {
+    let found = read_file(path).map_err(|error| format!("{error}; is --source needed"))?;
+    if found == file.after.as_bytes() {
+        return Ok(false);
+    }
+    if found != file.before.as_bytes() {
+        let why = "it differs from the file that was planned, or that the stage before leaves";
+        return Err(why.into());
+    }
     let target = fs::canonicalize(path)?;
     if target.iter().any(|part| part == ".terraform" || part == ".terragrunt-cache") {
         return Err("it is a downloaded copy, which the next download would overwrite".into());
     }
-    let permissions = fs::metadata(&target)?.permissions();
-    let is_read_only = match HAS_PERMISSIONS {
-        true => permissions.readonly(),
-        false => fs::File::options().write(true).open(&target).is_err(),
-    };
-    if is_read_only {
-        return Err("it is read-only".into());
-    }
-    let mut new = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-    new.write_all(text.as_bytes())?;
-    if HAS_PERMISSIONS {
-        new.as_file().set_permissions(permissions)?;
-    }
-    Ok((new, target))
-}
-
-fn replace(target: &Path, new: tempfile::NamedTempFile) -> std::io::Result<()> {
-    match HAS_PERMISSIONS {
-        true => new.persist(target).map(drop).map_err(|error| error.error),
-        false => fs::write(target, fs::read(new.path())?),
+    match fs::metadata(&target)?.permissions().readonly() {
+        true => Err("it is read-only".into()),
+        false => Ok(true),
     }
 }

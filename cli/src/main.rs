@@ -13,6 +13,7 @@ mod page_template;
 mod settings;
 mod source;
 mod terminal;
+mod write;
 
 use std::io::Write;
 use std::process::ExitCode;

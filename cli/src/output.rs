@@ -9,6 +9,7 @@ use planlens_core::Report;
 use planlens_core::render::{self, Format, Style};
 
 use crate::input::is_stdio;
+use crate::write::{self, Destination, FileId};
 use crate::{Failure, terminal};
 
 const BUFFER_BYTES: usize = 256 << 10;
@@ -37,32 +38,80 @@ impl FromStr for Output {
 
 impl Output {
     pub fn write(&self, report: &Report, style: &Style) -> Result<(), Failure> {
-        if is_stdio(&self.path) {
-            return print(|out| render::write(report, self.format, style, out));
+        let plain = Style { color: false, width: None, ..style.clone() };
+        let style = if is_stdio(&self.path) { style } else { &plain };
+        let render = |mut out: &mut dyn Write| render::write(report, self.format, style, &mut out);
+        let cannot = |error| cannot_write(&self.path, error);
+        match Destination::of(&self.path).map_err(cannot)? {
+            Destination::Stdout => print(|out| render::write(report, self.format, style, out)),
+            Destination::Stderr => buffered(io::stderr().lock(), |out| render(out)).map_err(cannot),
+            Destination::Stream => append(&self.path, |out| render(out)),
+            Destination::File(_) => {
+                let mut content = Vec::new();
+                render(&mut content).map_err(cannot)?;
+                write::files(&[(&self.path, &content)])
+            }
         }
-        let style = Style { color: false, width: None, ..style.clone() };
-        save(&self.path, File::create(&self.path), |out| {
-            render::write(report, self.format, &style, out)
-        })
     }
+
+    /// Whether it replaces the file at `path`, by whatever name.
+    pub fn replaces(&self, path: &Path) -> bool {
+        let path = if is_stdio(path) { Path::new("/dev/stdin") } else { path };
+        matches!(Destination::of(&self.path), Ok(Destination::File(_)))
+            && FileId::of(&self.path).is_some_and(|own| FileId::of(path) == Some(own))
+    }
+}
+
+/// A file that the run reads.
+pub struct Read {
+    /// What it is to the run, such as `policy`.
+    pub role: &'static str,
+    pub path: PathBuf,
+    /// The format whose output is meant to take its place.
+    pub renewed_by: Option<Format>,
+}
+
+impl Read {
+    pub fn new(role: &'static str, path: impl Into<PathBuf>) -> Self {
+        Self { role, path: path.into(), renewed_by: None }
+    }
+}
+
+/// Refuses outputs that would replace what the run reads, what it prints, or each other.
+pub fn refuse_overwrites(outputs: &[Output], reads: &[Read]) -> Result<(), Failure> {
+    for (position, output) in outputs.iter().enumerate() {
+        let others = outputs[..position].iter().filter(|other| !is_stdio(&other.path));
+        let others = others.map(|other| ("other output", other.path.as_path()));
+        let kept = reads.iter().filter(|read| read.renewed_by != Some(output.format));
+        let mut files = kept.map(|read| (read.role, read.path.as_path())).chain(others).chain([
+            ("file that takes standard output,", Path::new("/dev/stdout")),
+            ("file that takes standard error,", Path::new("/dev/stderr")),
+        ]);
+        if let Some((role, _)) = files.find(|(_, path)| output.replaces(path)) {
+            let path = output.path.display();
+            return Err(format!("--output would overwrite the {role} {path}").into());
+        }
+    }
+    Ok(())
 }
 
 /// Adds the report to the summary of the GitHub Actions step, if this is one.
 pub fn append_step_summary(report: &Report) -> Result<(), Failure> {
     let Some(path) = terminal::variable("GITHUB_STEP_SUMMARY") else { return Ok(()) };
     let style = Style { max_bytes: Some(STEP_SUMMARY_BYTES), ..Style::default() };
-    let file = File::options().create(true).append(true).open(&path);
-    save(Path::new(&path), file, |out| render::write(report, Format::Markdown, &style, out))
+    append(Path::new(&path), |out| render::write(report, Format::Markdown, &style, out))
 }
 
-/// Writes to a file that was just opened, and names it in any error.
-fn save(
+fn append(
     path: &Path,
-    file: io::Result<File>,
     write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    file.and_then(|file| buffered(file, write))
-        .map_err(|error| format!("cannot write {}: {error}", path.display()).into())
+    let file = File::options().create(true).append(true).open(path);
+    file.and_then(|file| buffered(file, write)).map_err(|error| cannot_write(path, error))
+}
+
+fn cannot_write(path: &Path, error: io::Error) -> Failure {
+    format!("cannot write {}: {error}", path.display()).into()
 }
 
 /// Writes to standard output. A reader that has left, such as `head`, is no failure.

@@ -5,15 +5,16 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use planlens_core::Options;
 use planlens_core::policy::{Date, Policy};
+use planlens_core::render::Format;
 
 use crate::Failure;
 use crate::args::AnalysisArgs;
+use crate::output::Read;
 
 const POLICY_FILE: &str = "planlens.toml";
 
 pub fn options(args: &AnalysisArgs) -> Result<Options, Failure> {
-    let discovered = || if args.no_config { None } else { nearest_policy() };
-    let mut policy = match args.config.clone().or_else(discovered) {
+    let mut policy = match policy_file(args) {
         Some(path) => Policy::parse(&read(&path)?).map_err(|error| about(&path, &error))?,
         None => Policy::default(),
     };
@@ -30,6 +31,24 @@ pub fn options(args: &AnalysisArgs) -> Result<Options, Failure> {
     });
     let sources = args.source.as_deref().map(crate::source::read).transpose()?.map(Into::into);
     Ok(Options { policy, sources, show_values: args.show_values, ..Options::default() })
+}
+
+/// The files behind the options, which no output may replace.
+pub fn files_read(args: &AnalysisArgs, options: &Options) -> Vec<Read> {
+    let policy = policy_file(args).map(|path| Read::new("policy", path));
+    let baseline = (args.baseline.as_ref())
+        .map(|path| Read { renewed_by: Some(Format::Baseline), ..Read::new("baseline", path) });
+    let sources = args.source.iter().zip(&options.sources);
+    let sources = sources.flat_map(|(root, sources)| crate::source::files(root, sources));
+    policy
+        .into_iter()
+        .chain(baseline)
+        .chain(sources.map(|it| Read::new("source file", it)))
+        .collect()
+}
+
+fn policy_file(args: &AnalysisArgs) -> Option<PathBuf> {
+    args.config.clone().or_else(|| if args.no_config { None } else { nearest_policy() })
 }
 
 /// Parent folders are searched only inside a repository, so a stray file above it has no say.

@@ -1,6 +1,6 @@
 //! Reads a root module's source, and that of the modules it calls, for `--source`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use planlens_core::source::Sources;
@@ -14,8 +14,7 @@ pub fn read(root: &Path) -> Result<Sources, Failure> {
             format!("{}: --source needs a folder with .tf files in it", root.display()).into()
         );
     }
-    let data = std::env::var_os("TF_DATA_DIR").unwrap_or_else(|| ".terraform".into());
-    let manifest = read_file(&root.join(data).join("modules/modules.json")).ok();
+    let manifest = read_file(&manifest(root)).ok();
     Sources::gather(manifest.as_deref(), |folder| {
         let folder = root.join(folder);
         let names = match source_names(&folder) {
@@ -32,6 +31,16 @@ pub fn read(root: &Path) -> Result<Sources, Failure> {
     })
 }
 
+/// The files that [`read`] took the source from.
+pub fn files(root: &Path, sources: &Sources) -> Vec<PathBuf> {
+    sources.paths().map(|path| root.join(path)).chain([manifest(root)]).collect()
+}
+
+fn manifest(root: &Path) -> PathBuf {
+    let data = std::env::var_os("TF_DATA_DIR").unwrap_or_else(|| ".terraform".into());
+    root.join(data).join("modules/modules.json")
+}
+
 /// Whether a folder holds source files.
 pub fn is_module(folder: &Path) -> bool {
     source_names(folder).is_ok_and(|names| !names.is_empty())
@@ -42,7 +51,9 @@ fn source_names(folder: &Path) -> io::Result<Vec<String>> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().into_string().ok();
-        names.extend(name.filter(|name| Sources::is_source_file(name) && entry.path().is_file()));
+        // A link that leads nowhere stays in, so that reading it fails as it does for Terraform.
+        let is_file = || entry.path().metadata().map_or(true, |found| found.is_file());
+        names.extend(name.filter(|name| Sources::is_source_file(name) && is_file()));
     }
     Ok(names)
 }

@@ -72,23 +72,6 @@ fn colour_follows_the_flag_and_then_the_environment() {
 }
 
 #[test]
-fn an_output_never_overwrites_the_plan() {
-    let folder = Folder::with_case("tainted");
-    let before = folder.read("plan.json");
-    folder.run("check plan.json --output json=./plan.json").assert_refused("would overwrite");
-    assert_eq!(folder.read("plan.json"), before);
-}
-
-#[test]
-fn an_output_that_cannot_be_written_does_not_stop_the_others() {
-    let folder = Folder::with_case("tainted");
-    folder
-        .run("check plan.json -o json=missing/a -o markdown=b")
-        .assert_refused("cannot write missing/a");
-    assert_has(&folder.read("b"), "planlens");
-}
-
-#[test]
 fn completions_name_the_flags() {
     assert_has(&Folder::new().run("completions bash").stdout, "--fail-on");
 }

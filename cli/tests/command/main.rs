@@ -10,3 +10,5 @@ mod policy;
 mod schemas;
 mod support;
 mod text;
+#[cfg(unix)]
+mod writing;

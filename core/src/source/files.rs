@@ -65,6 +65,11 @@ impl Sources {
         !name.starts_with('.') && EXTENSIONS.iter().any(|extension| name.ends_with(extension))
     }
 
+    /// The path of every file, from the root module's folder.
+    pub fn paths(&self) -> impl Iterator<Item = String> {
+        self.folders.iter().flat_map(|(folder, files)| files.keys().map(|name| join(folder, name)))
+    }
+
     /// No files yet, for the given modules.
     pub(crate) fn of_modules(modules: Vec<Installed>) -> Self {
         let installed = modules.into_iter().map(|module| (module.key, normalise_path(&module.dir)));
