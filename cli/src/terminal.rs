@@ -4,6 +4,7 @@ use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use anstream::AutoStream;
 use clap::ColorChoice;
 use planlens_core::render::{Style, visible};
 
@@ -17,11 +18,7 @@ pub fn style(color: ColorChoice, uncapped: bool) -> Style {
     let color = match color {
         ColorChoice::Always => true,
         ColorChoice::Never => false,
-        ColorChoice::Auto if variable("NO_COLOR").is_some() => false,
-        ColorChoice::Auto => {
-            variable("CLICOLOR_FORCE").is_some_and(|value| value != "0")
-                || (is_terminal && !is_dumb())
-        }
+        ColorChoice::Auto => AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
     };
     let columns = || {
         let measured = terminal_size::terminal_size().map(|(width, _)| usize::from(width.0));
@@ -33,10 +30,6 @@ pub fn style(color: ColorChoice, uncapped: bool) -> Style {
 
 pub fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-fn is_dumb() -> bool {
-    variable("TERM").is_some_and(|name| name == "dumb")
 }
 
 /// Writes an error to standard error. If that fails, the exit code still tells.
@@ -59,7 +52,9 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(total: usize) -> Self {
-        let is_shown = total > 1 && io::stderr().is_terminal() && !is_dumb();
+        let is_shown = total > 1
+            && io::stderr().is_terminal()
+            && variable("TERM").is_none_or(|name| name != "dumb");
         let progress = Self { done: AtomicUsize::new(0), total, is_shown };
         progress.show(&format!("checking {total} files"));
         progress

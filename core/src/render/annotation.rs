@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::escape::{clip, visible};
-use super::{Style, words};
+use super::style::Style;
+use super::words;
 use crate::file_path::normalise_path;
 use crate::policy::fingerprint;
 use crate::report::{Caveat, Finding, InputError, PlanReport, Report, Severity};

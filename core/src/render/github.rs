@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use super::annotation::{self, Annotation};
 use super::escape::visible;
-use super::{Style, words};
+use super::style::Style;
+use super::words;
 use crate::report::{Report, Severity};
 
 /// GitHub silently drops a step's annotations past this many of one level.

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Style, annotation};
+use super::annotation;
+use super::style::Style;
 use crate::report::{Counts, Report, Severity};
 
 /// For `artifacts:reports:codequality`.

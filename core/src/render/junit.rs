@@ -1,58 +1,82 @@
 //! JUnit XML: a suite for each input, and a test for each finding or caveat.
 
-use std::fmt::Write;
+use std::io::{self, Write};
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::annotation::{self, Annotation, UNREADABLE};
 use super::escape::visible;
 use crate::Report;
 
-pub(super) fn suites(report: &Report) -> String {
-    let errors =
-        report.errors.iter().map(|error| (&error.source, vec![Annotation::of_error(error)]));
-    let plans = report.plans.iter().map(|plan| (&plan.source, annotation::of_plan(plan).collect()));
-    let mut text = String::from(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"planlens\">\n",
-    );
-    for (source, annotations) in errors.chain(plans) {
-        suite(&mut text, &escape(&visible(source)), &annotations);
-    }
-    if !report.notices.is_empty() {
-        let notices: Vec<_> =
-            report.notices.iter().map(|notice| escape(&visible(notice))).collect();
-        let _ = writeln!(
-            text,
-            "  <testsuite name=\"notices\" tests=\"0\"><system-out>{}</system-out></testsuite>",
-            notices.join("\n")
-        );
-    }
-    text + "</testsuites>\n"
+pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
+    let mut xml = Writer::new_with_indent(&mut *out, ' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    let suites = xml.create_element("testsuites").with_attribute(("name", "planlens"));
+    suites.write_inner_content(|xml| {
+        for error in &report.errors {
+            suite(xml, &error.source, &[Annotation::of_error(error)])?;
+        }
+        for plan in &report.plans {
+            suite(xml, &plan.source, &annotation::of_plan(plan).collect::<Vec<_>>())?;
+        }
+        notices(xml, &report.notices)
+    })?;
+    out.write_all(b"\n")
 }
 
-fn suite(text: &mut String, name: &str, annotations: &[Annotation]) {
+fn suite(xml: &mut Writer<impl Write>, source: &str, annotations: &[Annotation]) -> io::Result<()> {
+    let name = visible(source);
     let count = |wanted| annotations.iter().filter(|each| outcome(each) == Some(wanted)).count();
-    let _ = writeln!(
-        text,
-        "  <testsuite name=\"{name}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">",
-        annotations.len().max(1),
-        count("failure"),
-        count("error"),
-        count("skipped"),
-    );
-    if annotations.is_empty() {
-        let _ = writeln!(text, "    <testcase classname=\"{name}\" name=\"no findings\"/>");
+    let counts = [
+        ("tests", annotations.len().max(1)),
+        ("failures", count("failure")),
+        ("errors", count("error")),
+        ("skipped", count("skipped")),
+    ]
+    .map(|(key, number)| (key, number.to_string()));
+    xml.create_element("testsuite")
+        .with_attribute(("name", name.as_str()))
+        .with_attributes(counts.iter().map(|(key, number)| (*key, number.as_str())))
+        .write_inner_content(|xml| {
+            if annotations.is_empty() {
+                let names = [("classname", name.as_str()), ("name", "no findings")];
+                xml.create_element("testcase").with_attributes(names).write_empty()?;
+            }
+            annotations.iter().try_for_each(|annotation| test(xml, &name, annotation))
+        })?;
+    Ok(())
+}
+
+fn test(xml: &mut Writer<impl Write>, suite: &str, annotation: &Annotation) -> io::Result<()> {
+    let name = [annotation.rule, annotation.address().unwrap_or_default()].join(" ");
+    xml.create_element("testcase")
+        .with_attributes([("classname", suite), ("name", &visible(name.trim_end()))])
+        .write_inner_content(|xml| {
+            let body = match outcome(annotation) {
+                Some(tag) => {
+                    xml.create_element(tag).with_attribute(("message", &*annotation.title()))
+                }
+                None => xml.create_element("system-out"),
+            };
+            body.write_text_content(BytesText::new(&annotation.description())).map(drop)
+        })?;
+    Ok(())
+}
+
+fn notices(xml: &mut Writer<impl Write>, notices: &[String]) -> io::Result<()> {
+    if notices.is_empty() {
+        return Ok(());
     }
-    for annotation in annotations {
-        let test = [annotation.rule, annotation.address().unwrap_or_default()].join(" ");
-        let test = escape(&visible(test.trim_end()));
-        let (title, description) = (escape(&annotation.title()), escape(&annotation.description()));
-        let body = match outcome(annotation) {
-            Some(tag) => format!("<{tag} message=\"{title}\">{description}</{tag}>"),
-            None => format!("<system-out>{description}</system-out>"),
-        };
-        let _ =
-            writeln!(text, "    <testcase classname=\"{name}\" name=\"{test}\">{body}</testcase>");
-    }
-    text.push_str("  </testsuite>\n");
+    let lines: Vec<_> = notices.iter().map(|notice| visible(notice)).collect();
+    xml.create_element("testsuite")
+        .with_attributes([("name", "notices"), ("tests", "0")])
+        .write_inner_content(|xml| {
+            xml.create_element("system-out")
+                .write_text_content(BytesText::new(&lines.join("\n")))
+                .map(drop)
+        })?;
+    Ok(())
 }
 
 /// The element that marks a test that did not pass.
@@ -64,8 +88,4 @@ fn outcome(annotation: &Annotation) -> Option<&'static str> {
     } else {
         annotation.waiver().map(|_| "skipped")
     }
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -1,18 +1,21 @@
 //! SARIF 2.1.0, as GitHub code scanning takes it.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::annotation::{self, Annotation};
 use super::escape::{clip, visible};
-use super::{Style, markdown, words};
+use super::style::Style;
+use super::{markdown, words};
 use crate::{Report, rules};
 
 /// GitHub keeps no more results than this from one run.
 const MOST_RESULTS: usize = 5000;
 const LONGEST_DESCRIPTION: usize = 1000;
+const NOT_IN_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub(super) fn log(report: &Report, style: &Style) -> Value {
     let mut annotations = annotation::all(report);
@@ -79,7 +82,7 @@ fn result(annotation: &Annotation, style: &Style) -> Value {
         "message": {"text": plain(&description), "markdown": braces(&formatted.join("\n\n"))},
         "locations": [{
             "physicalLocation": {
-                "artifactLocation": {"uri": uri(&file)},
+                "artifactLocation": {"uri": utf8_percent_encode(&file, NOT_IN_PATH).to_string()},
                 "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2},
             },
             "logicalLocations": logical.into_iter().collect::<Value>(),
@@ -100,15 +103,4 @@ fn plain(text: &str) -> String {
 /// Single braces mark placeholders.
 fn braces(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}")
-}
-
-fn uri(path: &str) -> String {
-    path.bytes().fold(String::new(), |mut uri, byte| {
-        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-            uri.push(char::from(byte));
-        } else {
-            let _ = write!(uri, "%{byte:02X}");
-        }
-        uri
-    })
 }

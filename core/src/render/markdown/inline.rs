@@ -4,20 +4,15 @@
 //! spans do. So every word that is not plain prose goes in one, which also sets off addresses.
 
 use crate::render::escape::{clip, visible};
+use crate::render::unbreakable;
 
 const LONGEST: usize = 1000;
 
 /// A sentence on one line, with all but its ordinary words as code.
 pub(in crate::render) fn prose(text: &str) -> String {
     let text = visible(&clip(text, LONGEST));
-    let mut rest = text.trim_start();
-    let mut words = Vec::new();
-    while !rest.is_empty() {
-        let (word, after) = rest.split_at(word_length(rest));
-        words.push(inert_word(word));
-        rest = after.trim_start();
-    }
-    words.join(" ")
+    let words = unbreakable::words(&text).map(str::trim).filter(|word| !word.is_empty());
+    words.map(inert_word).collect::<Vec<_>>().join(" ")
 }
 
 pub(super) fn code(text: &str) -> String {
@@ -31,22 +26,6 @@ pub(super) fn block(language: &str, lines: &[&str]) -> String {
     format!("{fence}{language}\n{}\n{fence}\n", lines.join("\n"))
 }
 
-/// A word runs to the next space that is outside quotes and backticks.
-fn word_length(text: &str) -> usize {
-    let mut closer = None;
-    let mut characters = text.char_indices();
-    while let Some((at, character)) = characters.next() {
-        match (character, closer) {
-            (' ', None) => return at,
-            ('"' | '`', None) => closer = Some(character),
-            ('\\', Some('"')) => _ = characters.next(),
-            _ if closer == Some(character) => closer = None,
-            _ => {}
-        }
-    }
-    text.len()
-}
-
 fn inert_word(word: &str) -> String {
     let rest = word.trim_start_matches('(');
     let core = rest.trim_end_matches([',', '.', ';', ':', '?', ')']);
@@ -57,8 +36,7 @@ fn inert_word(word: &str) -> String {
     if is_word || is_number || core == "→" {
         return word.into();
     }
-    let quoted = core.strip_prefix('`').and_then(|inner| inner.strip_suffix('`'));
-    let content = quoted.filter(|inner| !inner.trim().is_empty() && !inner.contains('`'));
+    let content = unbreakable::between_backticks(core).filter(|inner| !inner.trim().is_empty());
     let (before, after) = (&word[..word.len() - rest.len()], &rest[core.len()..]);
     format!("{before}{}{after}", span(content.unwrap_or(core)))
 }
@@ -84,6 +62,8 @@ mod tests {
             ("ask @octocat about #1 or GH-2", "ask `@octocat` about `#1` or `GH-2`"),
             ("[a](http://b) <b> www.c.d :x:", "`[a](http://b`) `<b>` `www.c.d` `:x`:"),
             ("run `tofu apply`, then a`b", "run `tofu apply`, then `` a`b ``"),
+            ("run `tofu taint 'a.b[\"x` y\"]'`.", "run `` tofu taint 'a.b[\"x` y\"]' ``."),
+            ("it's in 'my plans', isn't it", "it's in `'my plans'`, isn't it"),
         ] {
             assert_eq!(prose(text), expected);
         }

@@ -10,7 +10,8 @@ pub(super) use inline::prose;
 
 use super::annotation::{self, Annotation};
 use super::cascade::Cascade;
-use super::{Style, words};
+use super::style::Style;
+use super::words;
 use crate::report::{PlanReport, Report, Severity, Verdict};
 use inline::code;
 

@@ -1,9 +1,13 @@
 //! `planlens check`: what is destroyed and why, the findings, and last of all the verdict.
 
+use textwrap::core::display_width;
+
 use super::page::{Page, Tone};
 use super::{changes, finding};
 use crate::render::cascade::Cascade;
-use crate::render::{Style, words};
+use crate::render::escape::visible;
+use crate::render::style::Style;
+use crate::render::words;
 use crate::report::{PlanReport, Report, Verdict};
 
 const MOST_TREES: usize = 8;
@@ -47,7 +51,8 @@ fn many_plans(page: &mut Page, plans: &[PlanReport]) {
     page.gap().more(0, notable.len().saturating_sub(most), "detailed plan");
 
     let rows = &plans[..plans.len().min(page.cap(MOST_ROWS))];
-    let widest = rows.iter().map(|plan| plan.source.chars().count()).max().unwrap_or(0).min(60);
+    let widest =
+        rows.iter().map(|plan| display_width(&visible(&plan.source))).max().unwrap_or(0).min(60);
     page.gap();
     for &plan in rows {
         verdict(page.indent(2), plan.verdict).indent(11).plain(&plan.source).indent(11 + widest);

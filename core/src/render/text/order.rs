@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::finding;
 use super::page::{FIELD_COLUMN, Page, Tone};
-use crate::render::{Style, words};
+use crate::render::style::Style;
+use crate::render::words;
 use crate::report::{Caveat, Finding, Op, OrderQuality, PlanReport, Report, Severity, Step};
 
 const MOST_WAVES: usize = 30;

@@ -1,7 +1,14 @@
 //! Lines of coloured text. All terminal output passes through here, and so is escaped once.
 
+use std::fmt::Write;
+
+use anstyle::AnsiColor::{Cyan, Green, Red, Yellow};
+use textwrap::core::{Word, display_width};
+use textwrap::wrap_algorithms::wrap_first_fit;
+
 use crate::render::escape::{clip, visible};
-use crate::render::{Style, words};
+use crate::render::style::Style;
+use crate::render::{unbreakable, words};
 use crate::report::Severity;
 
 /// The column at which a labelled field's text starts.
@@ -34,20 +41,21 @@ impl Tone {
         }
     }
 
-    fn ansi(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Plain => return None,
-            Self::Strong => "1",
-            Self::Faint => "2",
-            Self::Label => "36",
-            Self::Added => "32",
-            Self::Removed => "31",
-            Self::Changed => "33",
-            Self::Good => "1;32",
-            Self::Bad => "1;31",
-            Self::Risky => "1;33",
-            Self::Remark => "1;36",
-        })
+    fn ansi(self) -> anstyle::Style {
+        let plain = anstyle::Style::new();
+        match self {
+            Self::Plain => plain,
+            Self::Strong => plain.bold(),
+            Self::Faint => plain.dimmed(),
+            Self::Label => Cyan.on_default(),
+            Self::Added => Green.on_default(),
+            Self::Removed => Red.on_default(),
+            Self::Changed => Yellow.on_default(),
+            Self::Good => Green.on_default().bold(),
+            Self::Bad => Red.on_default().bold(),
+            Self::Risky => Yellow.on_default().bold(),
+            Self::Remark => Cyan.on_default().bold(),
+        }
     }
 }
 
@@ -73,11 +81,9 @@ impl<'a> Page<'a> {
 
     pub fn span(&mut self, tone: Tone, text: &str) -> &mut Self {
         let text = visible(&clip(text, self.cap(LONGEST_SPAN)));
-        self.column += text.chars().count();
-        match tone.ansi().filter(|_| self.style.color && !text.is_empty()) {
-            Some(code) => self.text.extend(["\x1b[", code, "m", &text, "\x1b[0m"]),
-            None => self.text.push_str(&text),
-        }
+        self.column += display_width(&text);
+        let ansi = if self.style.color && !text.is_empty() { tone } else { Tone::Plain }.ansi();
+        let _ = write!(self.text, "{ansi}{text}{ansi:#}");
         self
     }
 
@@ -101,20 +107,22 @@ impl<'a> Page<'a> {
     /// Ends the line with prose, which wraps to the column `hang`.
     pub fn prose(&mut self, tone: Tone, text: &str, hang: usize) {
         let text = clip(text, self.cap(LONGEST_SPAN));
-        let width = self.style.width.unwrap_or(usize::MAX);
-        let mut line = String::new();
-        let mut column = self.column;
-        for word in text.split_inclusive(' ') {
-            if column > hang && column + word.trim_end().chars().count() > width {
-                self.span(tone, line.trim_end()).end();
-                self.indent(hang);
-                line.clear();
-                column = hang;
-            }
-            line.push_str(word);
-            column += word.chars().count();
+        let Some(width) = self.style.width else { return self.span(tone, &text).end() };
+        // What is on the line already counts as a word, so that the first real one can move down.
+        let written =
+            (self.column > hang).then(|| Word { width: self.column - hang, ..Word::from("") });
+        let measured = |word| {
+            let word = Word::from(word);
+            Word { width: display_width(&visible(&word)), ..word }
+        };
+        let words: Vec<_> =
+            written.into_iter().chain(unbreakable::words(&text).map(measured)).collect();
+        for (number, line) in
+            wrap_first_fit(&words, &[width.saturating_sub(hang) as f64]).iter().enumerate()
+        {
+            let line: String = line.iter().flat_map(|word| [word.word, word.whitespace]).collect();
+            self.indent(if number == 0 { 0 } else { hang }).span(tone, line.trim_end()).end();
         }
-        self.span(tone, &line).end();
     }
 
     /// A label, and beside it text of one line or several.
@@ -159,9 +167,39 @@ mod tests {
 
     #[test]
     fn a_field_wraps_under_itself_and_no_wrapped_line_is_a_command() {
-        let style = Style { width: Some(24), ..Style::default() };
+        let style = Style { width: Some(25), ..Style::default() };
         let mut page = Page::new(&style);
         page.field("why", "one two three ::error x");
         assert_eq!(page.finish(), "  why      one two three\n           \\u003a:error x\n");
+    }
+
+    fn wrapped(width: usize, text: &str) -> Vec<String> {
+        let style = Style { width: Some(width), ..Style::default() };
+        let mut page = Page::new(&style);
+        page.plain("note: ").prose(Tone::Plain, text, 2);
+        page.finish().lines().map(Into::into).collect()
+    }
+
+    #[test]
+    fn a_wide_character_takes_two_columns_and_a_combining_one_none() {
+        assert_eq!(wrapped(16, "日本 東京 大阪"), ["note: 日本 東京", "  大阪"]);
+        assert_eq!(wrapped(10, "e\u{301}e\u{301} a b"), ["note: e\u{301}e\u{301} a", "  b"]);
+    }
+
+    #[test]
+    fn what_is_copied_stays_on_one_line_at_every_width() {
+        for whole in [
+            "`terraform state rm 'a.b[\"one two three\"]'`",
+            "'a.b[\"it'\\''s one two\"]'",
+            "module.a[\"one two\"].b.c[\"x \\\" y\"]",
+            "https://example.com/a-long/path-with-hyphens#and-more",
+        ] {
+            for width in 1..80 {
+                let lines = wrapped(width, &format!("the plan's way out is {whole}, if it's safe"));
+                assert!(lines.iter().any(|line| line.contains(whole)), "{lines:#?}");
+                let is_within = |line: &String| line.contains(whole) || line.len() <= width.max(8);
+                assert!(lines.iter().all(is_within), "{lines:#?}");
+            }
+        }
     }
 }

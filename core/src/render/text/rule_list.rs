@@ -1,7 +1,7 @@
 //! `planlens explain` without a rule.
 
 use super::page::{Page, Tone};
-use crate::render::Style;
+use crate::render::style::Style;
 use crate::rules::RULES;
 
 /// Every rule on one line, with its usual severity.

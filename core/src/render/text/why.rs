@@ -6,7 +6,8 @@ use super::page::{Page, Tone};
 use super::{changes, diff, finding};
 use crate::plan::Address;
 use crate::render::cascade::Cascade;
-use crate::render::{Style, words};
+use crate::render::style::Style;
+use crate::render::words;
 use crate::report::{Cause, Caveat, Change, ChangeAction, Finding, PlanReport, Report};
 use crate::suggest::closest;
 
