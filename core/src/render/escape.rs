@@ -10,8 +10,12 @@ pub fn visible(text: &str) -> String {
             '\n' => shown.push_str("\\n"),
             '\r' => shown.push_str("\\r"),
             '\t' => shown.push_str("\\t"),
-            _ if is_invisible(character) || starts_log_command(text, at) => {
-                let _ = write!(shown, "\\u{:04x}", u32::from(character));
+            _ if is_active(text, at, character) || starts_workflow_command(text, at) => {
+                // As HCL spells it, so that a string in a snippet keeps its meaning.
+                let _ = match u32::from(character) {
+                    code @ ..=0xffff => write!(shown, "\\u{code:04x}"),
+                    code => write!(shown, "\\U{code:08x}"),
+                };
             }
             _ => shown.push(character),
         }
@@ -19,19 +23,38 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
+/// Whether a terminal or a log would act on `character`, which is at `at`, wherever the line starts.
+pub(super) fn is_active(text: &str, at: usize, character: char) -> bool {
+    match character {
+        '#' => starts_log_command(&text[at..]),
+        ' '..='~' => false,
+        _ => is_invisible(character),
+    }
+}
+
 /// Control characters, line separators, and the marks that hide or reorder text.
 fn is_invisible(character: char) -> bool {
     character.is_control()
-        || matches!(character, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}')
-        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
-        || matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        || matches!(
+            character,
+            '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}' | '\u{200e}' | '\u{200f}'
+        )
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
+        || matches!(character, '\u{feff}' | '\u{fff9}'..='\u{fffb}' | '\u{fffe}' | '\u{ffff}')
+        || matches!(character, '\u{e0000}'..='\u{e007f}')
 }
 
-/// GitHub obeys `::` at the start of a line. It, Azure and TeamCity obey `##…[` anywhere.
-fn starts_log_command(text: &str, at: usize) -> bool {
+/// GitHub obeys `##[`, Azure `##vso[` and TeamCity `##teamcity[`, anywhere in a line.
+fn starts_log_command(text: &str) -> bool {
+    let after_name =
+        text.strip_prefix("##").map(|rest| rest.trim_start_matches(char::is_alphabetic));
+    after_name.is_some_and(|rest| rest.starts_with('['))
+}
+
+/// GitHub also obeys `::` at the start of a line.
+fn starts_workflow_command(text: &str, at: usize) -> bool {
     let (before, rest) = text.split_at(at);
-    ["##[", "##vso[", "##teamcity["].iter().any(|command| rest.starts_with(command))
-        || (rest.starts_with("::") && before.trim_end().is_empty())
+    rest.starts_with("::") && before.trim_end().is_empty()
 }
 
 /// At most `most` characters of the text, with an ellipsis if it was longer.
@@ -52,6 +75,8 @@ mod tests {
             ("a\nb\u{1b}[31m\u{202e}", "a\\nb\\u001b[31m\\u202e"),
             ("  ::error::x", "  \\u003a:error::x"),
             ("x ###[error]y", "x #\\u0023#[error]y"),
+            ("##VSO[a] ##teamcity[b] ## c[0]", "\\u0023#VSO[a] \\u0023#teamcity[b] ## c[0]"),
+            ("section_start:1:a\r\u{1b}[0K\u{e0041}", "section_start:1:a\\r\\u001b[0K\\U000e0041"),
             ("arn:aws:s3:::größe", "arn:aws:s3:::größe"),
         ] {
             assert_eq!(visible(text), shown);
