@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, NO_DESTROYS, Run, assert_has, block_deletes, delete};
+use crate::support::{Folder, NO_DESTROYS, Run, assert_has, block_deletes, delete, plan};
 
 fn saved_plan() -> Folder {
     Folder::new().with_copy("envs/a b/tfplan", "launch-config-in-use/tfplan")
@@ -83,6 +83,40 @@ fn gitlab_gets_issues_and_counts() {
     let counts =
         Folder::with_case("awkward-text").run("check plan.json -f gitlab-terraform").json();
     assert_eq!(counts, json!({"create": 5, "update": 0, "delete": 5}));
+}
+
+#[test]
+#[cfg(unix)]
+fn any_folder_name_survives_in_an_annotation() {
+    for (name, in_github, in_uri) in [
+        ("c#-api", "c#-api", "c%23-api"),
+        ("100%0A", "100%250A", "100%250A"),
+        ("::a,b c", "%3A%3Aa%2Cb c", "%3A%3Aa%2Cb%20c"),
+        ("a\r\n\tb", "a%0D%0A\tb", "a%0D%0A%09b"),
+        ("größe?", "größe?", "gr%C3%B6%C3%9Fe%3F"),
+    ] {
+        let plan = format!("{name}/tfplan");
+        let folder = Folder::new().with_copy(&plan, "launch-config-in-use/tfplan");
+        let run = |format| Run::of(folder.command(&format!("check -f {format}")).arg(&plan));
+        assert_has(&run("github").stdout, &format!(",file={in_github}/main.tf,line="));
+        assert_eq!(run("gitlab").json()[0]["location"]["path"], format!("{name}/main.tf"));
+        let location = &run("sarif").json()["runs"][0]["results"][0]["locations"][0];
+        assert_eq!(
+            location["physicalLocation"]["artifactLocation"]["uri"],
+            format!("{in_uri}/main.tf")
+        );
+    }
+}
+
+#[test]
+fn a_unit_is_no_part_of_the_annotated_file() {
+    let one = plan(block_deletes(1));
+    let folder =
+        Folder::new().with("c#/all#1.json", format!("{one}\n{one}")).with_policy(NO_DESTROYS);
+    let second = &folder.run("check c#/all#1.json -f json").json()["plans"][1];
+    assert_eq!(second["source"], format!("c#/all#1.json#{}", second["unit"].as_str().unwrap()));
+    let issues = folder.run("check c#/all#1.json -f gitlab").json();
+    assert_eq!(issues[1]["location"]["path"], "c#/all#1.json");
 }
 
 #[test]

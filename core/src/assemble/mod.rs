@@ -30,6 +30,7 @@ pub fn plan_report(analysis: &Analysis<'_>, source: &str, findings: Vec<Finding>
             .unit
             .as_ref()
             .map_or_else(|| source.to_owned(), |unit| format!("{source}#{unit}")),
+        unit: plan.unit.clone(),
         input: plan.input,
         tool: tool_name(plan.tool),
         counts: changes::counts(&changes),

@@ -16,6 +16,8 @@ const LONGEST_LINE: usize = 1000;
 /// A finding, a caveat or an unreadable input.
 pub(super) struct Annotation<'a> {
     pub source: &'a str,
+    /// The source without its unit.
+    input: &'a str,
     pub rule: &'a str,
     pub severity: Severity,
     pub blocks: bool,
@@ -34,26 +36,51 @@ pub(super) fn all(report: &Report) -> Vec<Annotation<'_>> {
 /// What was not understood comes first, since it puts all the rest in doubt.
 pub(super) fn of_plan(plan: &PlanReport) -> impl Iterator<Item = Annotation<'_>> {
     let caveats = |blocks| plan.caveats.iter().filter(move |caveat| caveat.blocks == blocks);
-    let of_caveat = |caveat| Annotation::of_caveat(&plan.source, caveat);
-    let findings =
-        plan.findings.iter().map(|finding| Annotation::of_finding(&plan.source, finding));
+    let of_caveat = |caveat| Annotation::of_caveat(plan, caveat);
+    let findings = plan.findings.iter().map(|finding| Annotation::of_finding(plan, finding));
     caveats(true).map(of_caveat).chain(findings).chain(caveats(false).map(of_caveat))
 }
 
 impl<'a> Annotation<'a> {
     pub fn of_error(InputError { source, error }: &'a InputError) -> Self {
         let (rule, severity) = (UNREADABLE, Severity::Error);
-        Self { source, rule, severity, blocks: true, message: &error.message, finding: None }
+        Self {
+            source,
+            input: source,
+            rule,
+            severity,
+            blocks: true,
+            message: &error.message,
+            finding: None,
+        }
     }
 
-    fn of_caveat(source: &'a str, Caveat { code, message, blocks }: &'a Caveat) -> Self {
+    fn of_caveat(plan: &'a PlanReport, Caveat { code, message, blocks }: &'a Caveat) -> Self {
         let severity = if *blocks { Severity::Error } else { Severity::Note };
-        Self { source, rule: code.as_str(), severity, blocks: *blocks, message, finding: None }
+        let (source, input) = (&plan.source, plan.input_name());
+        Self {
+            source,
+            input,
+            rule: code.as_str(),
+            severity,
+            blocks: *blocks,
+            message,
+            finding: None,
+        }
     }
 
-    fn of_finding(source: &'a str, finding: &'a Finding) -> Self {
+    fn of_finding(plan: &'a PlanReport, finding: &'a Finding) -> Self {
         let Finding { rule, severity, blocks, message, .. } = finding;
-        Self { source, rule, severity: *severity, blocks: *blocks, message, finding: Some(finding) }
+        let (source, input) = (&plan.source, plan.input_name());
+        Self {
+            source,
+            input,
+            rule,
+            severity: *severity,
+            blocks: *blocks,
+            message,
+            finding: Some(finding),
+        }
     }
 
     pub fn kind(&self) -> &'static str {
@@ -111,7 +138,7 @@ impl<'a> Annotation<'a> {
         let Some(location) = self.finding.and_then(|finding| finding.location.as_ref()) else {
             return style.anchor.as_ref().map(|anchor| (normalise_path(anchor), 1));
         };
-        let plan_file = self.plan_file();
+        let plan_file = normalise_path(self.input);
         let plan_folder = plan_file.rsplit_once('/').map(|(folder, _)| folder);
         // A plan at an absolute path is in some scratch folder, which says nothing of the root.
         let root = style.root.as_deref().or(plan_folder.filter(|_| !plan_file.starts_with('/')));
@@ -121,10 +148,6 @@ impl<'a> Annotation<'a> {
 
     /// For hosts that drop an annotation without a place.
     pub fn place(&self, style: &Style) -> (String, u32) {
-        self.known_place(style).unwrap_or_else(|| (self.plan_file(), 1))
-    }
-
-    fn plan_file(&self) -> String {
-        normalise_path(self.source.split('#').next().unwrap_or(self.source))
+        self.known_place(style).unwrap_or_else(|| (normalise_path(self.input), 1))
     }
 }

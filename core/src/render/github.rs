@@ -41,16 +41,22 @@ fn command(annotation: &Annotation, style: &Style) -> (&'static str, String) {
         Severity::Note => "notice",
     };
     let place = annotation.known_place(style).map_or_else(String::new, |(file, line)| {
-        format!(",file={},line={line}", property(&visible(&file)))
+        format!(",file={},line={line}", file_property(&file))
     });
     let title = property(&format!("planlens {}", annotation.rule));
     (level, format!("::{level} title={title}{place}::{}", data(&annotation.description())))
 }
 
+/// The runner decodes only these five characters, and so this is not percent-encoding in full.
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\n', "%0A")
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }
 
 fn property(text: &str) -> String {
     data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+/// Encoded before it is made visible, so that a name with a line break or `::` still names its file.
+fn file_property(file: &str) -> String {
+    property(file).split('\t').map(visible).collect::<Vec<_>>().join("\t")
 }

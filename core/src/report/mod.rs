@@ -94,6 +94,9 @@ pub enum InputForm {
 pub struct PlanReport {
     /// The input's name, with the unit's after `#` when it holds several plans.
     pub source: String,
+    /// The unit's name, when `source` ends with one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
     /// The form it was read from.
     pub input: InputForm,
     /// The program that made the plan, such as `Terraform 1.15`, as far as known.
@@ -123,6 +126,14 @@ pub struct PlanReport {
     pub dependencies: Vec<Dependency>,
     /// The apply's steps. Each comes after all that it waits for, unless they form a cycle.
     pub steps: Vec<Step>,
+}
+
+impl PlanReport {
+    /// The input's name without the unit's. Either may itself hold a `#`.
+    pub fn input_name(&self) -> &str {
+        let before_unit = |unit| self.source.strip_suffix(unit)?.strip_suffix('#');
+        self.unit.as_deref().and_then(before_unit).unwrap_or(&self.source)
+    }
 }
 
 /// How many changes a plan has of each kind. A replacement counts once, as `replace`.

@@ -40,6 +40,8 @@ struct Answer<'a> {
     cascade: Cascade<'a>,
     #[serde(skip)]
     position: usize,
+    #[serde(skip)]
+    is_unit: bool,
 }
 
 #[derive(Serialize)]
@@ -79,8 +81,7 @@ impl<'a> Why<'a> {
     /// The answer for a terminal.
     pub fn to_text(&self, style: &Style) -> String {
         let mut page = Page::new(style);
-        let has_units = self.answers.iter().any(|answer| answer.source.contains('#'));
-        self.answers.iter().for_each(|answer| answer.write(&mut page, has_units));
+        self.answers.iter().for_each(|answer| answer.write(&mut page));
         if !self.others.is_empty() {
             let names = words::some_of(&self.others, self.others.len(), page.cap(5));
             page.gap().prose(Tone::Plain, &format!("Also changing: {names}"), 2);
@@ -132,10 +133,11 @@ impl<'a> Answer<'a> {
             caveats: &plan.caveats,
             cascade,
             position,
+            is_unit: plan.unit.is_some(),
         }
     }
 
-    fn write(&self, page: &mut Page, with_source: bool) {
+    fn write(&self, page: &mut Page) {
         let change = self.change;
         page.gap().span(
             Tone::Strong,
@@ -143,7 +145,7 @@ impl<'a> Answer<'a> {
         );
         page.end();
         let facts = [
-            ("in", with_source.then(|| self.source.to_owned())),
+            ("in", self.is_unit.then(|| self.source.to_owned())),
             ("at", change.location.as_ref().map(words::place)),
             ("was", change.previous_address.clone()),
             (
