@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use planlens_core::Options;
-use planlens_core::policy::{Date, Policy};
+use planlens_core::policy::Date;
 use planlens_core::render::Format;
+use planlens_core::{Options, Settings, SettingsFile};
 
 use crate::Failure;
 use crate::args::AnalysisArgs;
@@ -14,23 +14,22 @@ use crate::output::Read;
 const POLICY_FILE: &str = "planlens.toml";
 
 pub fn options(args: &AnalysisArgs) -> Result<Options, Failure> {
-    let mut policy = match policy_file(args) {
-        Some(path) => Policy::parse(&read(&path)?).map_err(|error| about(&path, &error))?,
-        None => Policy::default(),
+    let settings = Settings {
+        policy: policy_file(args).as_deref().map(read).transpose()?,
+        baseline: args.baseline.as_deref().map(read).transpose()?,
+        allow: args.allow.clone(),
+        fail_on: args.fail_on,
+        today: args.today.or_else(today),
+        show_values: args.show_values,
     };
-    if let Some(path) = &args.baseline {
-        policy.set_baseline(&read(path)?).map_err(|error| about(path, &error))?;
-    }
-    for allowance in &args.allow {
-        policy.allow(allowance)?;
-    }
-    policy.fail_on = args.fail_on.unwrap_or(policy.fail_on);
-    policy.today = args.today.or_else(|| {
-        let elapsed = SystemTime::now().duration_since(UNIX_EPOCH).ok()?;
-        Some(Date::from_unix_seconds(elapsed.as_secs()))
-    });
+    let options = settings.resolve()?;
     let sources = args.source.as_deref().map(crate::source::read).transpose()?.map(Into::into);
-    Ok(Options { policy, sources, show_values: args.show_values, ..Options::default() })
+    Ok(Options { sources, ..options })
+}
+
+fn today() -> Option<Date> {
+    let elapsed = SystemTime::now().duration_since(UNIX_EPOCH).ok()?;
+    Some(Date::from_unix_seconds(elapsed.as_secs()))
 }
 
 /// The files behind the options, which no output may replace.
@@ -60,11 +59,8 @@ fn nearest_policy() -> Option<PathBuf> {
     candidates.find(|path| path.symlink_metadata().is_ok())
 }
 
-fn read(path: &Path) -> Result<String, Failure> {
-    let bytes = crate::input::read_file(path).map_err(|error| about(path, &error))?;
-    String::from_utf8(bytes).map_err(|_| about(path, &"it is not UTF-8 text"))
-}
-
-fn about(path: &Path, problem: &dyn std::fmt::Display) -> Failure {
-    format!("{}: {problem}", path.display()).into()
+fn read(path: &Path) -> Result<SettingsFile, Failure> {
+    let name = path.display().to_string();
+    let bytes = crate::input::read_file(path).map_err(|error| format!("{name}: {error}"))?;
+    Ok(SettingsFile { name: Some(name), bytes })
 }

@@ -116,6 +116,25 @@ fn a_baseline_accepts_old_findings_and_not_new_ones() {
 }
 
 #[test]
+fn a_policy_and_a_baseline_are_read_as_editors_and_powershell_save_them() {
+    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()
+    };
+    let encodings = |text: &str| {
+        let marked = format!("\u{feff}{text}").into_bytes();
+        [marked, utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)]
+    };
+    for policy in encodings("# größe\r\nfail_on = 'never'\r\n") {
+        assert_eq!(failing().with("planlens.toml", policy).report("")["verdict"], "pass");
+    }
+    for baseline in encodings(&failing().run("check plan.json --format baseline").stdout) {
+        assert_eq!(failing().with("known", baseline).report("--baseline known")["verdict"], "pass");
+    }
+    let latin1 = failing().with("planlens.toml", b"# gr\xf6\xdfe");
+    latin1.run("check plan.json").assert_refused("planlens.toml: it is not UTF-8 or UTF-16");
+}
+
+#[test]
 fn a_mistake_is_an_error_with_its_line_and_a_suggestion() {
     let rule = "[[rule]]\nid = 'x'\nmessage = 'm'";
     for (policy, expected) in [

@@ -16,23 +16,9 @@ pub struct Date {
 impl Date {
     /// The day in UTC at so many seconds after the start of 1970.
     pub fn from_unix_seconds(seconds: u64) -> Self {
-        let mut date = Self { year: 1970, month: 1, day: 1 };
-        let mut days = seconds / 86_400;
-        while days >= date.days_in_month() && date.year < 9999 {
-            days -= date.days_in_month();
-            date.year += u16::from(date.month == 12);
-            date.month = date.month % 12 + 1;
-        }
-        Self { day: days.min(30) as u8 + 1, ..date }
-    }
-
-    fn days_in_month(self) -> u64 {
-        let divides = |n| self.year.is_multiple_of(n);
-        match self.month {
-            2 => 28 + u64::from(divides(4) && (!divides(100) || divides(400))),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        }
+        let days = (seconds / 86_400).min(datealgo::date_to_rd((9999, 12, 31)) as u64);
+        let (year, month, day) = datealgo::rd_to_date(days as i32);
+        Self { year: year as u16, month, day }
     }
 }
 
@@ -78,6 +64,7 @@ mod tests {
             (951_868_799, "2000-02-29"),
             (1_735_689_599, "2024-12-31"),
             (1_735_689_600, "2025-01-01"),
+            (u64::MAX, "9999-12-31"),
         ] {
             assert_eq!(Date::from_unix_seconds(seconds).to_string(), day);
         }

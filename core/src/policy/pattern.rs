@@ -4,6 +4,7 @@
 use serde::{Deserialize, Deserializer, de};
 
 use crate::file_path::normalise_path;
+use crate::glob::matches_name as glob;
 use crate::plan::Address;
 
 /// One pattern or several, of which any may match.
@@ -63,17 +64,6 @@ impl<'de> Deserialize<'de> for Patterns {
         });
         texts.collect::<Result<_, _>>().map(Self)
     }
-}
-
-fn glob(pattern: &str, text: &str) -> bool {
-    let mut parts = pattern.split('*');
-    let Some(mut rest) = text.strip_prefix(parts.next().unwrap_or_default()) else { return false };
-    let Some(last) = parts.next_back() else { return rest.is_empty() };
-    for part in parts {
-        let Some((_, after)) = rest.split_once(part) else { return false };
-        rest = after;
-    }
-    rest.ends_with(last)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Reads any input form into the plan model. The form is detected from the bytes.
 
-mod decode;
+pub(crate) mod decode;
 mod draft;
 mod embedded;
 mod footprint;

@@ -1,0 +1,77 @@
+//! The options in the JSON form that embedders pass.
+
+use serde::Deserialize;
+
+use crate::policy::FailOn;
+use crate::render::{Format, Style};
+use crate::suggest::improve_serde_message;
+use crate::{Error, ErrorCode, Options, Settings, SettingsFile};
+
+/// One call of the policy module or the viewer: how to analyse, and how to write the report.
+#[derive(Debug, Clone)]
+pub struct Request {
+    /// How to analyse.
+    pub options: Options,
+    /// The report's format.
+    pub format: Format,
+    /// The format's details.
+    pub style: Style,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
+struct RequestJson {
+    policy: Option<String>,
+    baseline: Option<String>,
+    format: Option<String>,
+    source: Option<String>,
+    today: Option<String>,
+    fail_on: Option<FailOn>,
+    allow: Option<Vec<String>>,
+    root: Option<String>,
+    anchor: Option<String>,
+    max_bytes: Option<usize>,
+    show_values: bool,
+}
+
+impl Request {
+    /// Reads options written as JSON. No bytes at all mean the defaults.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, Error> {
+        let json = match bytes.trim_ascii() {
+            [] => RequestJson::default(),
+            bytes => serde_json::from_slice(bytes)
+                .map_err(|error| bad_options(&improve_serde_message(&error.to_string())))?,
+        };
+        let file = |text: String| SettingsFile { name: None, bytes: text.into() };
+        let today = json.today.map(|day| day.parse()).transpose();
+        let settings = Settings {
+            policy: json.policy.map(file),
+            baseline: json.baseline.map(file),
+            allow: json.allow.unwrap_or_default(),
+            fail_on: json.fail_on,
+            today: today.map_err(|problem: String| bad_options(&problem))?,
+            show_values: json.show_values,
+        };
+        let source = json.source.unwrap_or_else(|| "plan".into());
+        let options = Options { source, ..settings.resolve()? };
+        let format = json.format.map_or(Ok(Format::Json), |name| name.parse());
+        let format = format.map_err(|message| bad_options(&message))?;
+        if format == Format::Html {
+            return Err(bad_options("only the command writes html, since it needs the viewer"));
+        }
+        Ok(Self {
+            options,
+            format,
+            style: Style {
+                root: json.root,
+                anchor: json.anchor,
+                max_bytes: json.max_bytes,
+                ..Style::default()
+            },
+        })
+    }
+}
+
+fn bad_options(message: &str) -> Error {
+    Error::new(ErrorCode::BadPolicy, format!("options: {message}"))
+}
