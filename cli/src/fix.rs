@@ -43,7 +43,7 @@ fn known_rule(id: &str) -> Result<String, &'static str> {
 pub fn run(args: &FixArgs) -> Result<ExitCode, Failure> {
     let input = Input::new(&args.file, args.analysis.name.as_deref());
     let mut options = settings::options(&args.analysis)?;
-    options.source.clone_from(&input.name);
+    input.introduce(&mut options);
     let selection = Selection {
         rules: args.rule.clone(),
         address: args.address.clone(),

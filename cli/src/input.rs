@@ -8,6 +8,8 @@ use planlens_core::limits::MAX_INPUT_BYTES;
 use planlens_core::report::InputError;
 use planlens_core::{Error, ErrorCode, Options, Report};
 
+use crate::repository;
+
 /// Something to analyse.
 pub struct Input {
     pub path: PathBuf,
@@ -27,9 +29,19 @@ impl Input {
         if is_stdio(&self.path) { read_stdin() } else { read_file(&self.path) }
     }
 
-    /// Analyses it under `options`, whose `source` becomes its name.
-    pub fn analyse(&self, options: &mut Options) -> Result<Report, InputError> {
+    /// Says in `options` what it is called and where it lies. A name stands in for its path.
+    pub fn introduce(&self, options: &mut Options) {
         options.source.clone_from(&self.name);
+        let is_renamed = self.name != Self::new(&self.path, None).name;
+        let paths = if is_renamed { Vec::new() } else { repository::paths_of(&self.path) };
+        let root = repository::root_for(&paths).filter(|_| !is_renamed);
+        options.whereabouts.repository = root.as_deref().map(repository::text);
+        options.whereabouts.paths = paths.iter().map(|path| repository::text(path)).collect();
+    }
+
+    /// Analyses it under `options`, to which it is introduced.
+    pub fn analyse(&self, options: &mut Options) -> Result<Report, InputError> {
+        self.introduce(options);
         self.read()
             .inspect(|bytes| grow_memory_for(bytes))
             .and_then(|bytes| planlens_core::check_owned(bytes, options))

@@ -10,6 +10,7 @@ mod input;
 mod inspect;
 mod output;
 mod page_template;
+mod repository;
 mod settings;
 mod source;
 mod terminal;

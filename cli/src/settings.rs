@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use planlens_core::policy::Date;
+use planlens_core::policy::{Date, Whereabouts};
 use planlens_core::render::Format;
 use planlens_core::{Options, Settings, SettingsFile};
 
-use crate::Failure;
 use crate::args::AnalysisArgs;
 use crate::output::Read;
+use crate::{Failure, repository};
 
 const POLICY_FILE: &str = "planlens.toml";
 
@@ -24,7 +24,14 @@ pub fn options(args: &AnalysisArgs) -> Result<Options, Failure> {
     };
     let options = settings.resolve()?;
     let sources = args.source.as_deref().map(crate::source::read).transpose()?.map(Into::into);
-    Ok(Options { sources, ..options })
+    let files = policy_file(args).into_iter().chain(args.baseline.clone());
+    let folders = files.filter_map(|file| repository::folder_of(&file)).chain(repository::here());
+    let folders = folders.map(|folder| repository::text(&folder)).collect();
+    Ok(Options {
+        sources,
+        whereabouts: Whereabouts { folders, ..Whereabouts::default() },
+        ..options
+    })
 }
 
 fn today() -> Option<Date> {
@@ -60,7 +67,7 @@ fn nearest_policy() -> Option<PathBuf> {
 }
 
 fn read(path: &Path) -> Result<SettingsFile, Failure> {
-    let name = path.display().to_string();
+    let name = repository::name_of(path);
     let bytes = crate::input::read_file(path).map_err(|error| format!("{name}: {error}"))?;
     Ok(SettingsFile { name: Some(name), bytes })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::policy::Policy;
+use crate::policy::{Policy, Whereabouts};
 use crate::source::Sources;
 
 /// How to analyse one input.
@@ -10,6 +10,8 @@ use crate::source::Sources;
 pub struct Options {
     /// The input's name in the report. Waivers match their `plan` pattern against it.
     pub source: String,
+    /// Where the input lies, so that those patterns match however its name is spelt.
+    pub whereabouts: Whereabouts,
     /// What blocks a plan and what is waived.
     pub policy: Policy,
     /// The configuration's source, for a plan in a form that does not hold it.

@@ -44,6 +44,9 @@ impl Settings {
         }
         policy.fail_on = self.fail_on.unwrap_or(policy.fail_on);
         policy.today = self.today;
+        policy.name = self.policy.map(|file| file.name.unwrap_or_else(|| "planlens.toml".into()));
+        policy.baseline_name =
+            self.baseline.map(|file| file.name.unwrap_or_else(|| "baseline".into()));
         Ok(Options { policy, show_values: self.show_values, ..Options::default() })
     }
 }

@@ -100,6 +100,20 @@ fn the_policy_is_found_above_only_within_a_repository() {
 }
 
 #[test]
+fn the_report_names_the_policy_and_the_baseline_from_the_top_of_the_repository() {
+    let folder =
+        failing().with(".git/HEAD", "").with("infra/planlens.toml", "").with("infra/a/x", "");
+    folder.run("check plan.json --output baseline=infra/known.json");
+    let mut command = folder.command("check ../../plan.json --format json --baseline");
+    command.arg(folder.path("infra/known.json")).current_dir(folder.path("infra/a"));
+    let report = Run::of(&mut command).json();
+    assert_eq!(report["policy"], "infra/planlens.toml");
+    assert_eq!(report["baseline"], "infra/known.json");
+    let plain = folder.report("");
+    assert_eq!((plain.get("policy"), plain.get("baseline")), (None, None));
+}
+
+#[test]
 fn a_baseline_accepts_old_findings_and_not_new_ones() {
     let milder = format!("{NO_DESTROYS}severity = 'warning'");
     let folder = Folder::with_plan(instance_deletes(2)).with_policy(&milder);

@@ -8,6 +8,7 @@ mod file;
 mod fingerprint;
 mod pattern;
 mod waiver;
+mod whereabouts;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -17,6 +18,7 @@ use serde::Deserialize;
 pub use baseline::Baseline;
 pub use date::Date;
 pub(crate) use fingerprint::fingerprint;
+pub use whereabouts::Whereabouts;
 
 use crate::catalog::Catalog;
 use crate::file_path::normalise_path;
@@ -34,6 +36,10 @@ pub struct Policy {
     pub fail_on: FailOn,
     /// Today's date. Without it, no waiver with an expiry date applies.
     pub today: Option<Date>,
+    /// What the report calls the policy's file.
+    pub(crate) name: Option<String>,
+    /// What it calls the baseline's.
+    pub(crate) baseline_name: Option<String>,
     /// Severities by rule; `None` switches a rule off.
     severities: BTreeMap<String, Option<Severity>>,
     waivers: Vec<Waiver>,
@@ -134,6 +140,8 @@ impl Policy {
         Report {
             format_version: FORMAT_VERSION.into(),
             verdict: if passes { Verdict::Pass } else { Verdict::Blocked },
+            policy: self.name.clone(),
+            baseline: self.baseline_name.clone(),
             plans,
             errors,
             notices,

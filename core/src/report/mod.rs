@@ -33,6 +33,12 @@ pub struct Report {
     pub format_version: String,
     /// Blocked if any plan is blocked or any input could not be analysed.
     pub verdict: Verdict,
+    /// The policy file that was in force.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy: Option<String>,
+    /// The baseline that was in force.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<String>,
     /// One entry for each plan.
     pub plans: Vec<PlanReport>,
     /// The inputs that could not be analysed.
