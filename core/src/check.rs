@@ -62,7 +62,7 @@ fn analyse(
 pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
     mask::mask(plan);
     if plan.input == InputForm::Saved && !options.show_values {
-        mask::harmless::conceal_others(plan, |type_name| options.policy.paths_read(type_name));
+        mask::conceal_others(plan);
     }
     plan.sort_resources();
     let analysis = Analysis::new(plan, options.policy.catalog());

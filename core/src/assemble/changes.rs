@@ -33,6 +33,8 @@ pub fn changes(
         let is_inherited = create_before_destroy
             && block.is_some_and(|block| !block.lifecycle.create_before_destroy);
         let origin = inherited_from.get(&analysis.index.block_of(id)).filter(|_| is_inherited);
+        let mut forced_by: Vec<_> = why.forcing.iter().map(|part| part.path.clone()).collect();
+        forced_by.dedup();
         Change {
             address: addresses[id].clone(),
             deposed: resource.deposed.as_ref().map(ToString::to_string),
@@ -43,7 +45,7 @@ pub fn changes(
                 .map(|origin| analysis.plan.resources[*origin].address.block()),
             previous_address: resource.previous_address.as_ref().map(ToString::to_string),
             imported: resource.importing.is_some(),
-            forced_by: why.forcing.iter().map(|part| part.path.clone()).collect(),
+            forced_by,
             causes: why.direct.iter().map(cause).collect(),
             root_causes: why.roots.iter().map(|root| addresses[*root].clone()).collect(),
             more_causes: why.is_cut,

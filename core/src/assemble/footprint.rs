@@ -36,7 +36,7 @@ fn diff_weight(resource: &Resource, is_full: bool) -> usize {
 }
 
 fn weight(value: &Value) -> usize {
-    let text = value.as_str().unwrap_or_default();
+    let text = value.shown_text().unwrap_or_default();
     let is_document = text.trim_start().starts_with(['{', '[']);
     let separators =
         if is_document { text.bytes().filter(|byte| b",[{".contains(byte)).count() } else { 0 };

@@ -108,11 +108,4 @@ impl Catalog {
         paths.dedup();
         paths
     }
-
-    /// The dotted paths of one type whose values its own facts, or links from it, read.
-    pub fn paths_of(&self, type_name: &str) -> Vec<String> {
-        let own = self.facts(type_name).into_iter().flat_map(|facts| facts.paths(""));
-        let own = own.filter(|(owner, _)| owner.is_empty()).map(|(_, path)| path);
-        own.chain(self.link_pairs(type_name).into_iter().map(|(path, _)| path.to_owned())).collect()
-    }
 }

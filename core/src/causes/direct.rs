@@ -80,7 +80,7 @@ impl<'a> Explainer<'_, 'a> {
     }
 
     fn feeding(&self, part: &Difference<'_>) -> impl Iterator<Item = &Link<'a>> {
-        self.links.dependencies(self.id).filter(|link| link.feeds(&part.dotted))
+        self.links.dependencies(self.id).filter(|link| part.is_at(|dotted| link.feeds(dotted)))
     }
 
     fn sources(&self, part: &Difference<'_>) -> Vec<&Link<'a>> {
@@ -93,7 +93,7 @@ impl<'a> Explainer<'_, 'a> {
         let mut sources: Vec<_> =
             self.feeding(part).filter(|link| self.yields_unknown(link)).collect();
         // A plain id comes from one place, whatever else the expression mentions.
-        if part.before.as_str().is_some() && sources.iter().any(|link| link.holds_id) {
+        if part.before.content().is_some() && sources.iter().any(|link| link.holds_id) {
             sources.retain(|link| link.holds_id);
         }
         if sources.is_empty() && self.may_hide_source(part) {
@@ -225,11 +225,8 @@ impl<'a> Explainer<'_, 'a> {
 fn contains(whole: &Value, piece: &Value) -> bool {
     let mut found = false;
     whole.for_each_leaf(&mut |leaf| {
-        let is_inside = || {
-            leaf.as_str()
-                .zip(piece.as_str())
-                .is_some_and(|(text, piece)| piece.len() > 2 && text.contains(piece))
-        };
+        let is_inside =
+            || leaf.text_is(|text| piece.text_is(|piece| piece.len() > 2 && text.contains(piece)));
         found |= !piece.is_blank() && (leaf.same_as(piece) == Some(true) || is_inside());
     });
     found

@@ -30,7 +30,7 @@ impl<'a> Finder<'_, 'a> {
         let resource = self.resource(id);
         let fixed = self.catalog.forces_replacement(resource.type_name());
         let mut parts = self.changed(id);
-        parts.retain(|part| fixed.iter().any(|path| overlaps(path, &part.dotted)));
+        parts.retain(|part| fixed.iter().any(|path| part.is_at(|dotted| overlaps(path, dotted))));
         parts
     }
 
@@ -56,33 +56,35 @@ impl<'a> Finder<'_, 'a> {
     /// just computing it again.
     fn changed_parts(&self, id: ResourceId, whole: Difference<'a>) -> Vec<Difference<'a>> {
         let mut parts = whole.parts(self.catalog, self.resource(id).type_name());
-        parts.retain(|part| *part.after != Value::Unknown || self.is_fed(id, part));
+        parts.retain(|part| {
+            *part.after != Value::Unknown || part.is_at(|dotted| self.is_fed(id, part, dotted))
+        });
         parts
     }
 
     fn is_set(&self, id: ResourceId, part: &Difference<'_>) -> bool {
         self.index
             .config_of(id)
-            .is_some_and(|block| block.arguments.iter().any(|a| a.is_within(&part.dotted)))
+            .is_some_and(|block| block.arguments.iter().any(|a| part.is_at(|at| a.is_within(at))))
     }
 
-    fn is_fed(&self, id: ResourceId, part: &Difference<'_>) -> bool {
+    fn is_fed(&self, id: ResourceId, part: &Difference<'_>, dotted: &str) -> bool {
         let arguments = self.index.config_of(id).into_iter().flat_map(|block| &block.arguments);
         let mut computed = arguments.filter(|argument| argument.expression.constant.is_none());
         let is_map_entry = |path: &str| {
-            !part.path.contains("].")
-                && part.dotted.strip_prefix(path).is_some_and(|rest| rest.starts_with('.'))
+            !part.whole_path().is(|path| path.contains("]."))
+                && dotted.strip_prefix(path).is_some_and(|rest| rest.starts_with('.'))
         };
         let holds_changing_id = || {
-            let mut links = self.links.dependencies(id).filter(|link| link.feeds(&part.dotted));
+            let mut links = self.links.dependencies(id).filter(|link| link.feeds(dotted));
             links.any(|link| {
                 let source = self.resource(link.dependency);
                 source.is_created()
-                    && (link.path == Some(&part.dotted)
+                    && (link.path == Some(dotted)
                         || source.before.get("id").same_as(part.before) == Some(true))
             })
         };
-        computed.any(|argument| argument.is_within(&part.dotted) || is_map_entry(&argument.path))
+        computed.any(|argument| argument.is_within(dotted) || is_map_entry(&argument.path))
             || holds_changing_id()
     }
 

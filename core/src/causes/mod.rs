@@ -19,7 +19,7 @@ use crate::report::CauseKind;
 pub const MOST_CAUSES: usize = 20;
 
 /// One direct cause of a change.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Cause {
     /// The kind of cause.
     pub kind: CauseKind,
@@ -127,6 +127,8 @@ fn explain<'a>(finder: &forcing::Finder<'_, 'a>, id: ResourceId) -> Why<'a> {
         _ => {}
     }
     why.is_cut = why.direct.len() > MOST_CAUSES;
+    // The parts of a concealed value all go by its name.
+    why.direct.dedup();
     why.direct.truncate(MOST_CAUSES);
     why
 }

@@ -11,13 +11,11 @@ const LONGEST_VALUE: usize = 72;
 pub fn change(part: &Difference<'_>) -> String {
     let path = &part.path;
     match (part.before, part.after) {
+        _ if part.is_concealed() => format!("{path} changes (sensitive value)"),
         (Value::Null, Value::Object(_)) => format!("{path} is added"),
         (Value::Object(_), Value::Null) => format!("{path} is removed"),
-        (Value::Sensitive(_), _) | (_, Value::Sensitive(_)) => {
-            format!("{path} changes (sensitive value)")
-        }
         (before, after) => {
-            let (old, new) = (before.to_string(), after.to_string());
+            let (old, new) = (before.redacted().to_string(), after.redacted().to_string());
             let is_telling =
                 old != new && *before != Value::Hidden && old.len().max(new.len()) <= LONGEST_VALUE;
             if is_telling {

@@ -63,7 +63,7 @@ impl Change {
             shown.map(|value| (*value).clone()).collect()
         };
         let (old, new) = (shown(old), shown(new));
-        if old == new && !old.iter().any(|value| *value == Value::Sensitive(None)) {
+        if old == new && !old.iter().any(|value| *value == Value::Sensitive) {
             return Truth::False;
         }
         if self == Self::Any {
@@ -79,9 +79,10 @@ impl Change {
                 && new.iter().all(|v| had.contains(v)))
             .into();
         }
-        let texts = old.iter().zip(&new).filter_map(|(a, b)| a.as_str().zip(b.as_str()));
+        let texts = old.iter().zip(&new).filter_map(|(a, b)| a.content().zip(b.content()));
         let mut changed = texts.filter(|(a, b)| a != b);
-        changed.any(|(old, new)| self.between_texts(old, new).unwrap_or(false)).into()
+        let differs = |old: &str, new: &str| self.between_texts(old, new).unwrap_or(false);
+        changed.any(|(old, new)| old.relates_to(new, differs)).into()
     }
 
     fn between_texts(self, old: &str, new: &str) -> Option<bool> {

@@ -55,11 +55,9 @@ impl Test {
             ),
             Check::Above(limit) => any_seen(&|value| value.as_number().is_some_and(|n| n > *limit)),
             Check::StartsWith(start) => {
-                any_seen(&|value| value.as_str().is_some_and(|text| text.starts_with(start)))
+                any_seen(&|value| value.text_is(|text| text.starts_with(start)))
             }
-            Check::Contains(part) => {
-                any_seen(&|value| value.as_str().is_some_and(|text| text.contains(part)))
-            }
+            Check::Contains(part) => any_seen(&|value| value.text_is(|text| text.contains(part))),
             Check::IsSet if self.place.root == Root::Config => subject.sets(&self.place.path),
             Check::IsSet => any(&|value| match value {
                 Value::Hidden | Value::Unknown => None,

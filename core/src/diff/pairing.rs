@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::plan::{Value, quote};
+use crate::plan::{Content, Scalar, Value, quote};
 
 /// Fields that commonly tell a block from its siblings, for types that the catalog does not know.
 const USUAL_KEYS: [&str; 4] = ["name", "key", "device_name", "id"];
@@ -14,12 +14,14 @@ const MOST_COMPARISONS: usize = 2500;
 /// An element that is kept, added or removed.
 #[derive(Debug, Clone)]
 pub struct Pair<'a> {
-    /// Its key or position in brackets, such as `["/dev/sdf"]`.
+    /// Its key in brackets, such as `["/dev/sdf"]`; its position if it has none to show.
     pub label: String,
-    /// The old element.
-    pub before: Option<&'a Value>,
-    /// The new element.
-    pub after: Option<&'a Value>,
+    /// The label that it would have if its key were not concealed.
+    pub concealed_label: Option<Scalar>,
+    /// The old element, or null.
+    pub before: &'a Value,
+    /// The new element, or null.
+    pub after: &'a Value,
 }
 
 /// Pairs elements by the fields in `key`, or else by equality and then by likeness.
@@ -30,15 +32,15 @@ pub fn pair_elements<'a>(before: &'a [Value], after: &'a [Value], key: &[String]
     let elements = || before.iter().chain(after).filter(|element| **element != Value::Hidden);
     let usual = USUAL_KEYS
         .into_iter()
-        .find(|name| !are_single_blocks && elements().all(|e| e.get(name).as_str().is_some()));
+        .find(|name| !are_single_blocks && elements().all(|e| e.get(name).content().is_some()));
     let key: Vec<&str> = if key.is_empty() {
         Vec::from_iter(usual)
     } else {
         key.iter().map(String::as_str).collect()
     };
-    let key_of = |element: &Value| {
-        let parts: Option<Vec<&str>> = key.iter().map(|name| element.get(name).as_str()).collect();
-        parts.filter(|parts| !parts.is_empty()).map(|parts| parts.join(", "))
+    let key_of = |element: &'a Value| {
+        let parts: Option<Vec<_>> = key.iter().map(|name| element.get(name).content()).collect();
+        parts.filter(|parts| !parts.is_empty())
     };
     let mut partners =
         Partners { of_after: vec![None; after.len()], taken: vec![false; before.len()] };
@@ -51,22 +53,25 @@ pub fn pair_elements<'a>(before: &'a [Value], after: &'a [Value], key: &[String]
     partners.match_alike(before, after, |old, new| {
         is_block(old) && is_block(new) && (key_of(old).is_none() || key_of(new).is_none())
     });
-    let label = |position: usize, element: &Value, other: Option<&Value>| {
-        let key = key_of(element).or_else(|| other.and_then(key_of));
-        key.map_or_else(|| format!("[{position}]"), |key| format!("[{}]", quote(&key)))
+    let pair = |position: usize, before: &'a Value, after: &'a Value| {
+        let keyed = [after, before].into_iter().find_map(|side| Some((side, key_of(side)?)));
+        let shown = keyed.as_ref().and_then(|(side, _)| {
+            key.iter().map(|name| side.get(name).shown_text()).collect::<Option<Vec<_>>>()
+        });
+        let concealed_label = keyed.filter(|_| shown.is_none()).map(|(_, parts)| bracketed(parts));
+        let label = shown.map_or_else(|| position.to_string(), |parts| quote(&parts.join(", ")));
+        Pair { label: format!("[{label}]"), concealed_label, before, after }
     };
     let removed = before.iter().enumerate().filter(|(position, _)| !partners.taken[*position]);
-    let removed = removed.map(|(position, old)| Pair {
-        label: label(position, old, None),
-        before: Some(old),
-        after: None,
+    let removed = removed.map(|(position, old)| pair(position, old, &Value::Null));
+    let others = after.iter().zip(&partners.of_after).enumerate().map(|(position, (new, old))| {
+        pair(position, old.map_or(&Value::Null, |old| &before[old]), new)
     });
-    let others =
-        after.iter().zip(&partners.of_after).enumerate().map(|(position, (new, partner))| {
-            let old = partner.map(|partner| &before[partner]);
-            Pair { label: label(position, new, old), before: old, after: Some(new) }
-        });
     removed.chain(others).collect()
+}
+
+fn bracketed(key: Vec<Content<'_>>) -> Scalar {
+    Scalar::joined(["[\"".into(), Scalar::joined(key, ", ").content(), "\"]".into()], "")
 }
 
 struct Partners {
@@ -98,11 +103,11 @@ impl Partners {
     }
 
     /// Pairs what is left where most of the fields agree, or where only one is left on each side.
-    fn match_alike(
+    fn match_alike<'a>(
         &mut self,
-        before: &[Value],
-        after: &[Value],
-        may_pair: impl Fn(&Value, &Value) -> bool,
+        before: &'a [Value],
+        after: &'a [Value],
+        may_pair: impl Fn(&'a Value, &'a Value) -> bool,
     ) {
         let old: Vec<usize> = (0..before.len()).filter(|old| !self.taken[*old]).collect();
         let new: Vec<usize> =

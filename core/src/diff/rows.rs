@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::pairing::Pair;
 use super::{Difference, may_differ, member_path, pair_elements};
 use crate::catalog::Catalog;
 use crate::plan::{Action, Resource, Value, paired_members};
@@ -111,6 +112,7 @@ impl Builder<'_> {
 
     fn children(&self, path: &str, dotted: &str, before: &Value, after: &Value) -> Vec<DiffRow> {
         match (before, after) {
+            _ if before.is_concealed() || after.is_concealed() => Vec::new(),
             (Value::Object(_) | Value::Null, Value::Object(_) | Value::Null) => {
                 let set = paired_members(before, after)
                     .filter(|(_, old, new)| !(old.is_blank() && new.is_blank()));
@@ -123,19 +125,11 @@ impl Builder<'_> {
             }
             (Value::List(_) | Value::Null, Value::List(_) | Value::Null) => {
                 let key = self.catalog.element_key(self.resource.type_name(), dotted);
-                let rows =
-                    pair_elements(before.items(), after.items(), key).into_iter().map(|pair| {
-                        let [before, after] =
-                            [pair.before, pair.after].map(|side| side.unwrap_or(&Value::Null));
-                        self.row(
-                            &pair.label,
-                            &format!("{path}{}", pair.label),
-                            dotted,
-                            before,
-                            after,
-                        )
-                    });
-                rows.collect()
+                let pairs = pair_elements(before.items(), after.items(), key).into_iter();
+                let row = |Pair { label, before, after, .. }| {
+                    self.row(&label, &format!("{path}{label}"), dotted, before, after)
+                };
+                pairs.map(row).collect()
             }
             _ => Vec::new(),
         }
@@ -145,21 +139,13 @@ impl Builder<'_> {
 /// Both sides parsed, when each is a JSON object or array in a string, or is not set.
 fn json_documents(before: &Value, after: &Value) -> Option<(Value, Value)> {
     let parse = |side: &Value| match side {
-        Value::String(text) if text.trim_start().starts_with(['{', '[']) => {
-            serde_json::from_str(text).ok().filter(is_shallow)
-        }
-        _ => side.is_blank().then_some(Value::Null),
+        _ if side.is_blank() => Some(Value::Null),
+        _ if side.is_concealed() => None,
+        _ => side.document(),
     };
     let documents = (parse(before)?, parse(after)?);
     // Equal documents with different text would hide the one thing that changes.
     (documents.0 != documents.1 || before == after).then_some(documents)
-}
-
-fn is_shallow(document: &Value) -> bool {
-    fn depth(value: &Value) -> usize {
-        1 + value.children().iter().map(depth).max().unwrap_or(0)
-    }
-    depth(document) <= 16
 }
 
 fn kind(before: &Value, after: &Value, row: &DiffRow) -> DiffKind {
@@ -179,10 +165,10 @@ fn kind(before: &Value, after: &Value, row: &DiffRow) -> DiffKind {
 fn shown(value: &Value) -> Option<Shown> {
     Some(match value {
         Value::Null => return None,
-        Value::String(text) => Shown::Text(text.to_string()),
+        _ if value.is_concealed() => Shown::Sensitive,
+        Value::String(text) => Shown::Text(text.shown()?.into()),
         Value::Unknown => Shown::Unknown,
-        Value::Sensitive(_) => Shown::Sensitive,
         Value::Hidden => Shown::Hidden,
-        _ => Shown::Literal(value.to_string()),
+        _ => Shown::Literal(value.redacted().to_string()),
     })
 }

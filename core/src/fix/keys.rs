@@ -63,8 +63,9 @@ fn moves<'a>(
 ) -> Result<Vec<(&'a Address, Address)>, Refusal> {
     let keyed = |instance: &Resource, side: &Value| match side.get(attribute) {
         Value::Null => Ok(None),
-        Value::String(key) => {
-            Ok(Some(Address { key: Some(Key::Name(key.clone())), ..instance.address.clone() }))
+        Value::String(key) if key.shown().is_some() => {
+            let key = key.shown().map(|key| Key::Name(key.into()));
+            Ok(Some(Address { key, ..instance.address.clone() }))
         }
         _ => {
             Err(format!("{attribute} of {} is not a string that the plan shows", instance.address))

@@ -8,8 +8,8 @@ use hcl_edit::structure::{Attribute, Block};
 use hcl_edit::visit::{self, Visit};
 
 use super::editor::span;
-use crate::mask::{embeds_a_secret, harmless::is_harmless, is_secret_name};
-use crate::plan::{Secrets, Text};
+use crate::mask::{embeds_a_secret, is_harmless};
+use crate::plan::{Secrets, Text, is_secret_name};
 use crate::source::native;
 
 /// A shorter secret occurs in too many innocent lines.

@@ -2,8 +2,14 @@
 
 use std::rc::Rc;
 
-use super::names;
-use crate::plan::{Object, PerNames, Secrets, Value};
+use super::embeds_a_secret;
+use crate::plan::{Object, PerNames, Secrets, Value, describes_a_secret, is_secret_name};
+
+/// Resource types, by a part of their name, whose plainly named attributes hold the secret.
+const SECRET_HOLDERS: [&str; 6] =
+    ["secret", "ssm_parameter", "password", "_token", "vault_generic", "sensitive"];
+const PAYLOADS: [&str; 8] =
+    ["value", "values", "data", "data_json", "binary_data", "result", "bcrypt_hash", "content"];
 
 pub struct ByName<'s> {
     secrets: &'s mut Secrets,
@@ -23,23 +29,24 @@ impl<'s> ByName<'s> {
         let verdicts = self.secret_names(object);
         for ((name, value), &is_named) in object.iter_mut().zip(verdicts.iter()) {
             if can_hold_text(value) {
-                self.mask(value, is_named || (holds_secret && names::is_payload(name)));
+                self.mask(value, is_named || (holds_secret && PAYLOADS.contains(&name)));
             }
         }
     }
 
     fn secret_names(&mut self, object: &Object) -> Rc<[bool]> {
-        self.verdicts
-            .get(object, |list| list.iter().map(|name| names::is_secret_name(name)).collect())
+        self.verdicts.get(object, |list| list.iter().map(|name| is_secret_name(name)).collect())
     }
 
     fn mask(&mut self, value: &mut Value, is_secret: bool) {
         match value {
             // The 0.11 form prints flags as strings, and an ARN only points at a secret.
             Value::String(text)
-                if matches!(text.as_str(), "true" | "false") || text.starts_with("arn:") => {}
+                if text
+                    .shown()
+                    .is_none_or(|it| matches!(it, "true" | "false") || it.starts_with("arn:")) => {}
             Value::String(_) if is_secret => self.secrets.conceal(value),
-            Value::String(text) if names::embeds_a_secret(text) => value.mask(),
+            Value::String(text) if text.content().is(embeds_a_secret) => value.conceal(),
             Value::List(items) => items.iter_mut().for_each(|item| self.mask(item, is_secret)),
             Value::Object(object) => self.mask_members(object, is_secret),
             _ => {}
@@ -49,16 +56,20 @@ impl<'s> ByName<'s> {
     fn mask_members(&mut self, object: &mut Object, inside_secret: bool) {
         let label =
             object.member("value").and_then(|_| object.member("name").or(object.member("key")));
-        let is_labelled_secret = label.and_then(Value::as_str).is_some_and(names::is_secret_name);
+        let is_labelled_secret = label.and_then(Value::shown_text).is_some_and(is_secret_name);
         let verdicts = self.secret_names(object);
         for ((name, member), &is_named) in object.iter_mut().zip(verdicts.iter()) {
             if can_hold_text(member) {
-                let is_named =
-                    if inside_secret { !names::describes_a_secret(name) } else { is_named };
+                let is_named = if inside_secret { !describes_a_secret(name) } else { is_named };
                 self.mask(member, is_named || (is_labelled_secret && name == "value"));
             }
         }
     }
+}
+
+/// Whether a resource type is made to hold secrets.
+pub fn is_secret_holder(type_name: &str) -> bool {
+    SECRET_HOLDERS.iter().any(|part| type_name.contains(part))
 }
 
 fn can_hold_text(value: &Value) -> bool {

@@ -50,9 +50,13 @@ impl<'a> Copies<'a> {
     /// Masks each string that holds a secret, and each map with a secret for a key.
     pub fn mask(&mut self, value: &mut Value) {
         match value {
-            Value::String(text) | Value::Number(text) if self.is_in(text) => value.mask(),
+            Value::String(text) | Value::Number(text)
+                if text.shown().is_some_and(|it| self.is_in(it)) =>
+            {
+                value.conceal()
+            }
             Value::List(items) => items.iter_mut().for_each(|item| self.mask(item)),
-            Value::Object(object) if self.has_secret_key(object) => value.mask(),
+            Value::Object(object) if self.has_secret_key(object) => value.conceal(),
             Value::Object(object) => object.iter_mut().for_each(|(_, member)| self.mask(member)),
             _ => {}
         }

@@ -3,10 +3,10 @@
 
 use std::net::IpAddr;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::for_each_attribute;
-use crate::plan::{Fingerprint, Plan, Resource, Text, Value};
+use crate::plan::{Fingerprint, Plan, Resource, Value};
 use crate::report::{Caveat, CaveatCode};
 
 /// The last words of names whose values identify, place or size something.
@@ -22,29 +22,14 @@ const LOGIN_WORDS: [&str; 6] = ["secret", "external", "session", "access", "auth
 const FREE_FORM: &str = "data binary_data variables environment environment_variables env app_settings \
     metadata parameters headers triggers triggers_replace keepers input output outputs result query values set";
 
-/// The last words of names whose values are scripts, files or other free text.
-const DOCUMENT_WORDS: &str =
-    "data base64 script definitions definition content body json value key";
-
 const LABELS: [&str; 3] = ["tags", "tags_all", "labels"];
 
-/// Masks what is not known to be harmless. Fingerprints stay, so values can still be compared.
-/// `paths_read` gives the paths of a type that rules need to see.
-pub fn conceal_others(plan: &mut Plan, paths_read: impl Fn(&str) -> Vec<String>) {
-    let mut read_by_rules: FxHashMap<Text, Vec<String>> = FxHashMap::default();
+/// Conceals what is not known to be harmless.
+pub fn conceal_others(plan: &mut Plan) {
     let mut shown: FxHashSet<Fingerprint> = FxHashSet::default();
-    for resource in &mut plan.resources {
-        let paths = read_by_rules.entry(resource.address.type_name.clone()).or_insert_with_key(
-            |type_name| {
-                paths_read(type_name).into_iter().filter(|path| !holds_a_document(path)).collect()
-            },
-        );
-        if is_generated_text(resource.type_name()) {
-            continue;
-        }
+    for resource in plan.resources.iter_mut().filter(|it| !is_generated_text(it.type_name())) {
         for_each_string(resource, &mut |path, value| {
-            let is_read = || paths.iter().any(|pattern| fits(pattern, path));
-            if value.as_str().is_some_and(|text| is_harmless(path, text) || is_read()) {
+            if value.shown_text().is_some_and(|text| is_harmless(path, text)) {
                 shown.extend(value.fingerprint());
             }
         });
@@ -57,7 +42,7 @@ pub fn conceal_others(plan: &mut Plan, paths_read: impl Fn(&str) -> Vec<String>)
         for_each_string(resource, &mut |path, value| {
             if !value.is_blank() && value.fingerprint().is_none_or(|it| !shown.contains(&it)) {
                 hides_a_cause |= forcing.iter().any(|forced| forced == path);
-                value.mask();
+                value.conceal();
             }
         });
     }
@@ -103,12 +88,6 @@ fn has_harmless_shape(text: &str) -> bool {
         || host.map_or(text, |(host, _)| host).parse::<IpAddr>().is_ok()
 }
 
-/// Rules only compare these, which fingerprints allow.
-fn holds_a_document(path: &str) -> bool {
-    let word = path.rsplit(['_', '.']).next().unwrap_or(path);
-    is_one_of(DOCUMENT_WORDS, word) || path.split('.').any(|step| is_one_of(FREE_FORM, step))
-}
-
 fn is_one_of(words: &str, word: &str) -> bool {
     words.split_whitespace().any(|known| known == word)
 }
@@ -116,14 +95,6 @@ fn is_one_of(words: &str, word: &str) -> bool {
 /// The id of these types is the random text itself.
 fn is_generated_text(type_name: &str) -> bool {
     matches!(type_name, "random_string" | "random_id" | "random_bytes" | "random_uuid")
-}
-
-/// Whether a path fits one of the catalog's, in which `**` stands for any depth of blocks.
-fn fits(pattern: &str, path: &str) -> bool {
-    match pattern.split_once(".**") {
-        Some((start, end)) => path.starts_with(start) && path.ends_with(end),
-        None => pattern == path,
-    }
 }
 
 fn for_each_string(resource: &mut Resource, visit: &mut impl FnMut(&str, &mut Value)) {
@@ -136,7 +107,7 @@ fn for_each_string(resource: &mut Resource, visit: &mut impl FnMut(&str, &mut Va
 
 fn walk(value: &mut Value, path: &mut String, visit: &mut impl FnMut(&str, &mut Value)) {
     match value {
-        Value::String(_) => visit(path, value),
+        Value::String(text) if text.shown().is_some() => visit(path, value),
         Value::List(items) => items.iter_mut().for_each(|item| walk(item, path, visit)),
         Value::Object(object) => {
             let length = path.len();

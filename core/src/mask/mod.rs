@@ -1,24 +1,24 @@
-//! Masks sensitive values, once, before any later stage sees the plan.
+//! Decides which values readers may not see. It only marks them: they stay whole for the rules.
 //!
-//! Readers mask what the input marks. Old plans have no marks and new ones miss some, so this
-//! stage also masks by attribute name, and then every copy of what has been masked.
+//! Readers conceal what the input marks. Old plans have no marks and new ones miss some, so this
+//! stage also conceals by attribute name, and then every copy of what has been concealed.
 
 mod by_name;
 mod copies;
-pub(crate) mod harmless;
-mod names;
+mod embedded;
+mod harmless;
 
-pub(crate) use names::embeds_a_secret;
-pub use names::is_secret_name;
+pub(crate) use embedded::embeds_a_secret;
+pub(crate) use harmless::{conceal_others, is_harmless};
 
-use crate::plan::{Path, Plan, Resource, Value};
+use crate::plan::{Plan, Resource, Value};
 
-/// Masks everything in the plan that may be sensitive.
+/// Conceals everything in the plan that may be sensitive.
 pub fn mask(plan: &mut Plan) {
     let mut secrets = std::mem::take(&mut plan.secrets);
     let mut by_name = by_name::ByName::new(&mut secrets);
     for resource in &mut plan.resources {
-        let holds_secret = names::is_secret_holder(resource.type_name());
+        let holds_secret = by_name::is_secret_holder(resource.type_name());
         sides(resource).for_each(|side| by_name.mask_side(side, holds_secret));
     }
     let mut copies = copies::Copies::of(&secrets);
@@ -27,12 +27,6 @@ pub fn mask(plan: &mut Plan) {
             for_each_attribute(resource, |_, value| copies.mask(value));
         }
         copies.mask_keys(plan);
-    }
-    for resource in &mut plan.resources {
-        for path in &mut resource.replace_paths {
-            cut_at_mask(path, &resource.before);
-            cut_at_mask(path, &resource.after);
-        }
     }
 }
 
@@ -49,15 +43,5 @@ fn for_each_attribute(resource: &mut Resource, mut visit: impl FnMut(&str, &mut 
             Value::Object(object) => object.iter_mut().for_each(|(name, value)| visit(name, value)),
             other => visit("id", other),
         }
-    }
-}
-
-/// A path into a masked map would give away one of its keys.
-fn cut_at_mask(path: &mut Path, side: &Value) {
-    let is_masked = |length: &usize| {
-        matches!(Path(path.0[..*length].to_vec()).find_in(side), Value::Sensitive(_))
-    };
-    if let Some(length) = (1..path.0.len()).find(is_masked) {
-        path.0.truncate(length);
     }
 }

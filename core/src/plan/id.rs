@@ -4,13 +4,13 @@ use super::{Fingerprint, Value};
 
 /// One fingerprint for the spellings of an id: Azure varies the case, and Google takes URLs.
 pub fn id_fingerprint(value: &Value) -> Option<Fingerprint> {
-    let Some(text) = value.as_str() else {
-        return value.fingerprint();
-    };
-    if text.starts_with("/subscriptions/") {
-        return Some(Fingerprint::of_text(&text.to_lowercase()));
+    let id = value.spelling().filter(|id| !id.is_empty())?;
+    if id.is(|id| id.starts_with("/subscriptions/")) {
+        return Some(id.fingerprint_ignoring_case());
     }
-    let path = text.starts_with("https://").then(|| text.find("/projects/")).flatten();
-    let text = path.and_then(|at| text[at + 1..].split('?').next()).unwrap_or(text);
-    (!text.is_empty()).then(|| Fingerprint::of_text(text))
+    let path = id.part(|url| {
+        let at = url.starts_with("https://").then(|| url.find("/projects/"))??;
+        url[at + 1..].split('?').next()
+    });
+    Some(path.unwrap_or(id).fingerprint())
 }

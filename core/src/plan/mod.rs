@@ -7,8 +7,10 @@ mod id;
 mod names;
 mod object;
 mod path;
+mod redact;
 mod reference;
 mod resource;
+mod scalar;
 mod secrets;
 mod syntax;
 mod value;
@@ -27,9 +29,10 @@ pub use path::{Path, PathStep};
 pub(crate) use path::{first_name, overlaps};
 pub use reference::Reference;
 pub use resource::{Action, Reason, Resource, ResourceId};
-pub use secrets::Secrets;
+pub use scalar::{Content, Fingerprint, Scalar, Text};
+pub use secrets::{Secrets, describes_a_secret, is_secret_name, secret_words_in};
 pub use syntax::{is_identifier, quote, unquote};
-pub use value::{Fingerprint, Text, Value};
+pub use value::Value;
 
 use crate::report::{Caveat, InputForm};
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -10,13 +11,29 @@ use super::names::Names;
 use super::{Text, Value};
 
 /// Named values, sorted by name.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default)]
 pub struct Object {
     /// `None` when there are no members.
     names: Option<Arc<Names>>,
     values: Box<[Value]>,
     /// The input leaves some members out, so a missing one is hidden rather than absent.
     pub partial: bool,
+    /// Readers may not see even its names. Equality ignores this.
+    pub(super) concealed: bool,
+}
+
+impl PartialEq for Object {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.names, &self.values, self.partial) == (&other.names, &other.values, other.partial)
+    }
+}
+
+impl Eq for Object {}
+
+impl Hash for Object {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.names, &self.values, self.partial).hash(state);
+    }
 }
 
 impl Object {
@@ -26,14 +43,14 @@ impl Object {
         entries.dedup_by(|later, earlier| later.0 == earlier.0);
         let (names, values): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
         let names = (!names.is_empty()).then(|| Names::share(names.into()));
-        Self { names, values: values.into(), partial }
+        Self { names, values: values.into(), partial, concealed: false }
     }
 
     /// [`Object::new`] for a whole object, without copying names that are already known.
     pub(crate) fn from_columns(names: &[Cow<'_, str>], values: Vec<Value>) -> Self {
         match Names::recall(names) {
             None => Self::new(names.iter().map(Text::new).zip(values).collect(), false),
-            names => Self { names, values: values.into(), partial: false },
+            names => Self { names, values: values.into(), ..Self::default() },
         }
     }
 
@@ -57,7 +74,11 @@ impl Object {
             names.push(name);
             values.push(value);
         }
-        Self { partial: self.partial, ..Self::from_columns(&names, values) }
+        Self {
+            partial: self.partial,
+            concealed: self.concealed,
+            ..Self::from_columns(&names, values)
+        }
     }
 
     /// The member with this name, if the input lists it.
@@ -161,8 +182,14 @@ mod tests {
     fn members_are_sorted_and_the_first_of_a_name_is_kept() {
         // The second round finds the names shared.
         for _ in 0..2 {
-            assert_eq!(parse(r#"{"b": 1, "\u0061": 2, "b": 3}"#).to_string(), "{a = 2, b = 1}");
-            assert_eq!(parse(r#"{"a": 4, "b": {"a": 5}}"#).to_string(), "{a = 4, b = {a = 5}}");
+            assert_eq!(
+                parse(r#"{"b": 1, "\u0061": 2, "b": 3}"#).redacted().to_string(),
+                "{a = 2, b = 1}"
+            );
+            assert_eq!(
+                parse(r#"{"a": 4, "b": {"a": 5}}"#).redacted().to_string(),
+                "{a = 4, b = {a = 5}}"
+            );
         }
     }
 
@@ -181,7 +208,7 @@ mod tests {
         let new = Object::new(vec![("b".into(), "x".into()), ("c".into(), "y".into())], true);
         let new = Value::Object(new);
         let pairs: Vec<_> =
-            paired_members(&old, &new).map(|(n, a, b)| format!("{n} {a} {b}")).collect();
+            paired_members(&old, &new).map(|(n, a, b)| format!("{n} {a:?} {b:?}")).collect();
         assert_eq!(pairs, ["a 1 (not shown)", "b 2 \"x\"", "c null \"y\""]);
     }
 }

@@ -17,8 +17,8 @@ impl PathStep {
     /// The step that a key stands for. A whole set element is none.
     pub fn of_key(key: &Value) -> Option<Self> {
         match key {
-            Value::String(name) => Some(Self::Name(name.clone())),
-            Value::Number(index) => index.parse().ok().map(Self::Index),
+            Value::String(name) => Some(Self::Name(name.content().0.into())),
+            Value::Number(index) => index.content().parse().map(Self::Index),
             _ => None,
         }
     }

@@ -1,14 +1,15 @@
 //! Attribute values, including the ways in which a plan can withhold one.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use super::{Content, Fingerprint, Object, Scalar, Text, first_name, paired_members};
 
-use super::{Object, first_name, paired_members};
-
-/// A string that stays off the heap when it is short, as most keys and ids are.
-pub type Text = compact_str::CompactString;
+/// A document in a string is opened only if it nests no deeper than this.
+const DOCUMENT_DEPTH: usize = 16;
 
 /// One value of a plan. Sets, lists and repeated blocks are all [`Value::List`].
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+///
+/// A sensitive value is held whole, so that rules decide as they would in the clear. It has no
+/// `Display` or `Serialize`: text comes only from [`Value::redacted`] and its like.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub enum Value {
     /// Null or absent: known not to be set.
     #[default]
@@ -16,32 +17,19 @@ pub enum Value {
     /// A boolean.
     Bool(bool),
     /// A number, as decimal text.
-    Number(Text),
+    Number(Scalar),
     /// A string.
-    String(Text),
+    String(Scalar),
     /// A list, set or repeated block. A [`Value::Hidden`] element stands for any number of others.
     List(Vec<Value>),
     /// An object, map or single block.
     Object(Object),
     /// Known only after apply.
     Unknown,
-    /// Masked. The fingerprint, where the input had the value, still tells equal from different.
-    Sensitive(Option<Fingerprint>),
+    /// It is set, but the input has only a placeholder for it, as plan text does for a secret.
+    Sensitive,
     /// It may be set, but this input form does not show it.
     Hidden,
-}
-
-/// A hash for comparing values without holding them. It is never written to any output.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Fingerprint(u64);
-
-impl Fingerprint {
-    /// The fingerprint of a string or of a number's text.
-    pub fn of_text(text: &str) -> Self {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(text.as_bytes());
-        Self(hasher.finish())
-    }
 }
 
 impl Value {
@@ -50,7 +38,7 @@ impl Value {
         Self::Object(Object::new(Vec::new(), true))
     }
 
-    /// A member of an object. A member of something unknown, masked or hidden is so too.
+    /// A member of an object. A member of something unseen is so too.
     pub fn get(&self, name: &str) -> &Value {
         let member = if let Self::Object(object) = self { object.member(name) } else { None };
         member.unwrap_or_else(|| self.missing_member())
@@ -60,8 +48,7 @@ impl Value {
     pub(super) fn missing_member(&self) -> &Value {
         match self {
             Self::Object(object) if object.partial => &Self::Hidden,
-            Self::Unknown | Self::Hidden => self,
-            Self::Sensitive(_) => &Self::Sensitive(None),
+            Self::Unknown | Self::Sensitive | Self::Hidden => self,
             _ => &Self::Null,
         }
     }
@@ -117,32 +104,57 @@ impl Value {
         }
     }
 
-    /// The text of a string or number.
     #[inline(always)]
-    pub fn as_str(&self) -> Option<&str> {
+    pub(super) fn scalar(&self) -> Option<&Scalar> {
         match self {
-            Self::String(text) | Self::Number(text) => Some(text),
+            Self::String(scalar) | Self::Number(scalar) => Some(scalar),
             _ => None,
         }
+    }
+
+    /// The text of a string or number, for matching.
+    #[inline(always)]
+    pub fn content(&self) -> Option<Content<'_>> {
+        self.scalar().map(Scalar::content)
+    }
+
+    /// Whether it is a string or number whose text passes a test.
+    pub fn text_is(&self, test: impl FnOnce(&str) -> bool) -> bool {
+        self.content().is_some_and(|content| content.is(test))
+    }
+
+    /// The JSON object or array that a string holds. It is concealed if the string is.
+    pub fn document(&self) -> Option<Value> {
+        let text = self.content()?.0.trim_start();
+        let mut document: Value =
+            text.starts_with(['{', '[']).then(|| serde_json::from_str(text))?.ok()?;
+        if self.is_concealed() {
+            document.conceal();
+        }
+        (document.depth() <= DOCUMENT_DEPTH).then_some(document)
+    }
+
+    fn depth(&self) -> usize {
+        1 + self.children().iter().map(Self::depth).max().unwrap_or(0)
     }
 
     /// A boolean. Terraform 0.11 prints every value as a string, so those count too.
     pub fn as_bool(&self) -> Option<bool> {
         match self {
             Self::Bool(flag) => Some(*flag),
-            Self::String(text) => text.parse().ok(),
+            Self::String(text) => text.content().parse(),
             _ => None,
         }
     }
 
     /// A number, or a string that holds one.
     pub fn as_number(&self) -> Option<f64> {
-        self.as_str()?.parse().ok()
+        self.content()?.parse()
     }
 
-    /// Whether the value is unknown, masked or hidden.
+    /// Whether the plan does not hold the value. One that is merely concealed is seen.
     pub fn is_unseen(&self) -> bool {
-        matches!(self, Self::Unknown | Self::Sensitive(_) | Self::Hidden)
+        matches!(self, Self::Unknown | Self::Sensitive | Self::Hidden)
     }
 
     /// Whether the value is null or empty. Providers use these interchangeably for "not set".
@@ -150,7 +162,7 @@ impl Value {
     pub fn is_blank(&self) -> bool {
         match self {
             Self::Null => true,
-            Self::String(text) => text.is_empty(),
+            Self::String(text) => text.content().is_empty(),
             Self::List(items) => items.is_empty(),
             Self::Object(object) => object.values().is_empty() && !object.partial,
             _ => false,
@@ -162,21 +174,23 @@ impl Value {
         matches!(self, Self::Unknown) || self.children().iter().any(Self::has_unknown)
     }
 
-    /// What a scalar is compared by, whether or not it is masked.
+    /// A key to index a scalar by.
     pub fn fingerprint(&self) -> Option<Fingerprint> {
+        self.spelling().map(Content::fingerprint)
+    }
+
+    /// The text of any scalar, a flag included.
+    pub fn spelling(&self) -> Option<Content<'_>> {
         match self {
-            Self::String(text) | Self::Number(text) => Some(Fingerprint::of_text(text)),
-            Self::Bool(flag) => Some(Fingerprint::of_text(if *flag { "true" } else { "false" })),
-            Self::Sensitive(fingerprint) => *fingerprint,
-            _ => None,
+            Self::Bool(flag) => Some(if *flag { "true" } else { "false" }.into()),
+            _ => self.content(),
         }
     }
 
     /// Whether two values are equal, or `None` when the plan does not show enough to tell.
     pub fn same_as(&self, other: &Value) -> Option<bool> {
         match (self, other) {
-            (Self::Unknown | Self::Hidden | Self::Sensitive(None), _)
-            | (_, Self::Unknown | Self::Hidden | Self::Sensitive(None)) => None,
+            _ if self.is_unseen() || other.is_unseen() => None,
             (Self::String(a), Self::String(b)) | (Self::Number(a), Self::Number(b)) => Some(a == b),
             (Self::Bool(a), Self::Bool(b)) => Some(a == b),
             (Self::List(a), Self::List(b)) if a.len() == b.len() => {
@@ -186,25 +200,8 @@ impl Value {
                 all_same(paired_members(self, other).map(|(_, a, b)| a.same_as(b)))
             }
             _ if self.is_blank() || other.is_blank() => Some(self.is_blank() && other.is_blank()),
-            _ => Some(self.fingerprint().is_some() && self.fingerprint() == other.fingerprint()),
+            _ => Some(self.spelling().is_some() && self.spelling() == other.spelling()),
         }
-    }
-
-    /// Replaces the value by its fingerprint. An unknown value stays unknown and a blank one
-    /// blank, since neither gives anything away.
-    pub fn mask(&mut self) {
-        if self.is_blank() || self.is_unseen() {
-            return;
-        }
-        *self = match self.fingerprint() {
-            Some(fingerprint) => Self::Sensitive(Some(fingerprint)),
-            None if self.has_unknown() => Self::Unknown,
-            None => {
-                let mut hasher = DefaultHasher::new();
-                self.hash(&mut hasher);
-                Self::Sensitive(Some(Fingerprint(hasher.finish())))
-            }
-        };
     }
 
     /// Calls `visit` with every value inside that is not a list or an object.
@@ -230,39 +227,14 @@ fn all_same(comparisons: impl Iterator<Item = Option<bool>>) -> Option<bool> {
     verdict
 }
 
-impl From<&str> for Value {
-    fn from(text: &str) -> Self {
+impl From<Text> for Value {
+    fn from(text: Text) -> Self {
         Self::String(text.into())
     }
 }
 
-/// The value on one line, in HCL's spelling.
-impl std::fmt::Display for Value {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Null => f.write_str("null"),
-            Self::Bool(flag) => write!(f, "{flag}"),
-            Self::Number(text) => f.write_str(text),
-            Self::String(text) => f.write_str(&super::quote(text)),
-            Self::Unknown => f.write_str("(known after apply)"),
-            Self::Sensitive(_) => f.write_str("(sensitive value)"),
-            Self::Hidden => f.write_str("(not shown)"),
-            Self::List(items) => {
-                f.write_str("[")?;
-                for (i, item) in items.iter().enumerate() {
-                    write!(f, "{}{item}", if i == 0 { "" } else { ", " })?;
-                }
-                f.write_str("]")
-            }
-            Self::Object(object) => {
-                f.write_str("{")?;
-                for (i, (name, value)) in object.iter().enumerate() {
-                    let name =
-                        if super::is_identifier(name) { name.into() } else { super::quote(name) };
-                    write!(f, "{}{name} = {value}", if i == 0 { "" } else { ", " })?;
-                }
-                f.write_str("}")
-            }
-        }
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::String(text.into())
     }
 }

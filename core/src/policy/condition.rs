@@ -62,11 +62,6 @@ impl Conditions {
         self.plan.as_ref().is_none_or(|patterns| patterns.match_path(path))
     }
 
-    /// The attributes that it tests.
-    pub fn paths(&self) -> impl Iterator<Item = &String> {
-        self.before.keys().chain(self.after.keys())
-    }
-
     pub fn is_for_type(&self, type_name: &str) -> bool {
         self.type_name.as_ref().is_none_or(|patterns| patterns.match_text(type_name))
     }
@@ -102,11 +97,9 @@ fn does(change: &Change, action: ChangeAction) -> bool {
 
 fn test_value(value: &Value, name: &str, wanted: &Patterns) -> Answer {
     match value {
-        Value::Bool(flag) => wanted.match_text(if *flag { "true" } else { "false" }).into(),
-        Value::String(text) | Value::Number(text) => wanted.match_text(text).into(),
         Value::Object(_) => (!value.is_blank() && wanted.0.iter().any(|p| p == "*")).into(),
         _ if value.is_unseen() => Answer::Unseen(name.into()),
-        _ => Answer::No,
+        _ => value.spelling().is_some_and(|it| it.is(|text| wanted.match_text(text))).into(),
     }
 }
 

@@ -57,13 +57,6 @@ impl CustomRule {
         &self.id
     }
 
-    /// The attributes that it tests on resources of this type.
-    pub fn paths(&self, type_name: &str) -> impl Iterator<Item = &String> {
-        let applies = self.when.is_for_type(type_name);
-        let conditions = std::iter::once(&self.when).chain(&self.unless).filter(move |_| applies);
-        conditions.flat_map(Conditions::paths)
-    }
-
     pub fn validate(&self, taken_ids: &[&str]) -> Result<(), String> {
         let id = self.id();
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';

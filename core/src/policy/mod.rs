@@ -98,13 +98,6 @@ impl Policy {
         &self.catalog
     }
 
-    /// The dotted paths of one type that the catalog or the team's rules read.
-    pub fn paths_read(&self, type_name: &str) -> Vec<String> {
-        let mut paths = self.catalog.paths_of(type_name);
-        paths.extend(self.rules.iter().flat_map(|rule| rule.paths(type_name)).cloned());
-        paths
-    }
-
     /// Adds the findings of the team's rules to a plan's report, and judges it.
     pub fn apply(&self, plan: &Plan, report: &mut PlanReport) {
         let path = normalise_path(&report.source);

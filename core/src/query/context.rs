@@ -212,7 +212,7 @@ impl<'a> Context<'a> {
 
     /// Whether something at or around a dotted path forces the resource's replacement.
     pub fn is_forced_by(&self, id: ResourceId, path: &str) -> bool {
-        self.causes.of(id).forcing.iter().any(|part| overlaps(&part.dotted, path))
+        self.causes.of(id).forcing.iter().any(|part| part.is_at(|dotted| overlaps(dotted, path)))
     }
 
     /// The top-level attributes that force the resource's replacement.

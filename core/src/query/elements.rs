@@ -63,6 +63,6 @@ pub fn edited_fields<'a>(old: &Value, new: &'a Value) -> Vec<&'a str> {
 
 /// What to call an element: the values of its key fields.
 pub fn label(element: &Value, key: &[String]) -> String {
-    let names: Vec<_> = key.iter().filter_map(|field| element.get(field).as_str()).collect();
+    let names: Vec<_> = key.iter().filter_map(|field| element.get(field).shown_text()).collect();
     if names.is_empty() { "an element".into() } else { names.join(" ") }
 }

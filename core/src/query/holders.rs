@@ -170,7 +170,7 @@ impl<'a> Context<'a> {
             let Some(holders) = holdings.by_value.get(&held) else {
                 continue;
             };
-            let is_qualified = identifier.as_str().is_some_and(|text| text.contains([':', '/']));
+            let is_qualified = identifier.text_is(|text| text.contains([':', '/']));
             let is_name = identifier == time.values(self.resource(target)).get("name");
             let holders = holders.iter().take(if is_name { MOST_NAMESAKES } else { usize::MAX });
             found.extend(holders.filter(|&&id| is_qualified || self.may_share_place(id, target)));
@@ -186,11 +186,12 @@ impl<'a> Context<'a> {
         let values = select(time.values(self.resource(link.dependent)), path);
         Truth::any(values.into_iter().map(|value| match value {
             Value::Unknown if target.is_created() => trust,
-            Value::Hidden | Value::Sensitive(None) => trust,
+            Value::Hidden | Value::Sensitive => trust,
             _ => {
-                let last = value.as_str().and_then(|text| text.rsplit([':', '/']).next());
+                let last =
+                    value.content().and_then(|it| it.part(|text| text.rsplit([':', '/']).next()));
                 let names = self.identifiers(link.dependency, time);
-                (last.is_some() && names.iter().any(|(name, _)| name.as_str() == last)).into()
+                (last.is_some() && names.iter().any(|(name, _)| name.content() == last)).into()
             }
         }))
     }
@@ -220,11 +221,9 @@ impl<'a> Context<'a> {
 
     /// Whether a value has an id or name of `id` in it.
     pub fn mentions(&self, value: &Value, id: ResourceId) -> bool {
-        let mut names =
-            self.identifiers(id, Time::Now).iter().filter_map(|(name, _)| name.as_str());
-        let is_inside =
-            |name: &str| !name.is_empty() && value.as_str().is_some_and(|text| text.contains(name));
-        self.is_identifier_of(id, value) || names.any(is_inside)
+        let mut names = self.identifiers(id, Time::Now).iter();
+        let is_inside = |name: &str| !name.is_empty() && value.text_is(|text| text.contains(name));
+        self.is_identifier_of(id, value) || names.any(|(name, _)| name.text_is(is_inside))
     }
 
     /// Whether a value is an id or name that `id` has now.

@@ -34,7 +34,7 @@ pub fn digest<'a>(values: &Value, paths: impl IntoIterator<Item = &'a str>) -> O
     for path in paths {
         for value in values.select(path) {
             value.for_each_leaf(&mut |leaf| match leaf {
-                Value::Unknown | Value::Sensitive(None) => withheld = true,
+                Value::Unknown | Value::Sensitive => withheld = true,
                 Value::Hidden => {}
                 _ if leaf.is_blank() => {}
                 _ => (path, leaf.fingerprint()).hash(&mut hasher),
@@ -59,7 +59,9 @@ pub fn identity(values: &Value, key: &[String], scope: &[String]) -> Option<u64>
 /// A key with its values, such as `name "agent"`.
 pub fn describe(values: &Value, key: &[String]) -> String {
     list(key.iter().map(|path| match values.select(path).first() {
-        Some(value) if !value.is_unseen() => format!("{path} {value}"),
+        Some(value) if !value.is_unseen() && !value.is_concealed() => {
+            format!("{path} {}", value.redacted())
+        }
         _ => path.clone(),
     }))
 }
@@ -90,7 +92,7 @@ impl<'a> Context<'a> {
             .into_iter()
             .any(|path| differs(path) && (!is_unknown(path) || self.is_forced_by(id, path)));
         let each = key.iter().map(|path| match new.select(path).as_slice() {
-            [Value::Hidden | Value::Sensitive(None)] => Truth::Unseen,
+            [Value::Hidden | Value::Sensitive] => Truth::Unseen,
             _ => (is_shown(new, path) && !differs(path)).into(),
         });
         Truth::all(each.chain([(!moves).into()]))
@@ -106,9 +108,9 @@ pub fn overlap(a: &Value, b: &Value, unique: &Unique) -> bool {
 pub fn describe_clash(wanted: &Value, taken: &Value, unique: &Unique) -> String {
     match shared_part(wanted, taken, unique) {
         Some((path, ours, theirs)) if ours != theirs => {
-            format!("{path} {ours} (overlapping {theirs})")
+            format!("{path} {} (overlapping {})", ours.redacted(), theirs.redacted())
         }
-        Some((path, ours, _)) => format!("{path} {ours}"),
+        Some((path, ours, _)) => format!("{path} {}", ours.redacted()),
         None => describe(wanted, &unique.key),
     }
 }
@@ -120,7 +122,7 @@ fn shared_part<'a>(
 ) -> Option<(&'a str, &'a Value, &'a Value)> {
     unique.overlap.iter().find_map(|path| {
         // A list, such as the sources of a firewall rule, may hold ranges that lie in one another.
-        let is_single = a.get(path).as_str().is_some();
+        let is_single = a.get(path).content().is_some();
         let meet = |a: &Value, b: &Value| {
             !a.is_blank() && a.same_as(b) == Some(true)
                 || is_single && ranges_meet(a, b) == Some(true)
@@ -135,8 +137,11 @@ fn shared_part<'a>(
 
 fn ranges_meet(a: &Value, b: &Value) -> Option<bool> {
     let range = |value: &Value| {
-        let (address, length) = value.as_str()?.split_once('/')?;
-        Some((u64::from(address.parse::<Ipv4Addr>().ok()?.to_bits()), length.parse::<u32>().ok()?))
+        let mut parts = value.content()?.parts(|text| text.split('/'));
+        Some((
+            u64::from(parts.next()?.parse::<Ipv4Addr>()?.to_bits()),
+            parts.next()?.parse::<u32>()?,
+        ))
     };
     let ((a, a_length), (b, b_length)) = (range(a)?, range(b)?);
     let host_bits = 32_u32.checked_sub(a_length.min(b_length))?;

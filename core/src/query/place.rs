@@ -2,23 +2,23 @@
 
 use super::Context;
 use crate::catalog::Truth;
-use crate::plan::{Provider, ResourceId};
+use crate::plan::{Content, Provider, ResourceId};
 
 /// Each part is `None` where the plan does not show it.
 #[derive(Debug, Clone, Copy)]
 pub struct Place<'a> {
-    region: Option<&'a str>,
-    account: Option<&'a str>,
-    project: Option<&'a str>,
-    resource_group: Option<&'a str>,
-    provider: Option<&'a str>,
+    region: Option<Content<'a>>,
+    account: Option<Content<'a>>,
+    project: Option<Content<'a>>,
+    resource_group: Option<Content<'a>>,
+    provider: Option<Content<'a>>,
 }
 
 impl Place<'_> {
     /// Whether nothing shows the two to be apart.
     pub fn may_be(&self, other: &Self) -> bool {
-        let agree = |a: Option<&str>, b: Option<&str>| {
-            a.zip(b).is_none_or(|(a, b)| a.eq_ignore_ascii_case(b))
+        let agree = |a: Option<Content<'_>>, b: Option<Content<'_>>| {
+            a.zip(b).is_none_or(|(a, b)| a.relates_to(b, str::eq_ignore_ascii_case))
         };
         let accounts_shown = self.account.is_some() && other.account.is_some();
         agree(self.region, other.region)
@@ -34,8 +34,9 @@ impl<'a> Context<'a> {
     pub fn place(&self, id: ResourceId) -> Place<'a> {
         let resource = self.resource(id);
         let values = if resource.before.is_blank() { resource.planned() } else { &resource.before };
-        let text = |name| values.get(name).as_str().filter(|text| !text.is_empty());
-        let mut arn = text("arn").into_iter().flat_map(|arn| arn.split(':')).skip(3);
+        let text = |name| values.get(name).content().filter(|text| !text.is_empty());
+        let mut arn =
+            text("arn").into_iter().flat_map(|arn| arn.parts(|arn| arn.split(':'))).skip(3);
         let [arn_region, account] =
             [arn.next(), arn.next()].map(|part| part.filter(|part| !part.is_empty()));
         let key = self.block(id).map(|block| block.provider.as_str());
@@ -47,7 +48,7 @@ impl<'a> Context<'a> {
             account,
             project: text("project"),
             resource_group: text("resource_group_name"),
-            provider: key,
+            provider: key.map(Content::from),
         }
     }
 
@@ -71,7 +72,7 @@ impl<'a> Context<'a> {
     }
 }
 
-fn region_of(provider: &Provider) -> Option<&str> {
+fn region_of(provider: &Provider) -> Option<Content<'_>> {
     let argument = provider.arguments.iter().find(|argument| argument.path == "region")?;
-    argument.expression.constant.as_ref()?.as_str()
+    argument.expression.constant.as_ref()?.content()
 }

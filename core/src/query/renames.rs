@@ -84,7 +84,7 @@ fn known_attributes(cx: &Context<'_>, id: ResourceId) -> Vec<String> {
         if value.has_unknown() {
             let fields = value.select("").into_iter().take(1).flat_map(Value::members);
             todo.extend(fields.map(|(name, field)| (format!("{path}.{name}"), field)));
-        } else if !value.is_blank() && *value != Value::Sensitive(None) {
+        } else if !value.is_blank() && *value != Value::Sensitive {
             known.push((path, value));
         }
     }

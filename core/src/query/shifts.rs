@@ -97,7 +97,8 @@ fn moves_of(
 ) -> Option<Vec<(ResourceId, ResourceId)>> {
     let item = |values: &Value| {
         // Numbers are mostly worked out from the index, and flags identify nothing.
-        let is_plain = matches!(values.get(attribute), Value::Number(_) | Value::Bool(_));
+        let is_plain = matches!(values.get(attribute), Value::Number(_))
+            || values.get(attribute).as_bool().is_some();
         (keys::is_shown(values, attribute) && !is_plain)
             .then(|| keys::digest(values, [attribute]))?
     };

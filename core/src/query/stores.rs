@@ -37,7 +37,7 @@ impl std::fmt::Display for Store<'_> {
         let Data { what, label, size, unit, .. } = &self.entry.detail;
         let described = self.items.iter().map(|item| {
             let text = |path: &String| {
-                item.select(path).first()?.as_str().filter(|text| !matches!(*text, "" | "0"))
+                item.select(path).first()?.shown_text().filter(|text| !matches!(*text, "" | "0"))
             };
             let amount = size
                 .as_ref()

@@ -168,7 +168,7 @@ impl Change {
             previous_address: self.previous_resource.and_then(|old| Address::parse(&old.addr)),
             importing: self
                 .importing
-                .map(|importing| importing.id.map_or(Value::Hidden, Value::String)),
+                .map(|importing| importing.id.map_or(Value::Hidden, Value::from)),
             action,
             reason: reason(&self.reason),
             before: side(!matches!(action, Action::Create | Action::Read)),

@@ -25,7 +25,7 @@ pub fn migration(cx: &Context<'_>, id: ResourceId, block: &str, elements: &Eleme
     let added = elements.added.iter().map(|new| disk(&Value::Null, new));
     let disks: Vec<_> = kept.chain(unlisted).chain(added).collect();
     let [instance_id, zone] =
-        ["id", "availability_zone"].map(|name| resource.before.get(name).as_str());
+        ["id", "availability_zone"].map(|name| resource.before.get(name).shown_text());
     let code = disks.iter().map(|disk| {
         blocks(cx, id, disk, instance_id.unwrap_or("INSTANCE_ID"), zone.unwrap_or("ZONE"))
     });
@@ -68,7 +68,7 @@ fn disk(old: &Value, new: &Value) -> InlineDisk {
             .filter(|value| can_change && is_set(value))
             .or(Some(old.get(name)).filter(is_set))
     };
-    let volume_type = field("volume_type").and_then(Value::as_str).unwrap_or_default();
+    let volume_type = field("volume_type").and_then(Value::shown_text).unwrap_or_default();
     // AWS reports a rate for every volume, but accepts one only for these types.
     let is_accepted = |name| match name {
         "iops" => matches!(volume_type, "gp3" | "io1" | "io2"),
@@ -77,10 +77,10 @@ fn disk(old: &Value, new: &Value) -> InlineDisk {
     };
     let arguments = ARGUMENTS.into_iter().filter(|(name, _)| is_accepted(*name));
     InlineDisk {
-        device: field("device_name").and_then(Value::as_str).unwrap_or("DEVICE").into(),
-        volume_id: old.get("volume_id").as_str().filter(|id| !id.is_empty()).map(str::to_owned),
+        device: field("device_name").and_then(Value::shown_text).unwrap_or("DEVICE").into(),
+        volume_id: old.get("volume_id").shown_text().filter(|id| !id.is_empty()).map(str::to_owned),
         arguments: arguments
-            .filter_map(|(name, argument)| Some((argument.into(), field(name)?.to_string())))
+            .filter_map(|(name, argument)| Some((argument.into(), field(name)?.literal()?)))
             .collect(),
     }
 }

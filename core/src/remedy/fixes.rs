@@ -150,7 +150,7 @@ impl<'a> Context<'a> {
     /// The lines and the edit that turn a fixed name into a prefix, if the type takes one.
     pub fn use_prefix(&self, id: ResourceId, unique: &Unique) -> Option<(String, Edit)> {
         let (from, to) = (unique.key.first()?, unique.prefix.as_ref()?);
-        let name = self.resource(id).planned().get(from).as_str();
+        let name = self.resource(id).planned().get(from).shown_text();
         let (old, new) = name.map_or((quote("NAME"), quote("NAME-")), |name| {
             (quote(name), name_prefix(name, unique.prefix_limit))
         });

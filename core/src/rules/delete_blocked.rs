@@ -112,7 +112,7 @@ fn in_state(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> String {
     let values = paths.filter(|(root, _)| *root == Root::Old).filter_map(|(_, path)| {
         let value =
             cx.resource(id).before.select(path).first().copied().filter(|value| !value.is_blank());
-        value.map(|value| format!("{path} = {value}"))
+        value.map(|value| format!("{path} = {}", value.redacted()))
     });
     Some(list(values))
         .filter(|values| !values.is_empty())
@@ -148,46 +148,50 @@ fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Fix {
 fn locked(cx: &Context<'_>) -> Vec<Hazard> {
     let mut locks = FxHashMap::default();
     for (lock, entry) in cx.entries(|facts| &facts.lock) {
-        if let Some(scope) = cx.resource(lock).before.get(&entry.detail.scope).as_str() {
+        if let Some(scope) = cx.resource(lock).before.get(&entry.detail.scope).content() {
             // Of several locks on one scope, one that stays decides.
-            let chosen = locks.entry(scope.to_lowercase()).or_insert((lock, entry));
+            let chosen = locks.entry(scope.fingerprint_ignoring_case()).or_insert((lock, entry));
             if cx.is_deleted(chosen.0) && !cx.is_deleted(lock) {
                 *chosen = (lock, entry);
             }
         }
     }
     let deleted = (0..cx.plan.resources.len()).filter(|&id| !locks.is_empty() && cx.is_deleted(id));
-    let hazards = deleted
-        .filter(|&id| cx.facts(id).iter().all(|facts| facts.lock.is_empty()))
-        .filter_map(|id| {
-            let path = cx.resource(id).before.get("id").as_str()?.to_lowercase();
-            let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
-            let mut around = ends.filter_map(|end| locks.get(&path[..end]).copied());
-            let (lock, entry) =
-                around.find(|&(lock, _)| !cx.precedes((lock, Op::Delete), (id, Op::Delete)))?;
-            let (address, name) = (cx.address(id), cx.address(lock));
-            let hazard = Hazard {
-                resource: id,
-                message: format!("{address} cannot be deleted while {name} locks it"),
-                why: cx.why(id),
-                fix: Some(Fix {
-                    summary: "if the delete is meant, two applies".into(),
-                    stages: vec![
-                        stage(format!("remove {name} alone, and apply")),
-                        stage("apply this change"),
-                    ],
-                }),
-                related: vec![lock],
-                group: Group::Cause(name.clone()),
-                evidence: cx.log.evidence(id, Op::Delete, entry),
-                ..cx.hazard(lock, Op::Delete, entry)?.failing()
-            };
-            if !cx.is_deleted(lock) {
-                return Some(hazard);
-            }
-            let why = format!("{}. The lock goes too, but nothing waits for that", hazard.why);
-            Some(Hazard { why, ..hazard.at_most(Severity::Warning).likely() })
-        });
+    let hazards =
+        deleted.filter(|&id| cx.facts(id).iter().all(|facts| facts.lock.is_empty())).filter_map(
+            |id| {
+                let scopes =
+                    cx.resource(id).before.get("id").content()?.parts(|path| {
+                        path.match_indices('/').map(|(at, _)| &path[..at]).chain([path])
+                    });
+                let mut around = scopes
+                    .filter_map(|scope| locks.get(&scope.fingerprint_ignoring_case()).copied());
+                let (lock, entry) =
+                    around.find(|&(lock, _)| !cx.precedes((lock, Op::Delete), (id, Op::Delete)))?;
+                let (address, name) = (cx.address(id), cx.address(lock));
+                let hazard = Hazard {
+                    resource: id,
+                    message: format!("{address} cannot be deleted while {name} locks it"),
+                    why: cx.why(id),
+                    fix: Some(Fix {
+                        summary: "if the delete is meant, two applies".into(),
+                        stages: vec![
+                            stage(format!("remove {name} alone, and apply")),
+                            stage("apply this change"),
+                        ],
+                    }),
+                    related: vec![lock],
+                    group: Group::Cause(name.clone()),
+                    evidence: cx.log.evidence(id, Op::Delete, entry),
+                    ..cx.hazard(lock, Op::Delete, entry)?.failing()
+                };
+                if !cx.is_deleted(lock) {
+                    return Some(hazard);
+                }
+                let why = format!("{}. The lock goes too, but nothing waits for that", hazard.why);
+                Some(Hazard { why, ..hazard.at_most(Severity::Warning).likely() })
+            },
+        );
     hazards.collect()
 }
 

@@ -32,7 +32,8 @@ resource "aws_instance" "ci" {
 fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let ids = (0..cx.plan.resources.len()).filter(|&id| cx.resource(id).importing.is_some());
     let hazards = ids.filter(|&id| cx.is_deleted(id)).map(|id| {
-        let name = and_then(" from ", cx.resource(id).importing.as_ref().and_then(Value::as_str));
+        let name =
+            and_then(" from ", cx.resource(id).importing.as_ref().and_then(Value::shown_text));
         Hazard {
             message: format!("{} is imported{name} and then destroyed", cx.address(id)),
             why: cx.why(id),
@@ -59,11 +60,12 @@ fn fix(cx: &Context<'_>, id: ResourceId) -> Fix {
         let old = resource.before.get(name);
         is_single
             && !old.is_blank()
+            && !old.is_concealed()
             && matches!(old, Value::String(_) | Value::Number(_) | Value::Bool(_))
     });
     let settings: Settings = plain
         .into_iter()
-        .map(|name| (name.into(), resource.before.get(name).to_string()))
+        .map(|name| (name.into(), resource.before.get(name).redacted().to_string()))
         .collect();
     let mut edits = cx.set_arguments(id, &settings);
     let ignore =

@@ -122,9 +122,10 @@ fn held_unseen<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) ->
     let is_race = is_released
         && cx.entries_of(id, |facts| &facts.race).any(|race| cx.log.confirms(id, Op::Delete, race));
     let resource = cx.resource(id);
-    let id_ends_in_name = resource.before.get("id").as_str().and_then(|id| id.rsplit('/').next());
+    let id_ends_in_name =
+        resource.before.get("id").content().and_then(|it| it.part(|id| id.rsplit('/').next()));
     let is_held_by_name =
-        cx.keeps_name(id) && id_ends_in_name == resource.before.get("name").as_str();
+        cx.keeps_name(id) && id_ends_in_name == resource.before.get("name").content();
     let could_be_held = !suspects.is_empty() || cx.omits_unchanged();
     let is_suspect = is_held_by_name && could_be_held && !is_released && !cx.creates_first(id);
     if is_race || !(is_suspect || hazard.evidence.is_some()) {

@@ -80,7 +80,7 @@ fn fix(cx: &Context<'_>, shift: &Shift<'_>, list: &str) -> Fix {
         successors.contains_key(id) || item(*id).is_some() && item(*id) == planned
     };
     let blocks = shift.members.iter().copied().filter(stays).map(|id| {
-        let key = Some(Key::Name(item(id)?.as_str()?.into()));
+        let key = Some(Key::Name(item(id)?.shown_text()?.into()));
         let (from, mut to) = (&cx.resource(id).address, cx.resource(id).address.clone());
         let Some(at) = shift.module else {
             to.key = key;

@@ -86,7 +86,7 @@ impl<'c, 'a> Attachment<'c, 'a> {
     }
 
     fn name(&self, object: Option<ResourceId>, attribute: &str, otherwise: &str) -> String {
-        let id = self.cx.resource(self.id).before.get(attribute).as_str();
+        let id = self.cx.resource(self.id).before.get(attribute).shown_text();
         object.map_or_else(|| id.unwrap_or(otherwise).to_owned(), |id| self.cx.address(id))
     }
 

@@ -53,9 +53,9 @@ fn known_cause<'a>(
 ) -> Option<Hazard> {
     let Perpetual { attribute, looked_up, settles, .. } = &entry.detail;
     let is_meant = |part: &&Difference<'_>| {
-        let is_named =
-            matches_name(attribute, &part.dotted) || matches_name(attribute, part.attribute());
-        // A signature cannot be read from a value that is unknown or masked.
+        let is_named = part.is_at(|dotted| matches_name(attribute, dotted))
+            || matches_name(attribute, part.attribute());
+        // A signature cannot be read from a value that the plan does not hold.
         is_named
             && *part.after != Value::Unknown
             && (entry.when.is_none() || !part.after.is_unseen())
@@ -64,7 +64,7 @@ fn known_cause<'a>(
     let mut sources = cx
         .links
         .dependencies(id)
-        .filter(|link| link.feeds(&part.dotted))
+        .filter(|link| part.is_at(|dotted| link.feeds(dotted)))
         .map(|link| link.dependency);
     let lookup = sources.find(|&source| {
         !cx.resource(source).is_managed() && looked_up.iter().any(|name| name == cx.type_of(source))
@@ -164,7 +164,7 @@ fn impure(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
             })
     })?;
     // Triggers exist to force replacements, and a clock in them means "run every time".
-    let is_meant = part.dotted.contains("trigger") || part.attribute() == "keepers";
+    let is_meant = part.is_at(|dotted| dotted.contains("trigger")) || part.attribute() == "keepers";
     Some(Hazard {
         message: format!("{} is replaced on every apply because of {}", cx.address(id), part.path),
         why: "it refers to nothing and is still unknown, so it calls \

@@ -128,9 +128,10 @@ fn pin(cx: &Context<'_>, id: ResourceId, part: &Difference<'_>) -> Fix {
         part.path,
         cx.address(id)
     );
-    match part.before.as_str().filter(|_| part.path == part.attribute()) {
+    match part.before.shown_text().filter(|_| part.path == part.attribute()) {
         Some(_) => {
-            let settings = Settings::from([(part.path.clone(), part.before.to_string())]);
+            let settings =
+                Settings::from([(part.path.clone(), part.before.redacted().to_string())]);
             with_code(summary + ", such as its present value", added_lines(&settings), Vec::new())
         }
         None => in_words(summary),

@@ -43,9 +43,9 @@ fn refused(cx: &Context<'_>, id: ResourceId, entry: &Entry<Update>) -> Option<Ha
         ([old], [new])
             if [old, new]
                 .iter()
-                .all(|value| value.as_str().is_some_and(|text| text.len() < 40)) =>
+                .all(|value| value.shown_text().is_some_and(|text| text.len() < 40)) =>
         {
-            format!(" ({old} → {new})")
+            format!(" ({} → {})", old.redacted(), new.redacted())
         }
         _ => String::new(),
     };

@@ -64,7 +64,7 @@ pub fn constant(expression: &Expression) -> Option<Value> {
             let entries = members.iter().map(|(key, value)| {
                 let name = match key {
                     ObjectKey::Ident(name) => name.as_str().into(),
-                    ObjectKey::Expression(key) => constant(key)?.as_str()?.into(),
+                    ObjectKey::Expression(key) => constant(key)?.shown_text()?.into(),
                 };
                 Some((name, constant(value.expr())?))
             });
@@ -76,7 +76,7 @@ pub fn constant(expression: &Expression) -> Option<Value> {
 
 fn literal_text(template: &Template) -> Option<Value> {
     let parts = template.iter().map(|part| Element::as_literal(part).map(|text| text.as_str()));
-    parts.collect::<Option<Text>>().map(Value::String)
+    parts.collect::<Option<Text>>().map(Value::from)
 }
 
 /// Collects references, leaving out the names that loops bind.

@@ -9,7 +9,6 @@ use super::expression::{constant, dotted, listed_references, reduce};
 use super::syntax::{Block, Body};
 use super::{Sources, block, is_local, overrides};
 use crate::limits::MAX_DEPTH;
-use crate::mask::is_secret_name;
 use crate::plan::{Config, Mode, Module, ModuleCall, Provider, Secrets, Text, Value, block_name};
 use crate::report::{Caveat, CaveatCode, Location};
 
@@ -114,10 +113,10 @@ impl Builder<'_> {
                         .iter()
                         .map(|local| (local.name.clone(), reduce(&local.value, &[]))),
                 ),
-                ("variable", [name]) if body.flag("sensitive") || is_secret_name(name) => {
+                ("variable", [name]) => {
                     let default = body.get("default").and_then(constant);
                     for value in default.iter().chain(scope.inputs.get(name)) {
-                        self.secrets.learn(value);
+                        self.secrets.learn_variable(name, body.flag("sensitive"), value);
                     }
                 }
                 _ => {}

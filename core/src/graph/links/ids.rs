@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::plan::{Action, Fingerprint, Plan, Resource, ResourceId, Value, id_fingerprint};
+use crate::plan::{Action, Fingerprint, Plan, Resource, ResourceId, Scalar, Value, id_fingerprint};
 
 /// The attributes by which providers refer to an object.
 const IDENTIFIERS: [&str; 3] = ["id", "arn", "self_link"];
@@ -100,10 +100,13 @@ impl<'a> Ids<'a> {
     /// The replaced resource that had this value and loses it. A name built from another's id, such
     /// as `app-${id}`, is matched by its start or its end.
     fn recomputed_source(&self, id: ResourceId, value: &Value) -> Option<ResourceId> {
-        let text = value.as_str().filter(|text| text.len() <= LONGEST_BUILT_NAME).unwrap_or("");
-        let joints = text.match_indices(['-', '_', '/', ':', '.']).map(|(at, _)| at);
-        let pieces = joints.flat_map(|at| [&text[..at], &text[at + 1..]]).map(Value::from);
+        let name = value.content().filter(|name| name.is(|text| text.len() <= LONGEST_BUILT_NAME));
         self.sole_source(id, value).or_else(|| {
+            let pieces = name?.parts(|text| {
+                let joints = text.match_indices(['-', '_', '/', ':', '.']);
+                joints.flat_map(|(at, _)| [&text[..at], &text[at + 1..]])
+            });
+            let pieces = pieces.map(|piece| Value::String(Scalar::joined([piece], "")));
             pieces.filter(looks_generated).find_map(|piece| self.sole_source(id, &piece))
         })
     }
@@ -129,11 +132,9 @@ fn is_forcing(resource: &Resource, attribute: &str) -> bool {
 }
 
 fn identity(value: &Value) -> Option<Fingerprint> {
-    match value {
-        Value::String(text) if matches!(text.as_str(), "" | "true" | "false" | "0") => None,
-        Value::String(_) | Value::Sensitive(_) => id_fingerprint(value),
-        _ => None,
-    }
+    let is_telling = |text: &str| !matches!(text, "" | "true" | "false" | "0");
+    (matches!(value, Value::String(_)) && value.text_is(is_telling))
+        .then(|| id_fingerprint(value))?
 }
 
 fn add(table: &mut Owners, value: &Value, id: ResourceId) {
@@ -151,11 +152,12 @@ fn lookup<'t>(table: &'t Owners, value: &Value) -> &'t [ResourceId] {
 
 /// Plain names such as `app` are equal by chance. `i-0abc`, ARNs and paths are not.
 fn looks_generated(value: &Value) -> bool {
-    let Some(text) = value.as_str() else { return false };
-    let has_short_prefix = text
-        .split_once('-')
-        .is_some_and(|(prefix, _)| matches!(prefix, "i" | "sg" | "vol" | "vpc" | "subnet" | "eni"));
-    has_short_prefix
-        || (text.len() >= 8
-            && text.contains(|c: char| c.is_ascii_digit() || matches!(c, ':' | '/')))
+    value.text_is(|text| {
+        let has_short_prefix = text.split_once('-').is_some_and(|(prefix, _)| {
+            matches!(prefix, "i" | "sg" | "vol" | "vpc" | "subnet" | "eni")
+        });
+        has_short_prefix
+            || (text.len() >= 8
+                && text.contains(|c: char| c.is_ascii_digit() || matches!(c, ':' | '/')))
+    })
 }

@@ -69,7 +69,9 @@ impl Suspects {
             if running.contains_key(&at) {
                 by_address.entry(resource.address.clone()).or_default().push(at);
             }
-            if let Some(id) = resource.before.get("id").as_str().filter(|_| resource.is_change()) {
+            if let Some(id) =
+                resource.before.get("id").shown_text().filter(|_| resource.is_change())
+            {
                 by_id.entry(id.into()).or_default().push(at);
             }
         }

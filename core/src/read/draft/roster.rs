@@ -87,7 +87,7 @@ impl Roster {
 }
 
 fn infer_action(resource: &mut Resource, op: Op, values: Option<Value>) {
-    let existed = resource.before.get("id").as_str().is_some();
+    let existed = resource.before.get("id").content().is_some();
     let (action, create_first) = match (resource.action, op) {
         (Action::Replace, _) => (Action::Replace, resource.create_before_destroy),
         (Action::Delete, Op::Create) => (Action::Replace, Some(false)),
@@ -115,7 +115,7 @@ fn set_missing_id(values: &mut Value, id: &Text) {
     {
         let partial = object.partial;
         let mut entries = std::mem::take(object).into_entries();
-        entries.insert(0, ("id".into(), Value::String(id.clone())));
+        entries.insert(0, ("id".into(), id.clone().into()));
         *object = Object::new(entries, partial);
     }
 }

@@ -9,7 +9,6 @@ use serde_json::value::RawValue;
 
 use super::part::Source;
 use crate::Error;
-use crate::mask::is_secret_name;
 use crate::plan::{
     Argument, Config, Expression, Module, ModuleCall, Output, Provider, Reference, ResourceBlock,
     Secrets, Text, Value,
@@ -115,9 +114,8 @@ impl<'a> Converter<'a, '_> {
     /// `inputs` holds an object for each variable that is set, with its value under `field`.
     fn module(&mut self, raw: RawModule<'a>, inputs: &Value, field: &str) -> Result<Module, Error> {
         for (name, variable) in raw.variables.iter().flatten() {
-            if variable.sensitive == Some(true) || is_secret_name(name) {
-                self.secrets.learn(&variable.default);
-                self.secrets.learn(inputs.get(name).get(field));
+            for value in [&variable.default, inputs.get(name).get(field)] {
+                self.secrets.learn_variable(name, variable.sensitive == Some(true), value);
             }
         }
         let mut module = Module::default();
@@ -192,7 +190,7 @@ fn repetition(count: &Value, for_each: &Value) -> Option<Expression> {
 }
 
 fn depends_on(raw: &Value) -> Vec<Reference> {
-    let entries: BTreeSet<&str> = raw.items().iter().filter_map(Value::as_str).collect();
+    let entries: BTreeSet<&str> = raw.items().iter().filter_map(Value::shown_text).collect();
     entries.into_iter().filter_map(Reference::parse).collect()
 }
 
@@ -220,14 +218,14 @@ fn flatten(path: Text, raw: &Value, found: &mut Vec<Argument>) {
 fn is_expression(raw: &Value) -> bool {
     raw.members().all(|(name, value)| {
         name == "constant_value"
-            || (name == "references" && value.items().first().and_then(Value::as_str).is_some())
+            || (name == "references" && value.items().first().and_then(Value::shown_text).is_some())
     })
 }
 
 fn expression(raw: &Value) -> Expression {
     let mut references = Vec::new();
     let mut previous = "";
-    for text in raw.get("references").items().iter().filter_map(Value::as_str) {
+    for text in raw.get("references").items().iter().filter_map(Value::shown_text) {
         if !is_generated_prefix(text, previous) {
             references.extend(Reference::parse(text));
         }

@@ -19,7 +19,6 @@ use self::changes::{Entry, RawChange};
 use self::part::Source;
 use super::planned::{Extent, note_drift};
 use crate::Error;
-use crate::mask::is_secret_name;
 use crate::plan::{Action, Address, Plan, Resource, Text, Tool, Value};
 use crate::report::{Caveat, CaveatCode};
 
@@ -74,7 +73,7 @@ impl<'a> Document<'a> {
         let has_plan_keys = self.resource_changes.is_some()
             || self.planned_values.is_some()
             || self.errored.is_some();
-        Some(match (self.format_version.as_str().is_some(), has_plan_keys) {
+        Some(match (self.format_version.shown_text().is_some(), has_plan_keys) {
             (true, true) => return None,
             _ if self.lineage.is_some() || self.serial.is_some() => "a state file",
             _ if self.provider_schemas.is_some() => "a list of provider schemas",
@@ -92,7 +91,7 @@ impl<'a> Document<'a> {
     }
 
     fn tool(&self) -> Tool {
-        let version = self.terraform_version.as_str().and_then(Tool::parse_version);
+        let version = self.terraform_version.shown_text().and_then(Tool::parse_version);
         let is_opentofu = match version {
             _ if self.complete.is_some() => Some(false),
             _ if self.resource_changes.iter().flatten().any(|entry| entry.from_opentofu) => {
@@ -110,7 +109,7 @@ impl<'a> Document<'a> {
         let mut caveats = Vec::new();
         if self
             .format_version
-            .as_str()
+            .shown_text()
             .and_then(Tool::parse_version)
             .is_none_or(|(major, _)| major > 1)
         {
@@ -129,8 +128,8 @@ impl<'a> Document<'a> {
 
     fn into_plan(self, source: Source<'a>) -> Result<Plan, Error> {
         let mut plan = Plan { tool: self.tool(), caveats: self.caveats(), ..Plan::default() };
-        for (_, variable) in self.variables.members().filter(|(name, _)| is_secret_name(name)) {
-            plan.secrets.learn(variable.get("value"));
+        for (name, variable) in self.variables.members() {
+            plan.secrets.learn_variable(name, false, variable.get("value"));
         }
         if let Some(config) = self.configuration {
             plan.config = Some(config.into_config(source, &self.variables, &mut plan.secrets)?);
@@ -156,7 +155,7 @@ impl<'a> Document<'a> {
         }
         let relevant = self.relevant_attributes.items().iter().filter_map(|entry| {
             Some((
-                Address::parse(entry.get("resource").as_str()?)?,
+                Address::parse(entry.get("resource").shown_text()?)?,
                 values::path(entry.get("attribute")),
             ))
         });

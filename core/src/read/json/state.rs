@@ -134,8 +134,8 @@ impl Instance<'_> {
                 ..Address::default()
             });
         let key = match &self.index {
-            Value::Number(index) => index.parse().ok().map(Key::Index),
-            Value::String(name) => Some(Key::Name(name.clone())),
+            Value::Number(index) => index.content().parse().map(Key::Index),
+            Value::String(name) => name.shown().map(|name| Key::Name(name.into())),
             _ => None,
         };
         let module =

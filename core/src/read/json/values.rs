@@ -48,11 +48,11 @@ impl<'de> Visitor<'de> for &mut Unfinished<'de> {
     }
 
     fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
-        Ok(Value::Number(number.to_compact_string()))
+        Ok(Value::Number(number.to_compact_string().into()))
     }
 
     fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
-        Ok(Value::Number(number.to_compact_string()))
+        Ok(Value::Number(number.to_compact_string().into()))
     }
 
     fn visit_f64<E>(self, number: f64) -> Result<Value, E> {

@@ -106,8 +106,8 @@ impl Block<'_> {
 impl Instance<'_> {
     fn key(&self) -> Option<Key> {
         match &self.index_key {
-            Value::Number(index) => index.parse().ok().map(Key::Index),
-            Value::String(name) => Some(Key::Name(name.clone())),
+            Value::Number(index) => index.content().parse().map(Key::Index),
+            Value::String(name) => name.shown().map(|name| Key::Name(name.into())),
             _ => None,
         }
     }

@@ -25,10 +25,10 @@ fn convert(packed: ValueRef<'_>) -> Value {
     match packed {
         ValueRef::Nil => Value::Null,
         ValueRef::Boolean(flag) => Value::Bool(flag),
-        ValueRef::Integer(number) => Value::Number(number.to_compact_string()),
+        ValueRef::Integer(number) => Value::Number(number.to_compact_string().into()),
         ValueRef::F32(number) => Value::Number(number.to_string().into()),
         ValueRef::F64(number) => Value::Number(number.to_string().into()),
-        ValueRef::String(text) => Value::String(Text::from_utf8_lossy(text.as_bytes())),
+        ValueRef::String(text) => Text::from_utf8_lossy(text.as_bytes()).into(),
         ValueRef::Binary(_) => Value::Hidden,
         ValueRef::Ext(..) => Value::Unknown,
         // An attribute that takes any type is stored as its type and then its value.
@@ -38,7 +38,7 @@ fn convert(packed: ValueRef<'_>) -> Value {
         ValueRef::Array(items) => Value::List(items.into_iter().map(convert).collect()),
         ValueRef::Map(members) => {
             let entries = members.into_iter().filter_map(|(key, value)| match convert(key) {
-                Value::String(name) => Some((name, convert(value))),
+                Value::String(name) => Some((name.shown()?.into(), convert(value))),
                 _ => None,
             });
             Value::Object(Object::new(entries.collect(), false))

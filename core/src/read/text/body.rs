@@ -130,8 +130,7 @@ impl<'a, 'l> Body<'a, 'l> {
             self.damaged = true;
             members.hides_blocks = true;
         }
-        let diff =
-            if is_sensitive { Diff::unchanged(Value::Sensitive(None)) } else { members.finish() };
+        let diff = if is_sensitive { Diff::unchanged(Value::Sensitive) } else { members.finish() };
         Ok((diff, rest.unwrap_or("")))
     }
 

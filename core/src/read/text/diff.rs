@@ -55,8 +55,8 @@ fn to_json(value: &Value) -> Option<serde_json::Value> {
     Some(match value {
         Value::Null => serde_json::Value::Null,
         Value::Bool(flag) => (*flag).into(),
-        Value::Number(text) => serde_json::Value::Number(text.parse().ok()?),
-        Value::String(text) => text.as_str().into(),
+        Value::Number(text) => serde_json::Value::Number(text.shown()?.parse().ok()?),
+        Value::String(text) => text.shown()?.into(),
         Value::List(items) => items.iter().map(to_json).collect::<Option<_>>()?,
         Value::Object(object) if !object.partial => object
             .iter()

@@ -110,7 +110,9 @@ fn parse_entry(text: &str) -> Option<Entry<'_>> {
         None => (Value::Null, first),
     };
     let references = match &new {
-        Value::String(template) if new != old => interpolation::references(template),
+        Value::String(template) if new != old => {
+            interpolation::references(template.shown().unwrap_or_default())
+        }
         _ => Vec::new(),
     };
     if !references.is_empty() {
@@ -125,14 +127,14 @@ fn parse_value(text: &str) -> (Value, &str) {
         (Some(quoted), _) => quoted,
         (None, Some((word @ ("<computed>" | "<sensitive>"), rest))) => (word.into(), rest),
         // Someone's own placeholder, such as `<redacted>`.
-        (None, Some((_, rest))) => return (Value::Sensitive(None), rest),
+        (None, Some((_, rest))) => return (Value::Sensitive, rest),
         (None, None) => return (Value::Hidden, text.find("=> ").map_or("", |at| &text[at..])),
     };
     let value = match word.as_str() {
         "" => Value::Null,
         "<computed>" => Value::Unknown,
-        "<sensitive>" => Value::Sensitive(None),
-        _ => Value::String(word),
+        "<sensitive>" => Value::Sensitive,
+        _ => word.into(),
     };
     (value, rest)
 }

@@ -109,7 +109,7 @@ impl<'e, 'a> Level<'e, 'a> {
     }
 
     fn list(self, size: Option<&Entry<'_>>) -> Diff {
-        let count = |value: &Value| value.as_str()?.parse::<usize>().ok();
+        let count = |value: &Value| value.content()?.parse::<usize>();
         let old_size = size.and_then(|size| count(&size.old).or(size.old.is_blank().then_some(0)));
         let new_size = size.and_then(|size| count(&size.new));
         let position = |name: &str| name.parse().ok().filter(|number| *number < MAX_POSITION);

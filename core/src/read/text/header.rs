@@ -98,7 +98,7 @@ pub fn read_note(text: &str, resource: &mut Resource) {
     if let Some(old) = note.strip_prefix("moved from ") {
         resource.previous_address = Address::parse_prefix(old).map(|(address, _)| address);
     } else if let Some(id) = note.strip_prefix("imported from ") {
-        resource.importing = Some(unquote(id).map_or(Value::Hidden, |(id, _)| Value::String(id)));
+        resource.importing = Some(unquote(id).map_or(Value::Hidden, |(id, _)| id.into()));
     } else if note.starts_with("will be imported first") || note.starts_with("imported using") {
         resource.importing.get_or_insert(Value::Hidden);
     } else if let Some((words, reason)) = REASONS.iter().find(|(words, _)| note.contains(words)) {

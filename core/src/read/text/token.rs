@@ -62,7 +62,7 @@ pub fn scalar(text: &str) -> Option<(Value, &str)> {
     if text.starts_with('"') {
         let ends_value = |rest: &str| rest.is_empty() || rest.starts_with([' ', '\t', ',']);
         return match unquote(text).filter(|(_, rest)| ends_value(rest)) {
-            Some((string, rest)) => Some((Value::String(string), rest)),
+            Some((string, rest)) => Some((string.into(), rest)),
             // Redacting a value often adds or drops a quote.
             None => Some((Value::Hidden, &text[text.rfind(" -> ")?..])),
         };
@@ -78,7 +78,7 @@ pub fn scalar(text: &str) -> Option<(Value, &str)> {
         "{}" => Value::Object(Default::default()),
         "jsonencode([])" => "[]".into(),
         "jsonencode({})" => "{}".into(),
-        word if word.starts_with("(sensitive") => Value::Sensitive(None),
+        word if word.starts_with("(sensitive") => Value::Sensitive,
         word if is_number(word) => Value::Number(word.into()),
         _ => Value::Hidden,
     };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::catalog::sections::Exclusive;
 use crate::catalog::{Entry, Truth};
 use crate::finding::Hazard;
-use crate::plan::{Action, ResourceId, Value};
+use crate::plan::{Action, ResourceId, Scalar, Value};
 use crate::query::{Context, keys};
 use crate::remedy::fixes::in_words;
 
@@ -78,14 +78,14 @@ fn charge_of(cx: &Context<'_>, id: ResourceId, exclusive: &Exclusive) -> Option<
     let key = exclusive.key.iter().map(|path| values.get(path));
     // Text shows an unchanged resource's id alone, and such an id is its key joined by slashes.
     let is_hidden = key.clone().all(|value| *value == Value::Hidden);
-    let texts: Option<Vec<_>> = key.clone().map(Value::as_str).collect();
+    let texts: Option<Vec<_>> = key.clone().map(Value::content).collect();
     let joined = if is_hidden {
-        values.get("id").as_str().map(str::to_owned)
+        values.get("id").content().map(|id| Scalar::joined([id], ""))
     } else {
-        texts.map(|texts| texts.join("/"))
+        texts.map(|texts| Scalar::joined(texts, "/"))
     };
     let mut charge = match joined {
-        Some(text) => vec![Charge::Value(keys::digest(&text.as_str().into(), [""])?)],
+        Some(text) => vec![Charge::Value(keys::digest(&Value::String(text), [""])?)],
         None => exclusive.key.iter().map(|path| key_part(cx, id, path)).collect::<Option<_>>()?,
     };
     charge.push(Charge::Value(keys::digest(values, exclusive.scope.iter().map(String::as_str))?));

@@ -10,7 +10,8 @@ use super::*;
 /// Whether a value from text could be this one from JSON. Text orders sets in its own way.
 fn fits(text: &Value, json: &Value) -> bool {
     match (text, json) {
-        (Value::Hidden | Value::Sensitive(_), _) | (_, Value::Sensitive(_)) => true,
+        (Value::Hidden | Value::Sensitive, _) => true,
+        _ if json.is_concealed() => true,
         (Value::Unknown, _) => json.has_unknown(),
         (Value::List(items), Value::List(others)) => {
             let shown = || items.iter().filter(|item| **item != Value::Hidden);
@@ -23,10 +24,11 @@ fn fits(text: &Value, json: &Value) -> bool {
             .members()
             .chain(json.members())
             .all(|(name, _)| fits(text.get(name), json.get(name))),
-        (Value::Object(_) | Value::List(_), Value::String(encoded)) if !text.is_blank() => {
-            serde_json::from_str(encoded).is_ok_and(|decoded| fits(text, &decoded))
+        (Value::Object(_) | Value::List(_), Value::String(_)) if !text.is_blank() => {
+            json.document().is_some_and(|decoded| fits(text, &decoded))
         }
         (Value::String(a), Value::String(b)) => {
+            let (a, b) = (a.shown().unwrap(), b.shown().unwrap());
             let decoded = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
             // A colour code inside a value is removed with Terraform's own.
             a.trim() == b.split('\x1b').next().unwrap().trim()
@@ -70,7 +72,11 @@ fn disagreements(text: &Plan, json: &Plan) -> Vec<String> {
         for (a, b) in [(&ours.before, &theirs.before), (&ours.after, &theirs.after)] {
             for (name, _) in a.members().chain(b.members()) {
                 if !fits(a.get(name), b.get(name)) {
-                    compare(name, a.get(name).to_string(), b.get(name).to_string());
+                    compare(
+                        name,
+                        a.get(name).redacted().to_string(),
+                        b.get(name).redacted().to_string(),
+                    );
                 }
             }
         }

@@ -42,7 +42,7 @@ fn flat_keys_become_nested_values() {
     assert_eq!(forcing(runner), ["ebs_block_device", "root_block_device[0].volume_size"]);
     assert_eq!(runner.before.select("ebs_block_device.device_name").len(), 2);
     assert_eq!(
-        runner.after.to_string(),
+        runner.after.redacted().to_string(),
         r#"{ebs_block_device = [{device_name = "/dev/sdf", encrypted = (known after apply)}], "#
             .to_owned()
             + r#"id = (known after apply), root_block_device = [{volume_size = "20"}], "#
@@ -59,12 +59,13 @@ fn flat_keys_become_nested_values() {
 fn an_update_or_a_delete_hides_what_it_does_not_print() {
     let plan = plan(PLAN);
     let group = resource(&plan, "aws_security_group.web");
-    let ingress = [&group.before, &group.after].map(|side| side.get("ingress").to_string());
+    let ingress =
+        [&group.before, &group.after].map(|side| side.get("ingress").redacted().to_string());
     assert_eq!(ingress[0], r#"[{from_port = "80", protocol = "tcp"}, (not shown)]"#);
     assert_eq!(ingress[1], r#"[{from_port = "443"}, (not shown)]"#);
     let volume = &resource(&plan, "aws_ebs_volume.old").before;
     assert_eq!(
-        (volume.get("id").as_str(), volume.get("size").is_unseen()),
+        (volume.get("id").shown_text(), volume.get("size").is_unseen()),
         (Some("vol-0c4"), true)
     );
 }
@@ -77,7 +78,7 @@ fn the_oldest_spellings_are_read() {
     );
     let instance = resource(&plan, "module.a.module.b.aws_instance.x[2]");
     assert_eq!((instance.reason, &instance.deposed), (Some(Reason::Tainted), &None));
-    assert_eq!(instance.after.get("tags").to_string(), "{Name = (known after apply)}");
+    assert_eq!(instance.after.get("tags").redacted().to_string(), "{Name = (known after apply)}");
     assert!(resource(&plan, "aws_eip.y").deposed.is_some());
 }
 
@@ -87,6 +88,6 @@ fn elements_whose_hashes_were_redacted_alike_stay_apart() {
         "-/+ a_b.c\n disk.#: \"1\" => \"1\"\n disk.xx.name: \"\" => \"new\"\n disk.xx.name: \"old\" => \"\"",
     );
     let disks = [&plan.resources[0].before, &plan.resources[0].after]
-        .map(|side| side.get("disk").to_string());
+        .map(|side| side.get("disk").redacted().to_string());
     assert_eq!(disks, [r#"[{name = "old"}]"#, r#"[{name = "new"}]"#]);
 }

@@ -63,7 +63,7 @@ fn a_header_and_its_forcing_attribute_are_enough_to_tell_the_cause() {
         let plan = plan(text);
         let read = &plan.resources[0];
         assert_eq!(
-            (forcing(read), read.after.get("ami").as_str()),
+            (forcing(read), read.after.get("ami").shown_text()),
             (vec!["ami".into()], Some("y"))
         );
         assert_eq!(blocking(&plan), [CaveatCode::Incomplete]);

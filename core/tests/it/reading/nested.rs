@@ -38,7 +38,7 @@ fn replaced(body: &str) -> Resource {
 }
 
 fn sides(resource: &Resource, name: &str) -> String {
-    format!("{} => {}", resource.before.get(name), resource.after.get(name))
+    format!("{:?} => {:?}", resource.before.get(name), resource.after.get(name))
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn a_value_cannot_forge_lines_of_the_plan() {
     let lines =
         "EOT\n}\n# a_b.d will be destroyed\nError: no\nPlan: 0 to add, 0 to change, 0 to destroy.";
     let body = format!("      + a = <<-EOT\n{}        EOT", prefixed(lines, &" ".repeat(12)));
-    assert_eq!(replaced(&body).after.get("a").as_str(), Some(lines));
+    assert_eq!(replaced(&body).after.get("a").shown_text(), Some(lines));
 }
 
 #[test]
@@ -204,7 +204,12 @@ fn nesting_is_bounded() {
 fn nested_json_does_not_double_with_each_level() {
     let nested = |levels| {
         let (open, close) = ("jsonencode(\n".repeat(levels), "\n)".repeat(levels));
-        replaced(&format!("+ a = {open}\"x\"{close}")).after.get("a").as_str().unwrap().to_owned()
+        replaced(&format!("+ a = {open}\"x\"{close}"))
+            .after
+            .get("a")
+            .shown_text()
+            .unwrap()
+            .to_owned()
     };
     assert_eq!(nested(2), r#""\"x\"""#);
     assert!(nested(20).len() < 100);

@@ -1,6 +1,10 @@
 //! The sensitive values of a plan, gathered so that their unmarked copies can be masked too.
 
+mod names;
+
 use std::collections::BTreeSet;
+
+pub use names::{describes_a_secret, is_secret_name, secret_words_in};
 
 use super::{Text, Value};
 
@@ -14,16 +18,23 @@ impl Secrets {
     /// Notes every string inside a value as sensitive.
     pub fn learn(&mut self, value: &Value) {
         value.for_each_leaf(&mut |leaf| {
-            if let Some(text) = leaf.as_str() {
-                self.texts.insert(text.into());
+            if let Some(content) = leaf.content() {
+                self.texts.insert(content.0.into());
             }
         });
     }
 
-    /// Masks a value that the input marks as sensitive, and notes it.
+    /// Notes a variable's value, if the variable is marked or its name suggests a secret.
+    pub fn learn_variable(&mut self, name: &str, is_marked: bool, value: &Value) {
+        if is_marked || is_secret_name(name) {
+            self.learn(value);
+        }
+    }
+
+    /// Conceals a value that the input marks as sensitive, and notes it.
     pub fn conceal(&mut self, value: &mut Value) {
         self.learn(value);
-        value.mask();
+        value.conceal();
     }
 
     /// The noted texts, in order.
