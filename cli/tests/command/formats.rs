@@ -1,8 +1,8 @@
 //! Each format against the contract of the system that reads it.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::{Folder, NO_DESTROYS, Run, assert_has, block_deletes, delete, plan};
+use crate::support::{Folder, NO_DESTROYS, Run, assert_has, block_deletes, case, delete, plan};
 
 fn saved_plan() -> Folder {
     Folder::new().with_copy("envs/a b/tfplan", "launch-config-in-use/tfplan")
@@ -128,6 +128,77 @@ fn junit_tells_failures_from_waivers_and_errors() {
 }
 
 #[test]
+fn every_stage_of_a_fix_and_its_code_reach_each_host() {
+    let mut seen = (0, 0);
+    for name in ["renamed-without-move", "launch-config-in-use", "mixed-ebs"] {
+        let folder = Folder::with_case(name);
+        let run = |format| folder.run(&format!("check plan.json -f {format}"));
+        let string = |value: &Value| value.as_str().unwrap().to_owned();
+        let sarif = &run("sarif").json()["runs"][0]["results"][0]["message"];
+        let [text, markdown] = ["text", "markdown"]
+            .map(|key| string(&sarif[key]).replace("{{", "{").replace("}}", "}"));
+        let junit = run("junit").stdout;
+        let junit = roxmltree::Document::parse(&junit).unwrap();
+        let plain = [
+            text,
+            junit.descendants().filter_map(|node| node.text()).collect(),
+            run("github").stdout.replace("%0A", "\n").replace("%25", "%"),
+            run("atlantis").stdout,
+        ];
+        let formatted = [markdown, string(&run("gitlab").json()[0]["content"]["body"])];
+
+        let finding = &folder.findings("")[0];
+        for (number, stage) in (1..).zip(finding["fix"]["stages"].as_array().unwrap()) {
+            let code = stage["code"].as_str().unwrap_or_default().trim_end();
+            formatted.iter().for_each(|shown| assert_has(shown, code));
+            for shown in &plain {
+                assert_has(&unindented(shown), &unindented(code));
+                assert_has(shown, stage["description"].as_str().unwrap_or_default());
+            }
+            seen = (seen.0 + code.lines().count(), seen.1.max(number));
+        }
+    }
+    assert!(seen.0 > 0 && seen.1 > 1, "the cases need code and stages: {seen:?}");
+}
+
+fn unindented(text: &str) -> String {
+    text.lines().map(str::trim).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn code_that_a_host_would_cut_or_alter_is_left_out_whole() {
+    let renamed = std::fs::read_to_string(case("renamed-without-move/plan.json")).unwrap();
+    for (name, arguments) in
+        [("a".repeat(4000), "-f github"), ("failover".into(), "-f atlantis --fail-on never")]
+    {
+        let folder = Folder::new().with("plan.json", renamed.replace("audit", &name));
+        assert_has(&folder.run("check plan.json -f junit").stdout, "moved {");
+        let text = folder.run(&format!("check plan.json {arguments}")).stdout;
+        assert_has(&text, "prints the code");
+        assert!(!text.contains("moved {"), "{text}");
+    }
+}
+
+#[test]
+fn no_format_takes_a_failed_run_for_one_without_changes() {
+    let failed = plan([]).replacen('{', r#"{"errored": true, "#, 1);
+    let folder = Folder::new().with("failed.json", failed).with("clean.json", plan([]));
+    for command in
+        ["check", "check --allow errored", "check -f markdown", "check clean.json", "order"]
+    {
+        let text = folder.run(&format!("{command} failed.json")).stdout;
+        let line = text.lines().rfind(|line| line.contains("failed.json")).unwrap();
+        assert_has(line, "changes unknown");
+    }
+    folder.run("why failed.json acme_box.b").assert_refused("the plan failed");
+    let counts = |input| folder.run(&format!("check {input} -f gitlab-terraform")).json();
+    assert_eq!(counts("clean.json"), json!({"create": 0, "update": 0, "delete": 0}));
+    for input in ["failed.json", "clean.json gone.json"] {
+        assert_eq!(counts(input), json!({"error": "changes unknown"}));
+    }
+}
+
+#[test]
 fn atlantis_reads_the_verdict_from_the_words() {
     let folder =
         Folder::with_plan([delete("acme_box.Failover", json!({}))]).with_policy(NO_DESTROYS);
@@ -136,7 +207,7 @@ fn atlantis_reads_the_verdict_from_the_words() {
     assert!(
         blocked
             .stdout
-            .starts_with("FAIL: planlens found 1 failure\nFAIL - plan.json - no-destroys - ")
+            .starts_with("FAIL: planlens blocked\n1 failure\nFAIL - plan.json - no-destroys - ")
     );
 
     let passed = folder.run("check plan.json -f atlantis --allow no-destroys").stdout;

@@ -7,7 +7,7 @@ use super::style::Style;
 use super::words;
 use crate::file_path::normalise_path;
 use crate::policy::fingerprint;
-use crate::report::{Caveat, Finding, InputError, PlanReport, Report, Severity};
+use crate::report::{Caveat, Finding, Fix, InputError, PlanReport, Report, Severity};
 
 /// The rule id given to an input that could not be analysed.
 pub(super) const UNREADABLE: &str = "could-not-analyse";
@@ -118,19 +118,26 @@ impl<'a> Annotation<'a> {
         visible(&format!("{prefix}{}", clip(self.message, LONGEST_LINE)))
     }
 
-    /// The message and its details, a line each. No line starts with text from the plan.
+    /// The message, its details and its fix. No line starts with text from the plan.
     pub fn description(&self) -> String {
-        let mut details = vec![("plan", self.source.to_owned())];
-        if let Some(finding) = self.finding {
-            details.extend(words::details(finding));
-            details.extend(finding.fix.iter().map(|fix| ("fix", fix.summary.clone())));
-        }
-        details.iter().fold(self.title(), |text, (label, detail)| {
-            format!(
-                "{text}\n{label}: {}",
-                visible(&clip(&detail.replace('\n', "; "), LONGEST_LINE))
-            )
-        })
+        self.describe(true)
+    }
+
+    /// For a host that would cut or alter the fix's code, which is safe to copy only as it is.
+    pub fn description_without_code(&self) -> String {
+        self.describe(false)
+    }
+
+    fn describe(&self, with_code: bool) -> String {
+        let mut lines = vec![self.title(), labelled("plan", self.source)];
+        let details = self.finding.into_iter().flat_map(words::details);
+        lines.extend(details.map(|(label, detail)| labelled(label, &detail.replace('\n', "; "))));
+        lines.extend(self.fix().into_iter().flat_map(|fix| fix_lines(fix, with_code)));
+        lines.join("\n")
+    }
+
+    pub fn fix(&self) -> Option<&'a Fix> {
+        self.finding?.fix.as_ref()
     }
 
     /// Its file from the repository's root and its line, or else the top of the anchor file.
@@ -150,4 +157,29 @@ impl<'a> Annotation<'a> {
     pub fn place(&self, style: &Style) -> (String, u32) {
         self.known_place(style).unwrap_or_else(|| (normalise_path(self.input), 1))
     }
+}
+
+fn labelled(label: &str, text: &str) -> String {
+    format!("{label}: {}", visible(&clip(text, LONGEST_LINE))).trim_end().to_owned()
+}
+
+fn fix_lines(fix: &Fix, with_code: bool) -> Vec<String> {
+    let mut lines = vec![labelled("fix", &fix.summary)];
+    for (number, stage) in (1..).zip(&fix.stages) {
+        if fix.stages.len() > 1 {
+            lines.push(labelled(&format!("stage {number}"), &stage.description));
+        } else if !stage.description.is_empty() {
+            lines.push(labelled("how", &stage.description));
+        }
+        match &stage.code {
+            Some(code) if with_code => {
+                lines.extend(
+                    code.lines().map(|line| format!("  {}", visible(line)).trim_end().into()),
+                );
+            }
+            Some(_) => lines.push("  (`planlens check --all` prints the code)".into()),
+            None => {}
+        }
+    }
+    lines
 }

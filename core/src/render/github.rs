@@ -3,13 +3,15 @@
 use std::fmt::Write;
 
 use super::annotation::{self, Annotation};
-use super::escape::visible;
+use super::escape::{clip, visible};
 use super::style::Style;
 use super::words;
 use crate::report::{Report, Severity};
 
 /// GitHub silently drops a step's annotations past this many of one level.
 const MOST_PER_LEVEL: usize = 10;
+/// The runner silently cuts a message at this many UTF-16 units.
+const LONGEST_MESSAGE: usize = 4096;
 
 pub(super) fn annotations(report: &Report, style: &Style) -> String {
     let notices = report
@@ -44,7 +46,15 @@ fn command(annotation: &Annotation, style: &Style) -> (&'static str, String) {
         format!(",file={},line={line}", file_property(&file))
     });
     let title = property(&format!("planlens {}", annotation.rule));
-    (level, format!("::{level} title={title}{place}::{}", data(&annotation.description())))
+    (level, format!("::{level} title={title}{place}::{}", data(&message(annotation))))
+}
+
+fn message(annotation: &Annotation) -> String {
+    let whole = annotation.description();
+    match whole.encode_utf16().count() <= LONGEST_MESSAGE {
+        true => whole,
+        false => clip(&annotation.description_without_code(), LONGEST_MESSAGE - 1),
+    }
 }
 
 /// The runner decodes only these five characters, and so this is not percent-encoding in full.

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::annotation;
 use super::style::Style;
+use super::{annotation, markdown, words};
 use crate::report::{Counts, Report, Severity};
 
 /// For `artifacts:reports:codequality`.
@@ -12,6 +12,7 @@ pub(super) fn code_quality(report: &Report, style: &Style) -> Value {
         let (path, line) = annotation.place(style);
         json!({
             "description": annotation.title(),
+            "content": {"body": markdown::explanation(&annotation)},
             "check_name": annotation.rule,
             "fingerprint": annotation.fingerprint(),
             "severity": match annotation.level() {
@@ -31,9 +32,13 @@ pub(super) fn terraform(report: &Report) -> Value {
     let total = |count: fn(&Counts) -> usize| -> usize {
         report.plans.iter().map(|plan| count(&plan.counts)).sum()
     };
-    json!({
-        "create": total(|counts| counts.create + counts.replace),
-        "update": total(|counts| counts.update),
-        "delete": total(|counts| counts.delete + counts.replace),
-    })
+    let create = total(|counts| counts.create + counts.replace);
+    let update = total(|counts| counts.update);
+    let delete = total(|counts| counts.delete + counts.replace);
+    let is_whole = report.errors.is_empty() && !report.plans.iter().any(words::was_cut_short);
+    // GitLab shows a report without counts as one that failed, and three zeros as no changes.
+    match create + update + delete {
+        0 if !is_whole => json!({"error": words::CHANGES_UNKNOWN}),
+        _ => json!({"create": create, "update": update, "delete": delete}),
+    }
 }

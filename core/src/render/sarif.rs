@@ -72,14 +72,15 @@ fn descriptor(example: &Annotation) -> Value {
 
 fn result(annotation: &Annotation, style: &Style) -> Value {
     let (file, line) = annotation.place(style);
-    let description = annotation.description();
-    let formatted: Vec<_> = description.lines().map(markdown::prose).collect();
     let logical =
         annotation.address().map(|name| json!({"fullyQualifiedName": name, "kind": "resource"}));
     let mut result = json!({
         "ruleId": annotation.rule,
         "level": annotation.level(),
-        "message": {"text": plain(&description), "markdown": braces(&formatted.join("\n\n"))},
+        "message": {
+            "text": plain(&annotation.description()),
+            "markdown": braces(&markdown::explanation(annotation)),
+        },
         "locations": [{
             "physicalLocation": {
                 "artifactLocation": {"uri": utf8_percent_encode(&file, NOT_IN_PATH).to_string()},
@@ -90,14 +91,14 @@ fn result(annotation: &Annotation, style: &Style) -> Value {
         "partialFingerprints": {"primaryLocationLineHash": annotation.fingerprint() + ":1"},
     });
     if let Some(reason) = annotation.waiver() {
-        result["suppressions"] = json!([{"kind": "external", "justification": reason}]);
+        result["suppressions"] = json!([{"kind": "external", "justification": visible(reason)}]);
     }
     result
 }
 
-/// Even SARIF's plain text has links, written `[text](target)`.
+/// Even SARIF's plain text has links, written `[text](target)`. In HCL the escape means the same.
 fn plain(text: &str) -> String {
-    braces(text).replace("](", "] (")
+    braces(text).replace("](", r"]\u0028")
 }
 
 /// Single braces mark placeholders.

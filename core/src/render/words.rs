@@ -1,12 +1,14 @@
 //! Phrases that several formats share.
 
 use crate::report::{
-    Aftermath, Change, ChangeAction, Counts, Finding, Location, PlanReport, Report, Severity,
+    Aftermath, CaveatCode, Change, ChangeAction, Finding, Location, PlanReport, Report, Severity,
     StepList, Verdict,
 };
 
 /// How many names a phrase gives before it only counts.
 const NAMED: usize = 3;
+/// What is said in place of "no changes" of a run that may have some.
+pub(super) const CHANGES_UNKNOWN: &str = "changes unknown";
 
 /// `1 error`, `2 errors`.
 pub(super) fn count(number: usize, noun: &str) -> String {
@@ -22,8 +24,20 @@ pub(super) fn some_of(names: &[String], total: usize, most: usize) -> String {
     }
 }
 
+/// Whether the plan failed or was not understood, even if that is allowed.
+pub(super) fn was_cut_short(plan: &PlanReport) -> bool {
+    plan.caveats.iter().any(|caveat| caveat.code.blocks_by_default())
+}
+
+/// Whether what the report does not list is known not to change.
+pub(super) fn lists_all_changes(plan: &PlanReport) -> bool {
+    let leaves_out = |code| matches!(code, CaveatCode::Partial | CaveatCode::Actions);
+    !was_cut_short(plan) && !plan.caveats.iter().any(|caveat| leaves_out(caveat.code))
+}
+
 /// `2 to replace, 1 to create`.
-pub(super) fn counts(counts: &Counts) -> String {
+pub(super) fn counts(plan: &PlanReport) -> String {
+    let counts = plan.counts;
     let parts = [
         (counts.replace, "replace"),
         (counts.delete, "delete"),
@@ -35,7 +49,8 @@ pub(super) fn counts(counts: &Counts) -> String {
         (counts.imported, "import"),
     ];
     let parts = parts.iter().filter(|(number, _)| *number > 0);
-    or_else(parts.map(|(number, verb)| format!("{number} to {verb}")), "no changes")
+    let nothing = if lists_all_changes(plan) { "no changes" } else { CHANGES_UNKNOWN };
+    or_else(parts.map(|(number, verb)| format!("{number} to {verb}")), nothing)
 }
 
 /// `1 error, 2 notes, 1 waived`.
@@ -147,7 +162,7 @@ fn leaves(when: &Aftermath) -> String {
 
 /// `1 to replace; 1 error`.
 pub(super) fn plan_summary(plan: &PlanReport) -> String {
-    format!("{}; {}", counts(&plan.counts), tally(std::slice::from_ref(plan)))
+    format!("{}; {}", counts(plan), tally(std::slice::from_ref(plan)))
 }
 
 /// Blocked plans, then those with findings, then those with changes.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::inline::{block, code, prose};
 use crate::render::annotation::Annotation;
 use crate::render::words;
-use crate::report::{Certainty, Fix, Severity};
+use crate::report::{Certainty, Finding, Fix, Severity};
 
 const MOST_CODE_LINES: usize = 80;
 
@@ -31,11 +31,26 @@ pub(super) fn title(annotation: &Annotation, with_source: bool) -> String {
 }
 
 pub(super) fn in_full(annotation: &Annotation, with_source: bool) -> String {
-    let mut text = title(annotation, with_source);
+    let title = title(annotation, with_source);
     let Some(finding) = annotation.finding.filter(|finding| finding.waived.is_none()) else {
-        return text;
+        return title;
     };
-    text.push('\n');
+    let stages = finding.fix.as_ref().map(stages).filter(|stages| !stages.is_empty());
+    let folded =
+        stages.map(|it| format!("\n<details><summary>How to fix it</summary>\n\n{it}</details>\n"));
+    format!("{title}\n{}{}", details(finding), folded.unwrap_or_default())
+}
+
+/// For a host that shows one annotation at a time, beside its rule and severity.
+pub(in crate::render) fn explanation(annotation: &Annotation) -> String {
+    let (message, source) = (prose(annotation.message), code(annotation.source));
+    let details = annotation.finding.map(details).unwrap_or_default();
+    let stages = annotation.fix().map(stages).unwrap_or_default();
+    format!("{message}\n\n- **plan:** {source}\n{details}\n{stages}").trim_end().to_owned()
+}
+
+fn details(finding: &Finding) -> String {
+    let mut text = String::new();
     for (label, detail) in words::details(finding) {
         let _ = writeln!(text, "- **{label}:** {}", prose(&detail.replace('\n', "; ")));
     }
@@ -44,7 +59,6 @@ pub(super) fn in_full(annotation: &Annotation, with_source: bool) -> String {
     }
     if let Some(fix) = &finding.fix {
         let _ = writeln!(text, "- **fix:** {}", prose(&fix.summary));
-        text.push_str(&stages(fix));
     }
     text
 }
@@ -73,8 +87,5 @@ fn stages(fix: &Fix) -> String {
             let _ = writeln!(text, "… and {}.\n", words::count(rest.len(), "more line"));
         }
     }
-    if text.is_empty() {
-        return text;
-    }
-    format!("\n<details><summary>How to fix it</summary>\n\n{text}</details>\n")
+    text
 }

@@ -9,7 +9,7 @@ use crate::render::unbreakable;
 const LONGEST: usize = 1000;
 
 /// A sentence on one line, with all but its ordinary words as code.
-pub(in crate::render) fn prose(text: &str) -> String {
+pub(super) fn prose(text: &str) -> String {
     let text = visible(&clip(text, LONGEST));
     let words = unbreakable::words(&text).map(str::trim).filter(|word| !word.is_empty());
     words.map(inert_word).collect::<Vec<_>>().join(" ")
@@ -20,7 +20,7 @@ pub(super) fn code(text: &str) -> String {
 }
 
 pub(super) fn block(language: &str, lines: &[&str]) -> String {
-    let lines: Vec<_> = lines.iter().map(|line| visible(&clip(line, LONGEST))).collect();
+    let lines: Vec<_> = lines.iter().map(|line| visible(line)).collect();
     let fence =
         "`".repeat(lines.iter().map(|line| longest_backticks(line)).fold(2, usize::max) + 1);
     format!("{fence}{language}\n{}\n{fence}\n", lines.join("\n"))

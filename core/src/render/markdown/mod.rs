@@ -6,14 +6,14 @@ mod mermaid;
 
 use std::collections::BTreeMap;
 
-pub(super) use inline::prose;
+pub(super) use finding::explanation;
 
 use super::annotation::{self, Annotation};
 use super::cascade::Cascade;
 use super::style::Style;
 use super::words;
 use crate::report::{PlanReport, Report, Severity, Verdict};
-use inline::code;
+use inline::{code, prose};
 
 /// Lets a workflow find its earlier comment and update it.
 const MARKER: &str = "<!-- planlens -->";
@@ -40,7 +40,7 @@ pub(super) fn comment(report: &Report, style: &Style) -> String {
 
     let only_plan = report.plans.first().filter(|_| report.plans.len() == 1);
     if let Some(plan) = only_plan {
-        let (source, counts) = (code(&plan.source), words::counts(&plan.counts));
+        let (source, counts) = (code(&plan.source), words::counts(plan));
         comment.try_add(&format!("{source}: {counts}. {}\n", prose(&plan.headline)));
     }
     let annotations = annotation::all(report);

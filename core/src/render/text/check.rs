@@ -62,7 +62,7 @@ fn many_plans(page: &mut Page, plans: &[PlanReport]) {
 }
 
 fn plan(page: &mut Page, plan: &PlanReport) {
-    page.gap().span(Tone::Strong, &plan.source).plain(": ").plain(&words::counts(&plan.counts));
+    page.gap().span(Tone::Strong, &plan.source).plain(": ").plain(&words::counts(plan));
     if let Some(tool) = &plan.tool {
         page.span(Tone::Faint, &format!("  ({tool})"));
     }

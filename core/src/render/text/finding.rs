@@ -70,7 +70,7 @@ pub(super) fn caveat(page: &mut Page, caveat: &Caveat) {
 
 /// Warns that an answer rests on a plan that was not fully understood.
 pub(super) fn blocking_caveats<'a>(page: &mut Page, caveats: impl IntoIterator<Item = &'a Caveat>) {
-    for each in caveats.into_iter().filter(|caveat| caveat.code.blocks_by_default()) {
+    for each in caveats.into_iter().filter(|it| it.blocks || it.code.blocks_by_default()) {
         caveat(page.gap(), each);
     }
 }

@@ -31,6 +31,8 @@ struct PlanOrder<'a> {
     steps: &'a [Step],
     /// The findings that predict a failure at some step.
     failures: Vec<&'a Finding>,
+    #[serde(skip)]
+    lists_all_changes: bool,
 }
 
 impl<'a> Order<'a> {
@@ -63,6 +65,7 @@ impl<'a> PlanOrder<'a> {
             caveats: &plan.caveats,
             steps: &plan.steps,
             failures: plan.findings.iter().filter(fails).collect(),
+            lists_all_changes: words::lists_all_changes(plan),
         }
     }
 
@@ -73,7 +76,12 @@ impl<'a> PlanOrder<'a> {
         }
         page.gap().span(Tone::Strong, self.source).plain(": ");
         if waves.is_empty() {
-            page.plain("nothing to apply").end();
+            page.plain(if self.lists_all_changes {
+                "nothing to apply"
+            } else {
+                words::CHANGES_UNKNOWN
+            })
+            .end();
         } else {
             let operations = words::count(waves.values().map(Vec::len).sum(), "operation");
             let quality = if self.order == OrderQuality::Exact { "exact" } else { "inferred" };

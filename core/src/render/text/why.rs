@@ -99,6 +99,12 @@ fn is_instance_of(change: &Change, block: &str) -> bool {
 }
 
 fn not_found<'a>(report: &Report, address: &str, changed: impl Iterator<Item = &'a str>) -> String {
+    if report.plans.iter().any(words::was_cut_short) {
+        return format!(
+            "no change is in sight at {address}, but the plan failed or was not fully understood; \
+             `planlens check` says why"
+        );
+    }
     let mut links = report.plans.iter().flat_map(|plan| &plan.dependencies);
     if links.any(|link| link.from == address || link.to == address) {
         return format!("{address} is in the plan, but does not change");
