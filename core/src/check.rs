@@ -1,6 +1,7 @@
 //! The whole job, stage by stage.
 
 use crate::plan::{Names, Plan};
+use crate::query::Context;
 use crate::report::{InputForm, PlanReport};
 use crate::{Analysis, Error, ErrorCode, Options, Report, assemble, mask, read, rules, source};
 
@@ -66,8 +67,9 @@ pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
     }
     plan.sort_resources();
     let analysis = Analysis::new(plan, options.policy.catalog());
-    let findings = rules::run(&analysis);
-    let mut report = assemble::plan_report(&analysis, &options.source, findings);
+    let cx = Context::new(&analysis);
+    let findings = rules::run(&cx, |rule, own| options.policy.severity_of(rule, own));
+    let mut report = assemble::plan_report(&cx, &options.source, findings);
     report.caveats.extend(rules::unknown_types(&analysis));
     options.policy.apply(plan, &mut report);
     report.headline = assemble::headline(&report);

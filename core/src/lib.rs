@@ -91,6 +91,7 @@ pub mod rules;
 mod settings;
 pub mod source;
 pub mod suggest;
+mod terms;
 mod wording;
 
 pub use analysis::Analysis;

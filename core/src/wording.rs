@@ -8,12 +8,8 @@ const MOST_NAMED: usize = 3;
 /// `a`, `a and b`, `a, b and c`, or `a, b, c and 4 more`.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();
-    let named = items.by_ref().take(MOST_NAMED).map(|item| item.to_string()).collect();
-    join_named(named, items.count())
-}
-
-fn join_named(mut named: Vec<String>, others: usize) -> String {
-    let last = match others {
+    let mut named: Vec<_> = items.by_ref().take(MOST_NAMED).map(|item| item.to_string()).collect();
+    let last = match items.count() {
         0 if named.len() < 2 => return named.concat(),
         0 => named.pop().unwrap_or_default(),
         more => format!("{more} more"),
@@ -29,11 +25,6 @@ pub fn verb(stem: &str, subjects: usize) -> String {
 /// An error's wording from the catalog, as a reader sees it.
 pub fn error_text(wording: &str) -> String {
     wording.replace(" ... ", " … ")
-}
-
-/// One word of a shell command.
-pub fn shell_word(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
 }
 
 /// A clause to follow another, or nothing.

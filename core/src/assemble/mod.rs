@@ -1,6 +1,8 @@
 //! Turns an analysis and its findings into one plan's report.
 
+mod aftermath;
 mod changes;
+mod findings;
 mod footprint;
 mod headline;
 
@@ -8,12 +10,15 @@ pub use footprint::footprint;
 pub use headline::headline;
 
 use crate::Analysis;
+use crate::finding::Finding;
 use crate::plan::{Action, ResourceId, Tool};
-use crate::report::{Caveat, CaveatCode, Finding, InputForm, OrderQuality, PlanReport, Step};
+use crate::query::Context;
+use crate::report::{Caveat, CaveatCode, InputForm, OrderQuality, PlanReport, Step};
 
 /// The report before the policy has had its say, and so without a verdict or a headline.
-pub fn plan_report(analysis: &Analysis<'_>, source: &str, findings: Vec<Finding>) -> PlanReport {
-    let plan = analysis.plan;
+pub fn plan_report(cx: &Context<'_>, source: &str, findings: Vec<Finding<'_>>) -> PlanReport {
+    let findings = findings::findings(cx, findings);
+    let (analysis, plan): (&Analysis<'_>, _) = (cx, cx.plan);
     let addresses = &*analysis.index.addresses;
     // Old versions list a data source as deleted when it leaves the state, which touches nothing.
     let is_listed = |id: &ResourceId| {

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use super::sections::Section;
 use super::{Condition, Subject, Truth};
-use crate::report::Severity;
+use crate::terms::Severity;
 
 /// One hazard of one type. `D` holds what its mechanism needs besides.
 #[derive(Debug, Clone, PartialEq, Deserialize)]

@@ -1,37 +1,45 @@
-//! A finding about one instance, before those with one cause are merged.
+//! What a rule says about one subject, before those with one cause are merged.
 
 use std::cmp::Reverse;
 
-use crate::catalog::{AnyEntry, Root, Subject, Truth};
+use super::About;
+use crate::condition::Truth;
 use crate::plan::ResourceId;
-use crate::query::{Context, Evidence};
-use crate::report::{Certainty, Fix, Op, Severity};
-use crate::wording::{error_text, list};
+use crate::query::Evidence;
+use crate::remedy::Remedy;
+use crate::terms::{Certainty, Op, Severity};
 
-/// What a rule says about one resource. Most fields become those of its finding.
+/// What a rule says about one subject.
 #[derive(Debug, Clone, Default)]
 pub struct Hazard {
-    pub resource: ResourceId,
+    pub about: About,
     pub related: Vec<ResourceId>,
     pub severity: Severity,
     pub certainty: Certainty,
+    /// What is wrong, in one line.
     pub message: String,
+    /// Why the plan does this.
     pub why: String,
     /// The step at which it happens.
     pub op: Option<Op>,
-    /// Whose step that is, if not the resource's own.
+    /// Whose step that is, if not the subject's own.
     pub step_of: Option<ResourceId>,
     /// Whether that step fails or hangs, as opposed to doing harm.
     pub fails: bool,
+    /// The error or symptom to expect.
     pub expect: Option<String>,
+    /// What the input hides, and so what to check by hand.
     pub check: Option<String>,
-    pub fix: Option<Fix>,
+    pub remedy: Option<Remedy>,
+    /// A link to the source of the catalog entry behind it.
     pub reference: Option<String>,
-    /// The argument at fault, for the finding's location.
+    /// The dotted path of the argument at fault.
     pub attribute: Option<String>,
     pub group: Group,
-    /// Whether its fix makes the resource's replacement unnecessary.
-    pub is_needless_replacement: bool,
+    /// The objects whose fate it accounts for, so that it can supersede other hazards of theirs.
+    pub explains: Vec<ResourceId>,
+    /// The object from whose fate it follows, if that is not the one whose step it is.
+    pub follows: Option<ResourceId>,
     /// What the apply's log shows of it.
     pub evidence: Option<Evidence>,
 }
@@ -47,23 +55,32 @@ pub enum Group {
 }
 
 impl Hazard {
-    /// A certain finding that rests on no catalog entry.
-    pub fn new(resource: ResourceId, severity: Severity) -> Self {
-        Self { resource, severity, certainty: Certainty::Certain, ..Self::default() }
+    /// A certain hazard that rests on no catalog entry.
+    pub fn new(about: impl Into<About>, severity: Severity) -> Self {
+        Self { about: about.into(), severity, certainty: Certainty::Certain, ..Self::default() }
     }
 
-    /// The worst hazard about each resource; the first, of equally bad ones.
+    /// The worst hazard about each subject; the first, of equally bad ones.
     pub fn worst_of_each(hazards: impl IntoIterator<Item = Self>) -> Vec<Self> {
-        Self::worst_in(hazards.into_iter().collect())
+        let mut hazards = Vec::from_iter(hazards);
+        hazards.sort_by_key(|it| (it.about, Reverse((it.is_logged(), it.gravity()))));
+        hazards.dedup_by_key(|it| it.about);
+        hazards
     }
 
-    /// Not generic, so that the sort is compiled once and not for each rule.
-    fn worst_in(mut hazards: Vec<Self>) -> Vec<Self> {
-        hazards.sort_by_key(|hazard| {
-            (hazard.resource, Reverse((hazard.is_logged(), hazard.severity, hazard.certainty)))
-        });
-        hazards.dedup_by_key(|hazard| hazard.resource);
-        hazards
+    /// Orders hazards from the mildest to the worst.
+    pub fn gravity(&self) -> (Severity, Certainty) {
+        (self.severity, self.certainty)
+    }
+
+    /// The resource at whose step it happens.
+    pub fn actor(&self) -> Option<ResourceId> {
+        self.step_of.or(self.about.resource())
+    }
+
+    /// The object from whose fate it follows.
+    pub fn origin(&self) -> Option<ResourceId> {
+        self.follows.or(self.actor())
     }
 
     /// Whether the log shows its error.
@@ -71,9 +88,9 @@ impl Hazard {
         matches!(self.evidence, Some(Evidence::Failed(_)))
     }
 
-    /// Its fix makes the replacement unnecessary, and so settles all that follows from that.
-    pub fn needless(self) -> Self {
-        Self { is_needless_replacement: true, ..self }
+    /// It accounts for what becomes of its own resource, if `is_so`.
+    pub fn explaining_if(self, is_so: bool) -> Self {
+        Self { explains: Vec::from_iter(self.about.resource().filter(|_| is_so)), ..self }
     }
 
     /// The step fails or hangs.
@@ -106,52 +123,5 @@ impl Hazard {
     /// [`Hazard::hedged`], if the answer is not in the plan.
     pub fn hedged_if_unseen(self, answer: Truth, check: impl FnOnce() -> String) -> Self {
         if answer == Truth::Unseen { self.hedged(check()) } else { self }
-    }
-}
-
-impl Context<'_> {
-    /// The start of a finding about a step, unless the plan rules the entry out.
-    pub fn hazard(&self, id: ResourceId, op: Op, entry: &AnyEntry) -> Option<Hazard> {
-        self.hazard_with(id, op, entry, &self.subject(id))
-    }
-
-    /// [`Context::hazard`], for an entry whose condition looks at more than the resource.
-    pub fn hazard_with(
-        &self,
-        id: ResourceId,
-        op: Op,
-        entry: &AnyEntry,
-        subject: &Subject<'_>,
-    ) -> Option<Hazard> {
-        let answer = entry.holds(subject);
-        let evidence = self.log.evidence(id, op, entry);
-        if answer == Truth::False && !matches!(evidence, Some(Evidence::Failed(_))) {
-            return None;
-        }
-        let hazard = Hazard {
-            op: Some(op),
-            certainty: if entry.confirmed { Certainty::Certain } else { Certainty::Likely },
-            expect: expected_error(entry),
-            reference: Some(entry.source.clone()),
-            evidence,
-            ..Hazard::new(id, entry.ceiling())
-        };
-        Some(hazard.hedged_if_unseen(answer, || {
-            let hidden = entry.when.iter().flat_map(|when| when.paths_that_are(answer, subject));
-            let names = hidden.map(|(root, path)| match root {
-                Root::Features => format!("the provider's features.{path}"),
-                Root::Other => format!("the other resource's {path}"),
-                _ => path.to_owned(),
-            });
-            format!("{}, which this input does not show", list(names))
-        }))
-    }
-}
-
-fn expected_error(entry: &AnyEntry) -> Option<String> {
-    match (&entry.wait, entry.errors.first().map(|error| error_text(error))) {
-        (Some(wait), Some(error)) => Some(format!("a wait of {wait}, then \"{error}\"")),
-        (Some(wait), None) => Some(format!("a wait of {wait}")),
-        (None, error) => error,
     }
 }

@@ -1,38 +1,53 @@
-//! Sets a prediction against what the log of the apply shows.
+//! Sets predictions against what the log of the apply shows.
+
+use rustc_hash::FxHashSet;
 
 use super::Hazard;
 use crate::query::{Context, Evidence};
-use crate::report::{Certainty, Severity};
+use crate::terms::{Certainty, Severity};
 use crate::wording::error_text;
 
-impl Context<'_> {
-    /// Sets a prediction against the log: what it shows becomes certain, and a failure that did
-    /// not come is dropped.
-    pub(super) fn set_against_log(&self, hazard: Hazard) -> Option<Hazard> {
-        if hazard.fails && hazard.op.is_some_and(|op| self.log.is_done(hazard.resource, op)) {
-            return None;
-        }
-        let (shown, hazard) = match hazard.evidence.clone() {
-            Some(Evidence::Failed(error)) => (
-                "The log shows the step failing".to_owned(),
-                Hazard {
-                    severity: Severity::Error,
-                    certainty: Certainty::Certain,
-                    expect: Some(error_text(&error)),
-                    check: None,
-                    ..hazard.failing()
-                },
-            ),
-            Some(Evidence::Hanging(seconds)) if hazard.fails => (
-                format!("The log ends with the step still running after {seconds} seconds"),
-                Hazard { certainty: hazard.certainty.max(Certainty::Likely), ..hazard },
-            ),
-            _ => return Some(hazard),
-        };
-        let gone = match self.log.destroyed.as_slice() {
-            [] => "nothing has been destroyed".to_owned(),
-            ids => format!("the apply has already destroyed {}", self.addresses(ids)),
-        };
-        Some(Hazard { why: format!("{}. {shown}, and {gone}", hazard.why), ..hazard })
+/// What the log shows becomes certain. A failure that did not come is dropped, and so are guesses
+/// at a failure that the log explains.
+pub fn set_against_log(cx: &Context<'_>, by_rule: &mut [(&str, Vec<Hazard>)]) {
+    if cx.plan.apply_log.is_none() {
+        return;
     }
+    let logged = by_rule.iter().flat_map(|(_, hazards)| hazards).filter(|it| it.is_logged());
+    let explained: FxHashSet<_> = logged.map(|it| (it.about, it.op)).collect();
+    let is_refuted = |hazard: &Hazard| {
+        let step = hazard.about.resource().zip(hazard.op);
+        let is_guess = hazard.certainty == Certainty::Possible && !hazard.is_logged();
+        step.is_some_and(|(id, op)| cx.log.is_done(id, op))
+            || is_guess && explained.contains(&(hazard.about, hazard.op))
+    };
+    for (_, hazards) in by_rule {
+        let standing = hazards.drain(..).filter(|it| !(it.fails && is_refuted(it)));
+        *hazards = standing.map(|hazard| with_evidence(cx, hazard)).collect();
+    }
+}
+
+fn with_evidence(cx: &Context<'_>, hazard: Hazard) -> Hazard {
+    let (shown, hazard) = match hazard.evidence.clone() {
+        Some(Evidence::Failed(error)) => (
+            "The log shows the step failing".to_owned(),
+            Hazard {
+                severity: Severity::Error,
+                certainty: Certainty::Certain,
+                expect: Some(error_text(&error)),
+                check: None,
+                ..hazard.failing()
+            },
+        ),
+        Some(Evidence::Hanging(seconds)) if hazard.fails => (
+            format!("The log ends with the step still running after {seconds} seconds"),
+            Hazard { certainty: hazard.certainty.max(Certainty::Likely), ..hazard },
+        ),
+        _ => return hazard,
+    };
+    let gone = match cx.log.destroyed.as_slice() {
+        [] => "nothing has been destroyed".to_owned(),
+        ids => format!("the apply has already destroyed {}", cx.addresses(ids)),
+    };
+    Hazard { why: format!("{}. {shown}, and {gone}", hazard.why), ..hazard }
 }

@@ -1,9 +1,16 @@
-//! Building a finding: what a rule says of each instance, merged into one finding for each cause.
+//! Findings as rules and policies see them. Only `assemble` turns one into the report's type.
+//!
+//! A rule returns a [`Hazard`] for each instance, and those with one cause become one [`Finding`].
 
+mod about;
+mod cause;
+mod from_entry;
 mod hazard;
 mod logged;
 mod merge;
 mod rebuilding;
 
+pub use about::About;
 pub use hazard::{Group, Hazard};
-pub use merge::into_findings;
+pub use logged::set_against_log;
+pub use merge::{Finding, merge};

@@ -3,7 +3,7 @@
 use crate::catalog::Truth;
 use crate::plan::ResourceId;
 use crate::query::Context;
-use crate::report::{Op, Severity};
+use crate::terms::{Op, Severity};
 use crate::wording::error_text;
 
 impl Context<'_> {

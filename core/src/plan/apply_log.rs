@@ -1,7 +1,7 @@
 //! What the log of an apply says has happened.
 
 use super::ResourceId;
-use crate::report::Op;
+use crate::terms::Op;
 
 /// The steps that a log shows, in the order in which they started.
 #[derive(Debug, Clone, Default)]

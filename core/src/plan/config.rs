@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Address, Mode, Reference, Text, Value};
-use crate::report::Location;
+use crate::terms::Location;
 
 /// The configuration as far as the input shows it.
 #[derive(Debug, Clone, Default)]

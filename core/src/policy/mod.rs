@@ -104,7 +104,7 @@ impl Policy {
         report.findings.extend(custom::run(&self.rules, plan, &report.changes, &path));
         fingerprint::assign(&mut report.findings, &path);
         report.findings.retain_mut(|finding| {
-            let severity = self.severity_of(finding);
+            let severity = self.severity_of(&finding.rule, finding.severity);
             finding.severity = severity.unwrap_or(finding.severity);
             severity.is_some()
         });
@@ -141,8 +141,9 @@ impl Policy {
         }
     }
 
-    fn severity_of(&self, finding: &Finding) -> Option<Severity> {
-        self.severities.get(&finding.rule).copied().unwrap_or(Some(finding.severity))
+    /// What becomes of the severity that a rule gives; `None` if the rule is switched off.
+    pub(crate) fn severity_of(&self, rule: &str, own: Severity) -> Option<Severity> {
+        self.severities.get(rule).copied().unwrap_or(Some(own))
     }
 
     fn rule_ids(&self) -> Vec<&str> {

@@ -9,13 +9,12 @@ use rustc_hash::FxHashMap;
 
 use super::holders::{Holdings, HoldingsKey, Identifier, Pointers};
 use super::log::Log;
-use super::renames::{self, Renames};
-use super::shifts::{self, Shifts};
+use super::moves::{Renames, Shifts};
 use crate::analysis::Analysis;
 use crate::catalog::sections::Unique;
 use crate::catalog::{Entry, Subject, Truth, TypeFacts, matches_name};
 use crate::plan::{Action, Reason, Resource, ResourceBlock, ResourceId, overlaps};
-use crate::report::{InputForm, Op, Severity};
+use crate::terms::{InputForm, Op, Severity};
 
 /// Picks one section out of a type's facts.
 pub type Section<D> = fn(&TypeFacts) -> &Vec<Entry<D>>;
@@ -40,8 +39,8 @@ pub struct Context<'a> {
     pub(super) pointers: RefCell<Pointers<'a>>,
     /// Each resource's ids and names, at each [`Time`].
     pub(super) identifiers: Vec<[OnceCell<Box<[Identifier<'a>]>>; 2]>,
-    shifts: OnceCell<Shifts<'a>>,
-    renames: OnceCell<Renames>,
+    pub(super) shifts: OnceCell<Shifts<'a>>,
+    pub(super) renames: OnceCell<Renames>,
     lists_unchanged: bool,
 }
 
@@ -225,15 +224,5 @@ impl<'a> Context<'a> {
 
     pub fn root_causes(&self, id: ResourceId) -> impl Iterator<Item = ResourceId> {
         self.causes.of(id).roots.iter().copied()
-    }
-
-    /// The `count` lists whose items change places.
-    pub fn shifts(&self) -> &Shifts<'a> {
-        self.shifts.get_or_init(|| shifts::find(self))
-    }
-
-    /// The deleted objects that come back under another address.
-    pub fn renames(&self) -> &Renames {
-        self.renames.get_or_init(|| renames::find(self))
     }
 }

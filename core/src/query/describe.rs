@@ -2,10 +2,10 @@
 
 use super::Context;
 use crate::plan::{Action, ResourceId};
-use crate::report::CauseKind;
+use crate::terms::CauseKind;
 use crate::wording::list;
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     pub fn address(&self, id: ResourceId) -> String {
         self.index.addresses[id].clone()
     }
@@ -36,6 +36,25 @@ impl Context<'_> {
             }
             None => why,
         }
+    }
+
+    /// Each (resource, top-level attribute) whose change starts the replacement of `id`.
+    pub fn edits_behind(&self, id: ResourceId) -> Vec<(ResourceId, &'a str)> {
+        let roots = self.root_causes(id).filter(|&root| !self.is_replaced_on_request(root));
+        roots
+            .flat_map(|root| {
+                self.forcing_attributes(root).into_iter().map(move |name| (root, name))
+            })
+            .collect()
+    }
+
+    /// Such edits in words, in a finding about `id`.
+    pub fn describe_edits(&self, id: ResourceId, edits: &[(ResourceId, &str)]) -> Option<String> {
+        let by_resource = edits.chunk_by(|a, b| a.0 == b.0).map(|edits| {
+            let (root, names) = (edits[0].0, list(edits.iter().map(|(_, name)| name)));
+            if root == id { names } else { format!("{names} on {}", self.address(root)) }
+        });
+        (!edits.is_empty()).then(|| format!("the change to {}", list(by_resource)))
     }
 
     fn is_edited(&self, id: ResourceId) -> bool {

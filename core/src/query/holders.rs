@@ -9,7 +9,7 @@ use super::Context;
 use crate::catalog::{Truth, matches_name, select};
 use crate::graph::Link;
 use crate::plan::{Action, Fingerprint, Resource, ResourceId, Value, id_fingerprint};
-use crate::report::LinkReason;
+use crate::terms::LinkReason;
 
 const IDENTIFIERS: [&str; 4] = ["id", "arn", "name", "self_link"];
 /// A name can recur in every module instance, so only this many of its holders are weighed.

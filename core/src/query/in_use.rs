@@ -4,7 +4,7 @@ use super::{Context, Holder};
 use crate::catalog::sections::InUse;
 use crate::catalog::{Entry, Subject, Truth, changes};
 use crate::plan::{Action, ResourceId};
-use crate::report::Op;
+use crate::terms::Op;
 
 /// How a holder stands at the step that deletes what it holds, from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

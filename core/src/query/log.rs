@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::catalog::AnyEntry;
 use crate::plan::{ApplyLog, Outcome, ResourceId};
-use crate::report::Op;
+use crate::terms::Op;
 
 /// A step that is known to hang counts as hanging once it has run this long.
 const HANG_SECONDS: u64 = 60;

@@ -7,13 +7,15 @@ mod holders;
 mod in_use;
 pub mod keys;
 mod log;
+mod moves;
 mod owners;
 mod place;
-pub mod renames;
-pub mod shifts;
+mod renames;
+mod shifts;
 pub mod stores;
 
 pub use context::Context;
 pub use holders::Holder;
 pub use in_use::Grip;
 pub use log::Evidence;
+pub use moves::{Rename, Shift};

@@ -82,17 +82,6 @@ impl<'a> Context<'a> {
         undone.collect()
     }
 
-    /// Whether the plan takes a separate resource's element out of an inline block of `id`.
-    pub fn has_undone_owner(&self, id: ResourceId, block: &str) -> bool {
-        let mut entries = self
-            .entries_of(id, |facts| &facts.inline)
-            .filter(|entry| entry.detail.attribute == block);
-        entries.any(|entry| {
-            let undone = self.undone_owners(id, entry, &self.separate_owners(id, entry));
-            undone.iter().any(|owner| owner.holds == Truth::True)
-        })
-    }
-
     /// Whether a change to the attribute replaces the resource.
     pub fn is_fixed_at_launch(&self, id: ResourceId, attribute: &str) -> bool {
         self.entries_of(id, |facts| &facts.launch_only).any(|entry| entry.detail.block == attribute)

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::moves::{Rename, Renames};
 use super::{Context, keys};
 use crate::catalog::sections::Unique;
 use crate::plan::{Action, ResourceId, Value};
@@ -15,21 +16,14 @@ const MAX_SHAPES: usize = 32;
 /// More objects than this with one signature are not searched for a common place.
 const MAX_ALIKE: usize = 64;
 
-/// A deleted object that comes back under another address.
-#[derive(Debug, Clone)]
-pub struct Rename {
-    /// The new object, or the first of several that match.
-    pub to: ResourceId,
-    /// Whether it is the only match.
-    pub is_clear: bool,
-    /// Whether all the values agree, not just the name.
-    pub is_identical: bool,
+impl Context<'_> {
+    /// The deleted objects that come back under another address.
+    pub fn renames(&self) -> &Renames {
+        self.renames.get_or_init(|| find(self))
+    }
 }
 
-/// Renames by the deleted object.
-pub type Renames = BTreeMap<ResourceId, Rename>;
-
-pub fn find(cx: &Context<'_>) -> Renames {
+fn find(cx: &Context<'_>) -> Renames {
     let mut renames = Renames::new();
     for ids in cx.managed_by_type() {
         let doing = |action| -> Vec<ResourceId> {

@@ -4,33 +4,18 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::moves::{Shift, Shifts};
 use super::{Context, keys};
 use crate::plan::{Action, Address, Key, ResourceId, Value};
 
-/// The instances of one counted block, or of one block in a counted module.
-#[derive(Debug, Clone)]
-pub struct Shift<'a> {
-    /// The instances, by index.
-    pub members: Vec<ResourceId>,
-    /// The position of the counted module call in the address; `None` if the block is counted.
-    pub module: Option<usize>,
-    /// The attribute that identifies an item.
-    pub attribute: &'a str,
-    /// Each (instance that has an item now, instance that gets it).
-    pub moves: Vec<(ResourceId, ResourceId)>,
+impl<'a> Context<'a> {
+    /// The `count` lists whose items change places.
+    pub fn shifts(&self) -> &Shifts<'a> {
+        self.shifts.get_or_init(|| find(self))
+    }
 }
 
-/// Every shifted list of a plan.
-#[derive(Debug, Default)]
-pub struct Shifts<'a> {
-    pub lists: Vec<Shift<'a>>,
-    /// The instances whose item moves to another index.
-    pub givers: FxHashSet<ResourceId>,
-    /// The instances that get an item from another index.
-    pub takers: FxHashSet<ResourceId>,
-}
-
-pub fn find<'a>(cx: &Context<'a>) -> Shifts<'a> {
+fn find<'a>(cx: &Context<'a>) -> Shifts<'a> {
     let mut shifts = Shifts::default();
     for ids in cx.managed_by_type().filter(|ids| ids.iter().any(|&id| is_rewritten(cx, id))) {
         let mut lists: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -68,6 +53,12 @@ fn lists_of(address: &Address) -> impl Iterator<Item = (Address, Option<usize>, 
     })
 }
 
+fn name_of(address: &Address, module: Option<usize>) -> String {
+    let Some(at) = module else { return address.block() };
+    let calls = address.module[..=at].iter().map(|step| format!("module.{}", step.name));
+    calls.collect::<Vec<_>>().join(".")
+}
+
 fn shift_in<'a>(
     cx: &Context<'a>,
     members: Vec<ResourceId>,
@@ -85,7 +76,13 @@ fn shift_in<'a>(
     others.sort_by_key(|name| (!name.contains("name"), !cx.is_forced_by(first, name)));
     unique.chain(keys::NAMES).chain(others).find_map(|attribute| {
         let moves = moves_of(cx, &members, attribute)?;
-        Some(Shift { members: members.clone(), module, attribute, moves })
+        Some(Shift {
+            name: name_of(&resource.address, module),
+            members: members.clone(),
+            module,
+            attribute,
+            moves,
+        })
     })
 }
 

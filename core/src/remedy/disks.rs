@@ -1,6 +1,6 @@
 //! The migration of an instance's inline EBS disks to volumes and attachments.
 
-use super::fixes::with_code;
+use super::spelling::with_code;
 use crate::plan::{ResourceId, Value, quote};
 use crate::query::Context;
 use crate::query::elements::Elements;
@@ -18,7 +18,38 @@ const ARGUMENTS: [(&str, &str); 8] = [
     ("tags", "tags"),
 ];
 
-pub fn migration(cx: &Context<'_>, id: ResourceId, block: &str, elements: &Elements<'_>) -> Fix {
+#[derive(Debug, Clone)]
+pub struct Migration {
+    id: ResourceId,
+    block: String,
+    /// Whether it takes in the disks that the block does not list. They may have attachments.
+    takes_unlisted: bool,
+}
+
+impl Migration {
+    /// The migration of every disk that an instance has or gets.
+    pub fn of_all(id: ResourceId, block: &str) -> Self {
+        Self { id, block: block.into(), takes_unlisted: true }
+    }
+
+    /// A downloaded module cannot be given `ignore_changes`, so its inline disks have to go instead.
+    pub fn instead_of_ignoring(cx: &Context<'_>, id: ResourceId, block: &str) -> Option<Self> {
+        let mut fixed = cx.entries_of(id, |facts| &facts.launch_only);
+        let has_disks = fixed.any(|entry| entry.detail.ebs_disks && entry.detail.block == block);
+        (has_disks && is_downloaded(cx, id))
+            .then(|| Self { takes_unlisted: false, ..Self::of_all(id, block) })
+    }
+
+    pub(super) fn spell(&self, cx: &Context<'_>) -> Fix {
+        let resource = cx.resource(self.id);
+        let key = cx.catalog.element_key(resource.type_name(), &self.block);
+        let mut elements = Elements::of(resource, &self.block, key);
+        elements.removed.retain(|_| self.takes_unlisted);
+        migration(cx, self.id, &self.block, &elements)
+    }
+}
+
+fn migration(cx: &Context<'_>, id: ResourceId, block: &str, elements: &Elements<'_>) -> Fix {
     let resource = cx.resource(id);
     let kept = elements.kept.iter().map(|&(old, new)| disk(old, new));
     let unlisted = elements.removed.iter().map(|old| disk(old, &Value::Null));
@@ -121,16 +152,4 @@ fn is_downloaded(cx: &Context<'_>, id: ResourceId) -> bool {
     let mut calls =
         cx.plan.config.iter().flat_map(|config| config.calls_to(&cx.resource(id).address));
     calls.any(|call| call.downloaded)
-}
-
-/// A downloaded module cannot be given `ignore_changes`, so its inline disks have to go instead.
-pub fn instead_of_ignoring(cx: &Context<'_>, id: ResourceId, block: &str) -> Option<Fix> {
-    let mut fixed = cx.entries_of(id, |facts| &facts.launch_only);
-    fixed.find(|entry| {
-        entry.detail.ebs_disks && entry.detail.block == block && is_downloaded(cx, id)
-    })?;
-    let key = cx.catalog.element_key(cx.resource(id).type_name(), block);
-    // The disks that the block does not list have their own attachments already.
-    let elements = Elements { removed: Vec::new(), ..Elements::of(cx.resource(id), block, key) };
-    Some(migration(cx, id, block, &elements))
 }

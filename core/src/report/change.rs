@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DiffRow, Location, is_default};
+use super::{DiffRow, is_default};
+use crate::terms::{CauseKind, LinkReason, Location};
 
 /// What happens to one object, and why.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -79,6 +80,23 @@ pub enum ChangeAction {
     Unknown,
 }
 
+impl ChangeAction {
+    /// Its name in the report.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Replace => "replace",
+            Self::Delete => "delete",
+            Self::Update => "update",
+            Self::Create => "create",
+            Self::Read => "read",
+            Self::Forget => "forget",
+            Self::Move => "move",
+            Self::Import => "import",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
 /// One direct cause of a change.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cause {
@@ -92,32 +110,6 @@ pub struct Cause {
     pub from: Option<String>,
     /// The cause in words, such as `image_id changes ("ami-1" → "ami-2")`.
     pub message: String,
-}
-
-/// The kinds of [`Cause`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum CauseKind {
-    /// The configuration asks for another value.
-    Edit,
-    /// The object was changed outside Terraform, and the plan changes it back.
-    Drift,
-    /// The value comes from another change.
-    Upstream,
-    /// The value is unknown until apply, and nothing visible explains that.
-    Unknown,
-    /// The object is tainted.
-    Tainted,
-    /// `-replace` names it.
-    Requested,
-    /// Its `replace_triggered_by` fired.
-    Triggered,
-    /// A data source waits for another change.
-    Deferred,
-    /// It is no longer in the configuration, or is a leftover.
-    Removed,
-    /// The input does not show the cause.
-    Unseen,
 }
 
 /// One resource's direct dependency on another.
@@ -135,20 +127,4 @@ pub struct Dependency {
     /// The first variable, local or module output that a reference passes through.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub via: Option<String>,
-}
-
-/// The evidence for a dependency, strongest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum LinkReason {
-    /// An expression refers to it.
-    Reference,
-    /// `depends_on` names it, on the block or on a module call around it.
-    DependsOn,
-    /// Inferred: an attribute holds its id.
-    MatchingId,
-    /// The state records the dependency.
-    Stored,
-    /// Inferred: the two types always link, and this is the only candidate.
-    CatalogPair,
 }

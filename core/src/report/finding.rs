@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Aftermath, Fix};
+use crate::terms::{Certainty, Location, Severity, Waived};
 
 /// One hazard, however many instances share its cause.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -14,7 +15,10 @@ pub struct Finding {
     pub severity: Severity,
     /// How sure planlens is.
     pub certainty: Certainty,
-    /// The resource that it is about.
+    /// What kind of thing it is about.
+    #[serde(skip_serializing_if = "FindingSubject::is_resource")]
+    pub subject: FindingSubject,
+    /// The address of that: a resource's, `output.NAME`, or `plan`.
     pub address: String,
     /// Every other resource involved, those in `instances` included.
     pub related: Vec<String>,
@@ -52,51 +56,23 @@ pub struct Finding {
     pub waived: Option<Waived>,
 }
 
-/// How bad a finding is.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
-)]
+/// What a [`Finding`] is about.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Severity {
-    /// Worth knowing.
-    Note,
-    /// The apply may fail, never settle or destroy data.
-    Warning,
-    /// The apply will or probably will.
+pub enum FindingSubject {
+    /// A resource.
     #[default]
-    Error,
+    Resource,
+    /// What was done to a resource outside Terraform.
+    Drift,
+    /// A root output.
+    Output,
+    /// The plan as a whole.
+    Plan,
 }
 
-/// How sure planlens is of a finding.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Certainty {
-    /// It depends on something that the input hides.
-    #[default]
-    Possible,
-    /// It happens unless the cloud differs from the usual.
-    Likely,
-    /// The plan shows all that decides it.
-    Certain,
-}
-
-/// A place in the configuration's source.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Location {
-    /// The file's path from the root module's folder, with forward slashes.
-    pub file: String,
-    /// The line, counted from 1.
-    pub line: u32,
-}
-
-/// The waiver that covers a finding.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Waived {
-    /// The reason that the waiver gives.
-    pub reason: String,
-    /// Its last day, as `YYYY-MM-DD`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub expires: Option<String>,
+impl FindingSubject {
+    fn is_resource(&self) -> bool {
+        *self == Self::Resource
+    }
 }

@@ -1,27 +1,28 @@
 //! The report: the public JSON format, and all that renderers and the viewer see.
 //!
-//! These types are separate from the plan model, so that a refactor cannot change the format.
+//! These types are separate from the models of plans and findings, so that a refactor cannot change
+//! the format. All that they share is a few small terms, such as [`Severity`] and [`Op`].
 
-mod caveat;
 mod change;
 mod diff;
 mod finding;
 mod fix;
-mod names;
 mod step;
 mod volumes;
 
 use serde::{Deserialize, Serialize};
 
-pub use caveat::{Caveat, CaveatCode};
-pub use change::{Cause, CauseKind, Change, ChangeAction, Dependency, LinkReason};
+pub use change::{Cause, Change, ChangeAction, Dependency};
 pub use diff::{DiffKind, DiffRow, Shown};
-pub use finding::{Certainty, Finding, Location, Severity, Waived};
+pub use finding::{Finding, FindingSubject};
 pub use fix::{Edit, Fix, InlineDisk, Stage};
-pub use step::{Aftermath, Op, OrderQuality, Standing, Step, StepList, split_at};
+pub use step::{Aftermath, OrderQuality, Standing, Step, StepList, split_at};
 pub(crate) use volumes::Placement;
 
 use crate::Error;
+pub use crate::terms::{
+    CauseKind, Caveat, CaveatCode, Certainty, InputForm, LinkReason, Location, Op, Severity, Waived,
+};
 
 /// The version of the JSON format. Fields are added without changing it.
 pub const FORMAT_VERSION: &str = "1.0";
@@ -75,23 +76,6 @@ pub struct InputError {
     /// What was wrong with it.
     #[serde(flatten)]
     pub error: Error,
-}
-
-/// The form that a plan was read from.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum InputForm {
-    /// `terraform show -json`.
-    #[default]
-    Json,
-    /// The file from `terraform plan -out`.
-    Saved,
-    /// Console text.
-    Text,
-    /// The event stream of `terraform plan -json`.
-    Stream,
-    /// The log of an apply, alone or after its plan.
-    ApplyLog,
 }
 
 /// Everything known about one plan.

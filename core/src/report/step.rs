@@ -3,6 +3,8 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::terms::Op;
+
 /// One operation of the apply.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -18,38 +20,6 @@ pub struct Step {
     pub wave: u32,
     /// The ids of the steps that it directly waits for.
     pub after: Vec<String>,
-}
-
-/// What a [`Step`] does.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Op {
-    /// Destroys an object.
-    Delete,
-    /// Creates an object.
-    Create,
-    /// Changes an object in place.
-    Update,
-    /// Reads a data source.
-    Read,
-    /// Does nothing. It passes order along, so that n steps waiting for m cost n + m edges.
-    #[default]
-    Join,
-}
-
-impl Op {
-    /// The word that starts a step's id.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Delete => "delete",
-            Self::Create => "create",
-            Self::Update => "update",
-            Self::Read => "read",
-            Self::Join => "join",
-        }
-    }
 }
 
 /// How far the order of the steps can be trusted.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
-use crate::report::{Caveat, CaveatCode};
+use crate::terms::{Caveat, CaveatCode};
 
 const MOST_TYPES: usize = 12;
 

@@ -7,9 +7,9 @@ use crate::finding::{Group, Hazard};
 use crate::plan::{Action, Reason, ResourceId};
 use crate::query::Context;
 use crate::query::stores::Store;
-use crate::remedy::fixes::{in_words, with_code};
-use crate::report::{Fix, Op, Severity};
-use crate::wording::{and_then, list, shell_word};
+use crate::remedy::{Keep, Precaution, Remedy, WayOut};
+use crate::terms::{Op, Severity};
+use crate::wording::{and_then, list};
 
 pub const RULE: Rule = Rule {
     id: "data-loss",
@@ -62,7 +62,7 @@ fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Hazard> {
         _ => (Op::Delete, "deleting"),
     };
     let is_blocked = !on_update && is_blocked(cx, id);
-    let move_instead = cx.move_instead(id);
+
     let hazard = Hazard {
         message: format!(
             "{cause} {address} destroys {store}{}",
@@ -70,10 +70,7 @@ fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Hazard> {
         ),
         why: cx.why(id) + &and_then(", and ", entry.effect.as_deref()),
         expect: Some(remains).filter(|_| !on_update),
-        group: move_instead
-            .as_ref()
-            .map_or(Group::Block, |_| Group::Cause(cx.resource(id).address.block())),
-        fix: Some(move_instead.unwrap_or_else(|| fix(cx, id, entry, has_copy))),
+        remedy: Some(Remedy::Keep(keep(cx, id, entry, has_copy))),
         ..cx.hazard_with(id, op, entry, &subject)?
     };
     let hidden = |when: &Condition| {
@@ -100,56 +97,38 @@ fn is_blocked(cx: &Context<'_>, id: ResourceId) -> bool {
     })
 }
 
-fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Data>, has_copy: Truth) -> Fix {
-    let resource = cx.resource(id);
-    let address = shell_word(&cx.address(id));
-    let settings = list(entry.set.iter().map(|(name, value)| format!("{name} = {value}")));
+fn keep(cx: &Context<'_>, id: ResourceId, entry: &Entry<Data>, has_copy: Truth) -> Keep {
     let precaution = match &entry.advice {
-        _ if has_copy == Truth::True => "check that what remains is enough".into(),
-        Some(advice) => advice.clone(),
-        None if !settings.is_empty() => {
-            format!("first apply {settings} on its own, to keep a copy")
-        }
-        None => "back the data up first".into(),
+        _ if has_copy == Truth::True => Precaution::CheckCopy,
+        Some(advice) => Precaution::Advised(advice.clone()),
+        None if !entry.set.is_empty() => Precaution::ApplyFirst(entry.set.clone()),
+        None => Precaution::BackUp,
     };
-    // What earns only a note is part of an ordinary replacement, not a reason to undo it.
     if entry.ceiling() == Severity::Note {
-        return in_words(precaution);
+        return Keep::Copy(precaution);
     }
-    let way_out = match (resource.action, resource.reason) {
-        (Action::Update, _) => "undo the change".into(),
-        (_, Some(Reason::Tainted)) => format!("to keep it, run terraform untaint {address}"),
-        (Action::Replace, _) => cx
-            .describe_edits(id, &cx.edits_behind(id))
-            .map_or("avoid the replacement".into(), |edits| format!("undo {edits}")),
-        (_, Some(Reason::NoResourceConfig)) if !cx.is_teardown() => {
-            let block = resource.address.block();
-            let code = format!(
-                "removed {{\n  from = {block}\n  lifecycle {{\n    destroy = false\n  }}\n}}"
-            );
-            let summary = format!(
-                "if the delete is meant, {precaution}. To keep it alive outside Terraform, add this"
-            );
-            return with_code(summary, code, Vec::new());
-        }
-        _ => format!("to keep it alive, run terraform state rm {address}"),
+    let way_out = match (cx.resource(id).action, cx.resource(id).reason) {
+        (Action::Update, _) => WayOut::UndoUpdate,
+        (_, Some(Reason::Tainted)) => WayOut::Untaint,
+        (Action::Replace, _) => WayOut::UndoReplacement,
+        (_, Some(Reason::NoResourceConfig)) if !cx.is_teardown() => WayOut::ForgetBlock,
+        _ => WayOut::ForgetObject,
     };
-    in_words(format!("{way_out}. If the loss is meant, {precaution}"))
+    Keep::Data { id, way_out, precaution }
 }
 
 /// A destroy is meant to delete everything, so its losses of one severity make one finding.
 fn summarised(cx: &Context<'_>, mut hazards: Vec<Hazard>) -> Vec<Hazard> {
-    let level = |hazard: &Hazard| (hazard.severity, hazard.certainty);
+    let level = Hazard::gravity;
     hazards.sort_by_key(level);
     for alike in hazards.chunk_by_mut(|a, b| level(a) == level(b)).filter(|alike| alike.len() > 1) {
-        let stores = alike.iter().flat_map(|hazard| cx.stores(hazard.resource).next());
+        let stores = alike.iter().filter_map(|hazard| cx.stores(hazard.about.resource()?).next());
         let why = format!("this is a destroy plan, and it takes {}", list(stores));
         let message = format!("this destroy deletes the data of {} resources", alike.len());
-        let fix =
-            in_words("back up what you need, or take it out of the state with terraform state rm");
+        let remedy = Some(Remedy::Keep(Keep::FromTeardown));
         let group = Group::Cause(format!("{:?}", level(&alike[0])));
         alike.iter_mut().for_each(|hazard| hazard.group = group.clone());
-        alike[0] = Hazard { message, why, expect: None, fix: Some(fix), ..alike[0].clone() };
+        alike[0] = Hazard { message, why, expect: None, remedy, ..alike[0].clone() };
     }
     hazards
 }

@@ -8,8 +8,8 @@ use crate::catalog::{Entry, Root, Subject, Truth};
 use crate::finding::{Group, Hazard};
 use crate::plan::{Action, Resource, ResourceId};
 use crate::query::Context;
-use crate::remedy::fixes::{in_words, stage};
-use crate::report::{Fix, Op, Severity};
+use crate::remedy::{Keep, Remedy, Staged};
+use crate::terms::{Op, Severity};
 use crate::wording::{and_then, list};
 
 pub const RULE: Rule = Rule {
@@ -37,11 +37,11 @@ fn check(cx: &Context<'_>) -> Vec<Hazard> {
     // Each guard that is on has to be lifted, but of those that may be, one mention is enough.
     let (guessed, mut hazards): (Vec<_>, Vec<_>) =
         guarded.partition(|hazard| hazard.check.is_some() && !hazard.is_logged());
-    let certain: FxHashSet<_> = hazards.iter().map(|hazard| hazard.resource).collect();
+    let certain: FxHashSet<_> = hazards.iter().map(|hazard| hazard.about).collect();
     hazards.extend(
         Hazard::worst_of_each(guessed)
             .into_iter()
-            .filter(|hazard| !certain.contains(&hazard.resource)),
+            .filter(|hazard| !certain.contains(&hazard.about)),
     );
     hazards.extend(locked(cx));
     hazards.extend((0..cx.plan.resources.len()).filter_map(|id| prevented(cx, id)));
@@ -61,7 +61,7 @@ fn guarded(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Option<Haz
             store.entry.detail.each.is_none() && store.entry.ceiling() > Severity::Note
         })
     };
-    if is_hidden && (may_be_empty || !is_store()) || may_be_empty && cx.move_instead(id).is_some() {
+    if is_hidden && (may_be_empty || !is_store()) {
         return None;
     }
     let obstacle = entry.effect.as_deref().unwrap_or(match kind {
@@ -82,7 +82,7 @@ fn guarded(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Option<Haz
     let hazard = Hazard {
         message,
         why: cx.why(id) + &in_state(cx, id, entry) + &and_then(". ", too_late),
-        fix: Some(fix(cx, id, entry)),
+        remedy: Some(remedy(id, entry)),
         attribute: entry.set.keys().next().cloned(),
         ..hazard
     };
@@ -120,28 +120,13 @@ fn in_state(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> String {
         .unwrap_or_default()
 }
 
-fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Fix {
-    if let Some(fix) = cx.move_instead(id) {
-        return fix;
-    }
+fn remedy(id: ResourceId, entry: &Entry<Guard>) -> Remedy {
     if entry.set.is_empty() {
-        return in_words(
-            entry.advice.as_deref().unwrap_or("remove the obstacle outside Terraform, then apply"),
-        );
+        let usual = Remedy::words("remove the obstacle outside Terraform, then apply");
+        return usual.unless_advised(entry.advice.as_ref());
     }
-    let mut fix = cx.lift_first(id, &entry.set);
-    fix.summary = format!("if the delete is meant, {}", fix.summary);
-    let lost = match entry.detail.kind {
-        GuardKind::Contents | GuardKind::UnlessEmpty => Some("all that is in it".to_owned()),
-        _ => cx
-            .stores(id)
-            .find(|store| store.entry.ceiling() > Severity::Note)
-            .map(|store| store.to_string()),
-    };
-    if let Some((last, lost)) = fix.stages.last_mut().zip(lost) {
-        last.description += &format!("; that destroys {lost}");
-    }
-    fix
+    let guards_contents = matches!(entry.detail.kind, GuardKind::Contents | GuardKind::UnlessEmpty);
+    Remedy::Staged(Staged::LiftGuard { id, settings: entry.set.clone(), guards_contents })
 }
 
 /// Objects under a lock that is still there when they are deleted.
@@ -170,16 +155,10 @@ fn locked(cx: &Context<'_>) -> Vec<Hazard> {
                     around.find(|&(lock, _)| !cx.precedes((lock, Op::Delete), (id, Op::Delete)))?;
                 let (address, name) = (cx.address(id), cx.address(lock));
                 let hazard = Hazard {
-                    resource: id,
+                    about: id.into(),
                     message: format!("{address} cannot be deleted while {name} locks it"),
                     why: cx.why(id),
-                    fix: Some(Fix {
-                        summary: "if the delete is meant, two applies".into(),
-                        stages: vec![
-                            stage(format!("remove {name} alone, and apply")),
-                            stage("apply this change"),
-                        ],
-                    }),
+                    remedy: Some(Remedy::Staged(Staged::Unlock { lock })),
                     related: vec![lock],
                     group: Group::Cause(name.clone()),
                     evidence: cx.log.evidence(id, Op::Delete, entry),
@@ -204,9 +183,7 @@ fn prevented(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
             message: format!("{} cannot be deleted: it has prevent_destroy", cx.address(id)),
             why: cx.why(id),
             expect: Some("Instance cannot be destroyed".into()),
-            fix: Some(in_words(
-                "undo the change that destroys it; if the delete is meant, remove prevent_destroy",
-            )),
+            remedy: Some(Remedy::Keep(Keep::Protected)),
             ..Hazard::new(id, Severity::Error)
         })
 }

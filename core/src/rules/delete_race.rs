@@ -6,8 +6,8 @@ use crate::catalog::sections::Race;
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId};
 use crate::query::{Context, Grip};
-use crate::remedy::fixes::in_words;
-use crate::report::{Certainty, Op, Severity};
+use crate::remedy::Remedy;
+use crate::terms::{Certainty, Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "delete-race",
@@ -40,19 +40,13 @@ fn check(cx: &Context<'_>) -> Vec<Hazard> {
 }
 
 fn slow_release<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Race>) -> Option<Hazard> {
-    // What has not let go at all is an in-use delete.
     let mut in_use = cx.entries_of(id, |facts| &facts.in_use);
     let holders = cx.holders(id, &entry.with);
     let is_only_logged =
         holders.is_empty() && in_use.any(|in_use| cx.log.confirms(id, Op::Delete, in_use));
     let has_unlinked = entry.with.values().any(Vec::is_empty);
     let has_no_signal = holders.is_empty() && !has_unlinked && cx.plan.apply_log.is_none();
-    if has_no_signal
-        || is_only_logged
-        || cx
-            .entries_of(id, |facts| &facts.in_use)
-            .any(|in_use| !cx.blockers(id, in_use).is_empty())
-    {
+    if has_no_signal || is_only_logged {
         return None;
     }
     let released =
@@ -112,7 +106,7 @@ fn hazard(
             "the order is right, but {}",
             entry.effect.as_deref().unwrap_or("the cloud takes time to catch up")
         ),
-        fix: Some(in_words(entry.advice.as_deref().unwrap_or("apply again if it fails"))),
+        remedy: Some(Remedy::words(entry.advice.as_deref().unwrap_or("apply again if it fails"))),
         certainty: Certainty::Possible,
         related,
         ..cx.hazard(id, op, entry)?.at_most(Severity::Note)

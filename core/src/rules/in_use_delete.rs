@@ -1,13 +1,13 @@
 //! An object is deleted while something still uses it.
 
 use super::Rule;
-use crate::catalog::sections::{InUse, Remedy};
+use crate::catalog::sections::{self, InUse};
 use crate::catalog::{Entry, Subject, Truth};
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId};
-use crate::query::{Context, Grip, Holder, keys};
-use crate::remedy::fixes::{in_words, lifecycle, stage, with_code};
-use crate::report::{Edit, Fix, InputForm, Op, Severity};
+use crate::query::{Context, Grip, Holder};
+use crate::remedy::{Release, Remedy, Staged};
+use crate::terms::{InputForm, Op, Severity};
 use crate::wording::{and_then, list, verb};
 
 pub const RULE: Rule = Rule {
@@ -46,10 +46,7 @@ fn check(cx: &Context<'_>) -> Vec<Hazard> {
 /// The plan shows a holder that has not let go.
 fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option<Hazard> {
     let resource = cx.resource(id);
-    // The create fails first, which is a name clash.
-    if resource.action == Action::Replace && cx.creates_first(id) && cx.shared_key(id).is_some() {
-        return None;
-    }
+
     let blockers = cx.blockers(id, entry);
     let &(grip, holder) = blockers.first()?;
     let other = &cx.resource(holder.id).before;
@@ -70,9 +67,9 @@ fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option
             verb("use", related.len())
         ),
         why: format!("{}. {order}{}", cx.why(id), and_then("; ", entry.effect.as_deref())),
-        fix: Some(fix(cx, id, entry, Some((grip, holder)))),
+        remedy: Some(remedy(cx, id, entry, Some((grip, holder)))),
         related,
-        ..hazard
+        ..hazard.explaining_if(true)
     };
     let hazard = hazard.hedged_if_unseen(holder.holds, || {
         format!("whether {} on {name} points at it", holder.path)
@@ -139,7 +136,7 @@ fn held_unseen<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) ->
     let hazard = Hazard {
         message: format!("{} is deleted while {holder} {verb} it", cx.address(id)),
         why: cx.why(id),
-        fix: Some(fix(cx, id, entry, None)),
+        remedy: Some(remedy(cx, id, entry, None)),
         related: suspects,
         ..hazard
     };
@@ -148,69 +145,37 @@ fn held_unseen<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) ->
     )))
 }
 
-fn fix(
+fn remedy(
     cx: &Context<'_>,
     id: ResourceId,
     entry: &Entry<InUse>,
     blocker: Option<(Grip, Holder<'_>)>,
-) -> Fix {
-    if let Some(fix) = cx.move_instead(id) {
-        return fix;
-    }
-    let address = cx.address(id);
-    let holder =
-        blocker.map_or_else(|| "whatever uses it".to_owned(), |(_, holder)| cx.address(holder.id));
+) -> Remedy {
+    let holder = blocker.map(|(_, holder)| holder.id);
     // A log that stops at the delete cannot show the create that was to follow.
     let may_be_replaced =
         cx.plan.input == InputForm::ApplyLog && !cx.is_teardown() && blocker.is_none();
-    let is_replaced = cx.resource(id).action == Action::Replace || may_be_replaced;
-    let two_applies = |first: String, second: String| Fix {
-        summary: "two applies, so that it is free when it is deleted".into(),
-        stages: vec![stage(first), stage(second)],
-    };
-    match (entry.detail.remedy, blocker) {
-        (_, Some((Grip::Unordered, _))) => {
-            in_words(format!("make {holder} refer to {address}, and apply that first"))
+    let is_replaced = cx.resource(id).action == Action::Replace;
+    Remedy::Release(match (entry.detail.remedy, blocker) {
+        (_, Some((Grip::Unordered, holder))) => Release::Refer { holder: holder.id, target: id },
+        _ if !is_replaced && !may_be_replaced => {
+            return Remedy::Staged(Staged::TakeOff { id, holder });
         }
-        _ if !is_replaced => two_applies(
-            format!("keep {address}, take it off {holder}, and apply"),
-            format!("remove {address}, and apply"),
-        ),
-        (_, Some((Grip::Kept, blocker))) if !cx.keeps_name(id) => in_words(format!(
-            "make {} on {holder} refer to {address}, and take it out of any ignore_changes",
-            blocker.path
-        )),
-        (Remedy::ReplaceHolder, Some((_, blocker))) => cx.replace_together(blocker.id, id),
-        (Remedy::CreateFirst, _) => create_first(cx, id, entry),
-        _ => entry.advice.as_ref().map(in_words).unwrap_or_else(|| {
-            two_applies(
-                format!(
-                    "leave {address} as it is, add a second one, point {holder} at that, and apply"
-                ),
-                format!("remove {address}, and apply"),
-            )
-        }),
-    }
-}
-
-fn create_first(cx: &Context<'_>, id: ResourceId, entry: &Entry<InUse>) -> Fix {
-    let address = cx.address(id);
-    let mut code = lifecycle("create_before_destroy = true");
-    let mut edits = vec![Edit::CreateBeforeDestroy { address: address.clone() }];
-    let is_blind = cx.resource(id).action != Action::Replace;
-    let clash = cx.shared_key(id).or_else(|| cx.unique(id).first().filter(|_| is_blind));
-    let summary = match clash.map(|unique| (unique, cx.use_prefix(id, &unique.detail))) {
-        None => format!("have the new {address} created first"),
-        Some((_, Some((lines, edit)))) => {
-            code = format!("{lines}\n{code}");
-            edits.insert(0, edit);
-            format!("make both edits to {address}; either one alone still fails")
+        (_, Some((Grip::Kept, holder))) if !cx.keeps_name(id) => {
+            Release::Follow { holder: holder.id, path: holder.path.into(), target: id }
         }
-        Some((unique, None)) => {
-            edits.clear();
-            let key = keys::describe(&cx.resource(id).before, &unique.detail.key);
-            format!("change {key} on {address}, and add this; either one alone still fails")
+        (sections::Remedy::ReplaceHolder, Some((_, holder))) => {
+            Release::ReplaceTogether { id: holder.id, trigger: id }
         }
-    };
-    with_code(summary + &and_then("; ", entry.advice.as_deref()), code, edits)
+        (sections::Remedy::CreateFirst, _) => {
+            let clash =
+                cx.shared_key(id).or_else(|| cx.unique(id).first().filter(|_| !is_replaced));
+            let clash = clash.map(|unique| Box::new(unique.detail.clone()));
+            Release::CreateFirst { id, clash, advice: entry.advice.clone() }
+        }
+        _ => {
+            let second = Remedy::Staged(Staged::AddSecond { id, holder });
+            return second.unless_advised(entry.advice.as_ref());
+        }
+    })
 }

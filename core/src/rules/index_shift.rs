@@ -1,14 +1,11 @@
 //! A `count` list moved by a place.
 
-use rustc_hash::FxHashMap;
-
 use super::Rule;
 use crate::finding::{Group, Hazard};
-use crate::plan::{Action, Key};
-use crate::query::shifts::Shift;
-use crate::query::{Context, keys};
-use crate::remedy::fixes::{in_words, moved, with_code};
-use crate::report::{Edit, Fix, Op, Severity};
+use crate::plan::Action;
+use crate::query::{Context, Shift, keys};
+use crate::remedy::{Move, Remedy};
+use crate::terms::{Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "index-shift",
@@ -29,17 +26,13 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(cx: &Context<'_>) -> Vec<Hazard> {
-    cx.shifts().lists.iter().filter_map(|shift| hazard(cx, shift)).collect()
+    cx.shifts().lists.iter().enumerate().filter_map(|(at, shift)| hazard(cx, at, shift)).collect()
 }
 
-fn hazard(cx: &Context<'_>, shift: &Shift<'_>) -> Option<Hazard> {
+fn hazard(cx: &Context<'_>, at: usize, shift: &Shift<'_>) -> Option<Hazard> {
     let &(from, to) = shift.moves.first()?;
     let id = if cx.resource(to).action == Action::Create { from } else { to };
-    let address = &cx.resource(id).address;
-    let calls = shift
-        .module
-        .map(|at| address.module[..=at].iter().map(|step| format!("module.{}", step.name)));
-    let list = calls.map_or_else(|| address.block(), |calls| calls.collect::<Vec<_>>().join("."));
+    let list = &shift.name;
     let (op, fate) = if cx.resource(id).is_destroyed() {
         (Op::Delete, "rebuilt")
     } else {
@@ -62,44 +55,10 @@ fn hazard(cx: &Context<'_>, shift: &Shift<'_>) -> Option<Hazard> {
         ),
         op: Some(op),
         expect: cx.cost_of_rebuilding(from, to).or_else(relabelling),
-        fix: Some(fix(cx, shift, &list)),
+        remedy: Some(Remedy::Move(Move::ToKeys { shift: at })),
+        explains: shift.moves.iter().map(|&(giver, _)| giver).collect(),
         related: shift.members.iter().copied().filter(|&id| cx.resource(id).is_change()).collect(),
-        group: Group::Cause(list),
+        group: Group::Cause(list.clone()),
         ..Hazard::new(id, cx.severity_of_rebuilding(from, to))
     })
-}
-
-/// Moving from one index to the next would form a chain, which Terraform refuses. So each object
-/// that stays moves to a key.
-fn fix(cx: &Context<'_>, shift: &Shift<'_>, list: &str) -> Fix {
-    let summary = format!("use for_each on {list}, keyed by {}", shift.attribute);
-    let successors: FxHashMap<_, _> = shift.moves.iter().copied().collect();
-    let item = |id| cx.resource(id).before.select(shift.attribute).first().copied();
-    let stays = |id: &usize| {
-        let planned = cx.resource(*id).planned().select(shift.attribute).first().copied();
-        successors.contains_key(id) || item(*id).is_some() && item(*id) == planned
-    };
-    let blocks = shift.members.iter().copied().filter(stays).map(|id| {
-        let key = Some(Key::Name(item(id)?.shown_text()?.into()));
-        let (from, mut to) = (&cx.resource(id).address, cx.resource(id).address.clone());
-        let Some(at) = shift.module else {
-            to.key = key;
-            return Some(moved(from.to_string(), to.to_string()));
-        };
-        let mut from = from.clone();
-        to.module[at].key = key;
-        [&mut from, &mut to].into_iter().for_each(|address| address.module.truncate(at + 1));
-        Some(moved(from.module_address(), to.module_address()))
-    });
-    let Some((code, mut edits)) = blocks.collect::<Option<(Vec<_>, Vec<_>)>>() else {
-        return in_words(format!("{summary}, with a moved block from each index to its key"));
-    };
-    match shift.members.first().filter(|_| shift.module.is_none() && !shift.attribute.contains('.'))
-    {
-        Some(&id) => edits
-            .insert(0, Edit::KeyBy { address: cx.address(id), attribute: shift.attribute.into() }),
-        // The moves are wrong until a person has made the change to `for_each`.
-        None => edits.clear(),
-    }
-    with_code(format!("{summary}, and add these to the root module"), code.join("\n\n"), edits)
 }

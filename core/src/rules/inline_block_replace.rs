@@ -9,9 +9,8 @@ use crate::finding::Hazard;
 use crate::plan::{ResourceId, Value};
 use crate::query::Context;
 use crate::query::elements::{self, Elements};
-use crate::remedy::disks;
-use crate::remedy::fixes::in_words;
-use crate::report::{Op, Severity};
+use crate::remedy::{Keep, Migration, Remedy};
+use crate::terms::{Op, Severity};
 use crate::wording::list;
 
 pub const RULE: Rule = Rule {
@@ -49,23 +48,24 @@ fn replaced(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) -> Opti
     let key = cx.catalog.element_key(resource.type_name(), block);
     let elements = Elements::of(resource, block, key);
     let edits = edits(cx, id, &elements, entry);
-    // What a separate resource added is dual ownership; what reads back otherwise is perpetual.
-    if edits.is_empty() || cx.has_undone_owner(id, block) {
+    // A block that merely reads back otherwise is not edited.
+    if edits.is_empty() {
         return None;
     }
     let (address, forcing) = (cx.address(id), cx.forcing_attributes(id));
-    let migration = entry.detail.ebs_disks.then(|| disks::migration(cx, id, block, &elements));
-    let advice = entry
-        .advice
-        .clone()
-        .unwrap_or_else(|| format!("undo the change to {block}, or add it to ignore_changes"));
+    let remedy = if entry.detail.ebs_disks {
+        Remedy::MigrateDisks(Migration::of_all(id, block))
+    } else {
+        Remedy::Keep(Keep::LaunchBlock { block: block.clone() })
+            .unless_advised(entry.advice.as_ref())
+    };
     let hazard = Hazard {
         message: format!("a change to {block} replaces the whole of {address}"),
         why: format!("{}, and {block} can be set only at launch", list(edits)),
         expect: entry.effect.clone(),
-        fix: Some(migration.unwrap_or_else(|| in_words(advice))),
+        remedy: Some(remedy),
         attribute: Some(block.clone()),
-        ..cx.hazard(id, Op::Delete, entry)?.needless()
+        ..cx.hazard(id, Op::Delete, entry)?.explaining_if(true)
     };
     // With a second cause, it would be replaced all the same.
     Some(hazard.at_most(if forcing.len() > 1 { Severity::Note } else { Severity::Warning }))

@@ -1,14 +1,13 @@
 //! A volume is detached from a running host.
 
 use super::Rule;
-use crate::remedy::fixes::{Settings, in_words};
-
 use crate::catalog::sections::Detach;
 use crate::catalog::{Entry, Subject, Truth};
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId, Value};
 use crate::query::Context;
-use crate::report::{Fix, Op, Severity};
+use crate::remedy::{Release, Remedy, Settings, Staged};
+use crate::terms::{Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "live-detach",
@@ -33,10 +32,7 @@ pub const RULE: Rule = Rule {
 fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let deleted =
         cx.entries(|facts| &facts.detach).filter(|(id, _)| cx.resource(*id).is_destroyed());
-    let hazards = deleted.filter_map(|(id, entry)| Attachment::new(cx, id, entry).judge());
-    hazards
-        .map(|hazard| Hazard { fix: cx.move_instead(hazard.resource).or(hazard.fix), ..hazard })
-        .collect()
+    deleted.filter_map(|(id, entry)| Attachment::new(cx, id, entry).judge()).collect()
 }
 
 struct Attachment<'c, 'a> {
@@ -107,7 +103,7 @@ impl<'c, 'a> Attachment<'c, 'a> {
                 cx.address(id),
                 self.host_name()
             ),
-            fix: Some(self.fix()),
+            remedy: Some(self.remedy()),
             ..hazard.failing().likely()
         };
         let is_planned = |name: &&String| cx.resource(id).after.get(name).as_bool() == Some(true);
@@ -157,7 +153,7 @@ impl<'c, 'a> Attachment<'c, 'a> {
             ),
             why: format!("{}. With {skip}, its delete detaches nothing", hazard.why),
             expect: Some("an error that the volume or its device is in use".into()),
-            fix: Some(cx.settings_first(id, &settings)),
+            remedy: Some(Remedy::Staged(Staged::Detach { id, settings, or_flag: None })),
             ..hazard.likely()
         };
         Some(if is_moved { Hazard { op: Some(Op::Create), ..hazard.failing() } } else { hazard })
@@ -168,7 +164,7 @@ impl<'c, 'a> Attachment<'c, 'a> {
         (!self.is_destroyed(self.host)).then(|| Hazard {
             message: format!("{host} is stopped for the detach, and not started again"),
             expect: None,
-            fix: Some(in_words(format!("plan for the downtime, and start {host} after the apply"))),
+            remedy: Some(Remedy::Release(Release::Restart { host })),
             ..hazard.at_most(Severity::Warning)
         })
     }
@@ -184,12 +180,12 @@ impl<'c, 'a> Attachment<'c, 'a> {
             expect: Some(
                 effect.unwrap_or("no error, but writes that are not flushed are lost").into(),
             ),
-            fix: Some(self.fix()),
+            remedy: Some(self.remedy()),
             ..hazard.at_most(Severity::Warning).likely()
         })
     }
 
-    fn fix(&self) -> Fix {
+    fn remedy(&self) -> Remedy {
         let Self { cx, id, entry, .. } = *self;
         // A provider from before the stop flag leaves it out of the state altogether.
         let is_supported = |name: &&String| match &cx.resource(id).before {
@@ -199,14 +195,14 @@ impl<'c, 'a> Attachment<'c, 'a> {
         let skip = entry.detail.skip_flag.as_ref().filter(|_| self.is_destroyed(self.host));
         let flag = entry.detail.stop_flag.as_ref().filter(is_supported).or(skip);
         let Some(flag) = flag else {
-            let unmount =
-                || format!("unmount the volume, or stop {}, before the apply", self.host_name());
-            return in_words(entry.advice.clone().unwrap_or_else(unmount));
+            let unmount = Remedy::Release(Release::Unmount { host: self.host_name() });
+            return unmount.unless_advised(entry.advice.as_ref());
         };
-        let mut fix = cx.settings_first(id, &Settings::from([(flag.clone(), "true".into())]));
-        if let Some(skip) = skip.filter(|skip| *skip != flag) {
-            fix.summary += &format!(". As the host goes too, {skip} also works");
-        }
-        fix
+        let settings = Settings::from([(flag.clone(), "true".into())]);
+        Remedy::Staged(Staged::Detach {
+            id,
+            settings,
+            or_flag: skip.filter(|skip| *skip != flag).cloned(),
+        })
     }
 }

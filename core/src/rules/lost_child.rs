@@ -6,8 +6,8 @@ use crate::catalog::{Entry, Subject};
 use crate::finding::{Group, Hazard};
 use crate::plan::{Action, ResourceId};
 use crate::query::{Context, Grip, Holder};
-use crate::remedy::fixes::in_words;
-use crate::report::{Op, Severity};
+use crate::remedy::{Keep, Release, Remedy};
+use crate::terms::{Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "lost-child",
@@ -29,10 +29,7 @@ fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let mut hazards = Vec::new();
     for (parent, entry) in cx.deleted_entries(|facts| &facts.children) {
         let is_replaced = cx.resource(parent).action == Action::Replace;
-        // Created first under the same name, it fails before anything is deleted.
-        if is_replaced && cx.creates_first(parent) && cx.keeps_name(parent) {
-            continue;
-        }
+
         let mut children = cx.holders(parent, &entry.with);
         if is_replaced && cx.keeps_name(parent) {
             children.extend(cx.suspects(parent, &entry.with));
@@ -56,13 +53,15 @@ fn lost(
         cx.hazard_with(parent, Op::Delete, entry, &Subject { other, ..cx.subject(parent) })?;
     let (address, name) = (cx.address(child.id), cx.address(parent));
     let holds_data = cx.holds_data(child.id);
-    let fix = match cx.resource(parent).action {
-        _ if holds_data => in_words(format!("keep {name}: {address} holds data that goes with it")),
-        Action::Replace => cx.replace_together(child.id, parent),
-        _ => in_words(format!("remove {address} too, or keep {name}")),
+    let remedy = match cx.resource(parent).action {
+        _ if holds_data => Remedy::Keep(Keep::ParentOfData { parent, child: child.id }),
+        Action::Replace => {
+            Remedy::Release(Release::ReplaceTogether { id: child.id, trigger: parent })
+        }
+        _ => Remedy::Keep(Keep::Parent { parent, child: child.id }),
     };
     let hazard = Hazard {
-        resource: child.id,
+        about: child.id.into(),
         step_of: Some(parent),
         message: format!(
             "{address} vanishes when {name} is {}, though the plan does not say so",
@@ -80,7 +79,7 @@ fn lost(
                 .clone()
                 .unwrap_or_else(|| "no error; it is missing until the next apply".into()),
         ),
-        fix: Some(cx.move_instead(parent).unwrap_or(fix)),
+        remedy: Some(remedy),
         related: vec![parent],
         group: Group::Cause(format!(
             "{} {}",

@@ -3,10 +3,9 @@
 use super::Rule;
 use crate::finding::{Group, Hazard};
 use crate::plan::ResourceId;
-use crate::query::Context;
-use crate::query::renames::Rename;
-use crate::remedy::fixes::{in_words, moved, with_code};
-use crate::report::{Op, Severity};
+use crate::query::{Context, Rename};
+use crate::remedy::{Move, Remedy};
+use crate::terms::{Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "missing-move",
@@ -32,11 +31,10 @@ fn check(cx: &Context<'_>) -> Vec<Hazard> {
 fn hazard(cx: &Context<'_>, id: ResourceId, rename: &Rename) -> Hazard {
     let (old, new) = (&cx.resource(id).address, &cx.resource(rename.to).address);
     let sameness = if rename.is_identical { "settings" } else { "name" };
-    let fix = if rename.is_clear {
-        let (code, edit) = moved(old.to_string(), new.to_string());
-        with_code("add this to the root module, so that the object is kept", code, vec![edit])
+    let remedy = if rename.is_clear {
+        Remedy::Move(Move::Object { from: id, to: rename.to })
     } else {
-        in_words(
+        Remedy::words(
             "add a moved block for each; several look alike, so only you can say which is which",
         )
     };
@@ -51,10 +49,10 @@ fn hazard(cx: &Context<'_>, id: ResourceId, rename: &Rename) -> Hazard {
         why: format!("the new one has the same {sameness}, and no moved block links the two"),
         op: Some(Op::Delete),
         expect: cx.cost_of_rebuilding(id, rename.to),
-        fix: Some(fix),
+        remedy: Some(remedy),
         related: vec![rename.to],
         group: Group::Cause(format!("{cause} {}", rename.is_clear)),
-        ..Hazard::new(id, cx.severity_of_rebuilding(id, rename.to))
+        ..Hazard::new(id, cx.severity_of_rebuilding(id, rename.to)).explaining_if(true)
     };
     if rename.is_identical { hazard } else { hazard.likely() }
 }

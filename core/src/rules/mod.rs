@@ -1,6 +1,7 @@
 //! The rules: each is one file and one mechanism, applied to whatever the catalog says.
 
 mod caveats;
+mod precedence;
 mod rule;
 
 mod data_loss;
@@ -25,10 +26,9 @@ mod update_refused;
 pub use caveats::unknown_types;
 pub use rule::{Rule, index_markdown};
 
-use crate::analysis::Analysis;
-use crate::finding::into_findings;
+use crate::finding::{Finding, Hazard, merge, set_against_log};
 use crate::query::Context;
-use crate::report::Finding;
+use crate::terms::Severity;
 
 /// Every rule.
 pub static RULES: &[Rule] = &[
@@ -57,8 +57,16 @@ pub fn find(id: &str) -> Option<&'static Rule> {
     RULES.iter().find(|rule| rule.id == id)
 }
 
-/// Every rule's findings in one plan.
-pub fn run(analysis: &Analysis<'_>) -> Vec<Finding> {
-    let cx = Context::new(analysis);
-    into_findings(&cx, RULES.iter().map(|rule| (rule.id, (rule.check)(&cx))).collect())
+/// The findings of every rule that is switched on. `severity_of` gives the severity that the policy
+/// makes of a rule's own, or `None` for a rule that is off; the findings still have their own.
+pub(crate) fn run(
+    cx: &Context<'_>,
+    severity_of: impl Fn(&str, Severity) -> Option<Severity>,
+) -> Vec<Finding<'static>> {
+    let on = RULES.iter().filter(|rule| severity_of(rule.id, rule.severity).is_some());
+    let mut by_rule: Vec<_> = on.map(|rule| (rule.id, (rule.check)(cx))).collect();
+    set_against_log(cx, &mut by_rule);
+    let weigh = |rule: &str, it: &Hazard| severity_of(rule, it.severity).unwrap_or(it.severity);
+    precedence::apply(cx, &mut by_rule, weigh);
+    by_rule.into_iter().flat_map(|(rule, hazards)| merge(cx, rule, hazards)).collect()
 }

@@ -9,8 +9,8 @@ use crate::finding::{Group, Hazard};
 use crate::plan::{Action, ResourceId, Value};
 use crate::query::keys::overlap;
 use crate::query::{Context, keys};
-use crate::remedy::fixes::{in_words, stage, with_code};
-use crate::report::{Fix, Op, Severity};
+use crate::remedy::{Keep, Naming, Prefix, Remedy, Staged};
+use crate::terms::{Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "name-clash",
@@ -72,7 +72,7 @@ fn with_predecessor(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> 
         return is_logged.then_some(Hazard {
             message: format!("{address} needs {key}, which is taken"),
             why: "an object with that key exists already".into(),
-            fix: Some(in_words(
+            remedy: Some(Remedy::words(
                 "import the object that exists, or choose another name; if this \
                  is a create-first replacement, use a name prefix",
             )),
@@ -87,8 +87,8 @@ fn with_predecessor(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> 
             format!("the new {address} needs {key} while the old one still has it")
         },
         why: format!("{}. {}", cx.why(id), why_both_exist(cx, id)),
-        fix: Some(fix_for_replacement(cx, id, entry)),
-        ..hazard
+        remedy: Some(remedy_for_replacement(cx, id, entry)),
+        ..hazard.explaining_if(true)
     };
     Some(hazard.hedged_if_unseen(keeps_key, || format!("whether the configuration sets {key}")))
 }
@@ -120,29 +120,16 @@ fn why_both_exist(cx: &Context<'_>, id: ResourceId) -> String {
     }
 }
 
-fn fix_for_replacement(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> Fix {
+fn remedy_for_replacement(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> Remedy {
     if cx.holds_data(id) {
-        return in_words(
-            "undo the replacement: this clash is all that keeps \
-                 the old object's data from being deleted",
-        );
+        return Remedy::Keep(Keep::BehindClash);
     }
-    if let Some((code, edit)) = cx.use_prefix(id, &entry.detail) {
-        return with_code(
-            format!("let the provider generate the name of {}", cx.address(id)),
-            code,
-            vec![edit],
-        );
-    }
-    let general = "drop create_before_destroy from it and from all that depends on it";
-    match &entry.advice {
-        Some(advice) => in_words(advice),
-        None if entry.detail.overwrites => in_words(general),
-        None => in_words(format!(
-            "give the new object another {}, or {general}",
-            entry.detail.key.join(" or ")
-        )),
-    }
+    let naming = match Prefix::of(&entry.detail) {
+        Some(prefix) => return Remedy::Name(Naming::Generate { id, prefix }),
+        None if entry.detail.overwrites => Naming::DeleteFirst,
+        None => Naming::ChangeKey { key: entry.detail.key.clone() },
+    };
+    Remedy::Name(naming).unless_advised(entry.advice.as_ref())
 }
 
 /// One address takes a key that another has, keeps or takes too.
@@ -204,7 +191,7 @@ fn with_rival(
         _ => cx.is_deleted(rival).then_some((rival, Op::Delete)),
     };
     let is_in_time = release.is_some_and(|release| cx.precedes(release, (id, op)));
-    if is_in_time || cx.move_instead(rival).is_some() || unique.overwrites && release.is_none() {
+    if is_in_time || unique.overwrites && release.is_none() {
         return None;
     }
     let (address, other) = (cx.address(id), cx.address(rival));
@@ -214,7 +201,8 @@ fn with_rival(
     // A scope with patterns is a guess at what tells two objects apart.
     let is_guessed = unique.scope.iter().any(|path| path.contains('*'));
     let place = cx.share_place(id, rival).min(if is_guessed { Truth::Unseen } else { Truth::True });
-    let hazard = Hazard { related: vec![rival], ..start(cx, id, op, entry)?.likely() };
+    let hazard =
+        Hazard { related: vec![rival], follows: Some(rival), ..start(cx, id, op, entry)?.likely() };
     let hazard = hazard
         .hedged_if_unseen(place, || "whether the two are in one account, region and parent".into());
     let Some(release) = release else {
@@ -223,7 +211,7 @@ fn with_rival(
             message: format!("{address} needs {key}, which {other} {verb}"),
             why: "only one object can have it".into(),
             group: Group::Cause(cx.resource(rival).address.block()),
-            fix: Some(in_words("give one of them another value, or keep only one")),
+            remedy: Some(Remedy::words("give one of them another value, or keep only one")),
             ..hazard
         });
     };
@@ -235,17 +223,11 @@ fn with_rival(
             Severity::Warning,
         )
     };
-    let stages = vec![
-        stage(format!("remove {other} or give it an unused value, and apply")),
-        stage(format!("give the value to {address}, and apply")),
-    ];
+
     Some(Hazard {
         message: format!("{address} needs {key} before {other} has given it up"),
         why,
-        fix: Some(Fix {
-            summary: "two applies, so that it is free when it is taken".into(),
-            stages,
-        }),
+        remedy: Some(Remedy::Staged(Staged::HandOver { from: rival, to: id })),
         ..hazard.at_most(ceiling)
     })
 }

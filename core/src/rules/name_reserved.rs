@@ -8,8 +8,8 @@ use crate::catalog::{Entry, Subject, Truth};
 use crate::finding::Hazard;
 use crate::plan::{Action, Resource, ResourceId, Value};
 use crate::query::{Context, keys};
-use crate::remedy::fixes::in_words;
-use crate::report::{Fix, Op, Severity};
+use crate::remedy::{Remedy, Staged};
+use crate::terms::{Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "name-reserved",
@@ -79,21 +79,19 @@ fn reserved(
             message: format!("after {address} is deleted, {name} stays reserved {hold}"),
             why: cx.why(id),
             expect: None,
-            fix: Some(in_words("nothing, unless you mean to use the name again soon")),
+            remedy: Some(Remedy::words("nothing, unless you mean to use the name again soon")),
             ..cx.hazard_with(id, Op::Delete, entry, &subject)?.at_most(Severity::Note)
         });
     };
-    // Created first, it meets the live object, which is a name clash.
-    if successor == id && cx.creates_first(id) && cx.shared_key(id).is_some() {
-        return None;
-    }
+
     let hazard = Hazard {
         message: format!(
             "{} cannot be created: {name} stays reserved {hold}",
             cx.address(successor)
         ),
         why: format!("{}. Deleting {address} does not free the name", cx.why(id)),
-        fix: Some(cx.move_instead(id).unwrap_or_else(|| fix(cx, id, entry))),
+        remedy: Some(remedy(cx, id, entry)),
+        follows: Some(id),
         related: vec![id],
         attribute: key.first().cloned(),
         ..cx.hazard_with(successor, Op::Create, entry, &subject)?.failing()
@@ -113,21 +111,20 @@ fn refused_in_log(cx: &Context<'_>, id: ResourceId, entry: &Entry<Reserved>) -> 
             "an object of that name was deleted, and the name stays taken {}",
             entry.detail.hold
         ),
-        fix: Some(in_words("restore the old object and import it, or use another name")),
+        remedy: Some(Remedy::words("restore the old object and import it, or use another name")),
         ..hazard
     })
 }
 
-fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Reserved>) -> Fix {
+fn remedy(cx: &Context<'_>, id: ResourceId, entry: &Entry<Reserved>) -> Remedy {
     let advice = entry.advice.as_deref().unwrap_or("give the new object another name");
     if cx.log.is_done(id, Op::Delete) {
-        return in_words(
+        return Remedy::words(
             "the old object is deleted already: restore and import it, or use another name",
         );
     }
     if entry.set.is_empty() {
-        return in_words(advice);
+        return Remedy::words(advice);
     }
-    let fix = cx.lift_first(id, &entry.set);
-    Fix { summary: format!("{advice}. To free the name at once, {}", fix.summary), ..fix }
+    Remedy::Staged(Staged::ShortenHold { id, settings: entry.set.clone(), advice: advice.into() })
 }

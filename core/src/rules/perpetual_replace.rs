@@ -8,8 +8,8 @@ use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId, Value};
 use crate::query::Context;
 use crate::query::elements::{self, Elements};
-use crate::remedy::fixes::{in_words, with_code};
-use crate::report::{Edit, Fix, Op, Severity};
+use crate::remedy::{Ignoring, Remedy, Settle};
+use crate::terms::{Op, Severity};
 use crate::wording::{and_then, list};
 
 pub const RULE: Rule = Rule {
@@ -40,8 +40,8 @@ fn check(cx: &Context<'_>) -> Vec<Hazard> {
         (0..cx.plan.resources.len()).filter(|&id| cx.resource(id).action == Action::Replace);
     let mut hazards: Vec<_> =
         known.chain(unchanged).chain(replaced.filter_map(|id| impure(cx, id))).collect();
-    hazards.sort_by_key(|hazard| hazard.resource);
-    hazards.dedup_by(|a, b| (a.resource, &a.attribute) == (b.resource, &b.attribute));
+    hazards.sort_by_key(|hazard| hazard.about);
+    hazards.dedup_by(|a, b| (a.about, &a.attribute) == (b.about, &b.attribute));
     hazards
 }
 
@@ -85,35 +85,25 @@ fn known_cause<'a>(
         } else {
             format!("{address} is replaced on every apply because of {}", part.dotted)
         },
-        is_needless_replacement: cx.forcing_attributes(id).len() == 1,
         why: cx.why(id) + &and_then("; ", entry.effect.as_deref()),
         expect: (!settles).then(|| RECURS.into()),
-        fix: Some(fix(cx, id, part.attribute(), entry)),
+        remedy: Some(remedy(id, part.attribute().into(), entry)),
         attribute: Some(part.dotted.clone()),
         related: lookup.into_iter().collect(),
-        ..hazard
+        ..hazard.explaining_if(cx.forcing_attributes(id).len() == 1)
     };
     Some(if *settles { hazard.at_most(Severity::Warning) } else { hazard })
 }
 
-fn fix(cx: &Context<'_>, id: ResourceId, attribute: &str, entry: &Entry<Perpetual>) -> Fix {
-    let address = cx.address(id);
-    if let Some(to) = &entry.detail.rename_to {
-        let code = format!("- {attribute} = …\n+ {to} = …");
-        let summary = format!("use {to} on {address}, with the same value");
-        return with_code(
-            summary,
-            code,
-            vec![Edit::RenameArgument { address, from: attribute.into(), to: to.clone() }],
-        );
-    }
-    match (&entry.advice, entry.detail.ignorable) {
-        (Some(advice), false) => in_words(advice),
-        (Some(advice), true) => cx.ignore_changes(id, attribute, advice.clone()),
-        (None, true) => cx.ignore_changes(id, attribute, format!("add this to {address}")),
-        (None, false) => {
-            in_words(format!("set {attribute} on {address} to the value that it has now"))
+fn remedy(id: ResourceId, attribute: String, entry: &Entry<Perpetual>) -> Remedy {
+    let advice = entry.advice.as_ref();
+    match entry.detail.rename_to.clone() {
+        Some(to) => Remedy::Settle(Settle::RenameArgument { id, from: attribute, to }),
+        None if entry.detail.ignorable => {
+            let because = Ignoring::Known(advice.cloned());
+            Remedy::Settle(Settle::Ignore { id, attribute, because })
         }
+        None => Remedy::Settle(Settle::AsReported { id, attribute }).unless_advised(advice),
     }
 }
 
@@ -135,13 +125,16 @@ fn same_elements(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) ->
                  with other settings than it is written with"
         ),
         expect: Some(RECURS.into()),
-        fix: Some(cx.ignore_changes(
+        remedy: Some(Remedy::Settle(Settle::Ignore {
             id,
-            block,
-            format!("add this to {address}, or write out every setting that the element has"),
-        )),
+            attribute: block.clone(),
+            because: Ignoring::ElementsReadBack,
+        })),
         attribute: Some(block.clone()),
-        ..cx.hazard(id, Op::Delete, entry).filter(|_| elements.look_alike())?.likely().needless()
+        ..cx.hazard(id, Op::Delete, entry)
+            .filter(|_| elements.look_alike())?
+            .likely()
+            .explaining_if(true)
     };
     let hides_old = |(old, new): &(&Value, &Value)| {
         new.members().any(|(name, value)| !value.is_unseen() && *old.get(name) == Value::Hidden)
@@ -172,12 +165,13 @@ fn impure(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
             .into(),
         op: Some(Op::Delete),
         expect: Some(RECURS.into()),
-        fix: Some(in_words(
+        remedy: Some(Remedy::words(
             "derive the value from what should set off a \
              replacement, such as a hash of the content",
         )),
         attribute: Some(part.dotted.clone()),
-        is_needless_replacement: cx.forcing_attributes(id).len() == 1,
-        ..Hazard::new(id, if is_meant { Severity::Note } else { Severity::Error }).likely()
+        ..Hazard::new(id, if is_meant { Severity::Note } else { Severity::Error })
+            .likely()
+            .explaining_if(cx.forcing_attributes(id).len() == 1)
     })
 }

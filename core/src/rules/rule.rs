@@ -4,7 +4,7 @@ use super::RULES;
 use crate::catalog::{Catalog, TypeFacts};
 use crate::finding::Hazard;
 use crate::query::Context;
-use crate::report::Severity;
+use crate::terms::Severity;
 
 /// One rule, with the text that both `planlens explain` and `docs/rules` show.
 #[derive(Debug)]

@@ -6,8 +6,8 @@ use crate::catalog::{Entry, Subject, Truth, changes};
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId};
 use crate::query::{Context, Holder};
-use crate::remedy::fixes::in_words;
-use crate::report::{Op, Severity};
+use crate::remedy::Remedy;
+use crate::terms::{Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "stale-rollout",
@@ -36,17 +36,14 @@ fn check(cx: &Context<'_>) -> Vec<Hazard> {
     Hazard::worst_of_each(groups)
 }
 
-/// Whether the template changes, and the change gets as far as its groups.
+/// Whether the template changes in a way that matters to its instances.
 fn is_revised(cx: &Context<'_>, id: ResourceId, entry: &Entry<Rollout>) -> bool {
     let resource = cx.resource(id);
     match resource.action {
         Action::Update => {
             entry.detail.revisions.iter().any(|path| changes(resource, path) == Truth::True)
         }
-        Action::Replace if cx.creates_first(id) => cx.shared_key(id).is_none(),
-        Action::Replace => cx
-            .entries_of(id, |facts| &facts.in_use)
-            .all(|in_use| cx.blockers(id, in_use).is_empty()),
+        Action::Replace => true,
         _ => false,
     }
 }
@@ -68,10 +65,11 @@ fn stale(
         why: "a template applies only to instances that start \
              later, and nothing here replaces the others"
             .into(),
-        fix: Some(in_words(
+        remedy: Some(Remedy::words(
             entry.advice.as_deref().unwrap_or("replace the running instances after the apply"),
         )),
         related: vec![template],
+        follows: Some(template),
         ..cx.hazard_with(group.id, Op::Update, entry, &subject)?.at_most(Severity::Note)
     })
 }

@@ -6,8 +6,8 @@ use crate::diff::Difference;
 use crate::finding::Hazard;
 use crate::plan::{Action, Reason, ResourceId, Value};
 use crate::query::Context;
-use crate::remedy::fixes::{Settings, added_lines, in_words, with_code};
-use crate::report::{CauseKind, Fix, Op, Severity};
+use crate::remedy::{Remedy, Settle};
+use crate::terms::{CauseKind, Op, Severity};
 
 pub const RULE: Rule = Rule {
     id: "unknown-replace",
@@ -68,12 +68,14 @@ fn merely_unknown(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
         why: cx.why(id),
         op: Some(Op::Delete),
         expect: Some("no error; it is replaced even if the value turns out the same".into()),
-        fix: Some(waiting.map_or_else(|| pin(cx, id, part), |read| read_earlier(cx, read))),
+        remedy: Some(Remedy::Settle(
+            waiting.map_or_else(|| pin(id, part), |read| Settle::ReadEarlier { read }),
+        )),
         attribute: Some(part.dotted.clone()),
         related: sources.clone(),
         ..Hazard::new(id, if holds_data { Severity::Error } else { Severity::Warning })
             .likely()
-            .needless()
+            .explaining_if(true)
     };
     let is_unexplained =
         sources.is_empty() || waiting.is_some_and(|read| cx.resource(read).reason.is_none());
@@ -104,36 +106,7 @@ fn needlessly_deferred(cx: &Context<'_>, read: ResourceId) -> Option<ResourceId>
     chain.find(|&id| matches!(cx.resource(id).reason, None | Some(Reason::DependencyPending)))
 }
 
-fn read_earlier(cx: &Context<'_>, read: ResourceId) -> Fix {
-    let address = &cx.resource(read).address;
-    let calls = cx.plan.config.iter().flat_map(|config| config.calls_to(address));
-    let call = calls.zip(&address.module).find(|(call, _)| !call.depends_on.is_empty());
-    let remedy = match call {
-        Some((_, step)) => format!("remove depends_on from module.{}", step.name),
-        None if cx.block(read).is_some_and(|block| !block.depends_on.is_empty()) => {
-            format!("remove depends_on from {address}")
-        }
-        None => format!("pass the value in directly instead of reading {address}"),
-    };
-    let pending: Vec<_> = cx.root_causes(read).filter(|&root| root != read).collect();
-    in_words(match pending.as_slice() {
-        [] => remedy,
-        roots => format!("{remedy}; or first apply {} alone, with -target", cx.addresses(roots)),
-    })
-}
-
-fn pin(cx: &Context<'_>, id: ResourceId, part: &Difference<'_>) -> Fix {
-    let summary = format!(
-        "take {} on {} from something that is known when planning",
-        part.path,
-        cx.address(id)
-    );
-    match part.before.shown_text().filter(|_| part.path == part.attribute()) {
-        Some(_) => {
-            let settings =
-                Settings::from([(part.path.clone(), part.before.redacted().to_string())]);
-            with_code(summary + ", such as its present value", added_lines(&settings), Vec::new())
-        }
-        None => in_words(summary),
-    }
+fn pin(id: ResourceId, part: &Difference<'_>) -> Settle {
+    let is_plain = part.before.content().is_some() && part.path == part.attribute();
+    Settle::Pin { id, path: part.path.clone(), present: part.before.literal().filter(|_| is_plain) }
 }

@@ -6,8 +6,8 @@ use crate::catalog::{Entry, Truth, changes};
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId};
 use crate::query::Context;
-use crate::remedy::fixes::{added_lines, in_words, with_code};
-use crate::report::{Op, Severity};
+use crate::remedy::{Keep, Remedy, Settle};
+use crate::terms::{Op, Severity};
 use crate::wording::and_then;
 
 pub const RULE: Rule = Rule {
@@ -50,15 +50,12 @@ fn refused(cx: &Context<'_>, id: ResourceId, entry: &Entry<Update>) -> Option<Ha
         _ => String::new(),
     };
     let address = cx.address(id);
-    let fix = match (&entry.advice, entry.set.is_empty()) {
-        (advice, false) => with_code(
-            advice.clone().unwrap_or_else(|| format!("add this to {address}; one apply is enough")),
-            added_lines(&entry.set),
-            // Allowing the update means accepting downtime or an upgrade, which is a person's call.
-            Vec::new(),
-        ),
-        (Some(advice), true) => in_words(advice),
-        (None, true) => in_words(format!("undo the change to {attribute}")),
+    let remedy = if entry.set.is_empty() {
+        let undo = Remedy::Keep(Keep::Value { attribute: attribute.clone() });
+        undo.unless_advised(entry.advice.as_ref())
+    } else {
+        let (settings, advice) = (entry.set.clone(), entry.advice.clone());
+        Remedy::Settle(Settle::AllowUpdate { id, settings, advice })
     };
     let hazard = Hazard {
         message: if *interrupts {
@@ -67,7 +64,7 @@ fn refused(cx: &Context<'_>, id: ResourceId, entry: &Entry<Update>) -> Option<Ha
             format!("{address} cannot take this change to {attribute}")
         },
         why: format!("{attribute} changes{values}{}", and_then("; ", entry.effect.as_deref())),
-        fix: Some(fix),
+        remedy: Some(remedy),
         attribute: Some(attribute.clone()),
         ..cx.hazard(id, Op::Update, entry)?
     };

@@ -9,7 +9,7 @@ use super::resolve::{Resolver, Target, Targets, nearest_key};
 use crate::catalog::Catalog;
 use crate::graph::index::{Index, ROOT, ScopeId};
 use crate::plan::{Action, Key, Reference, ResourceBlock, ResourceId, Text, first_name};
-use crate::report::LinkReason;
+use crate::terms::LinkReason;
 
 pub struct Collector<'i, 'a> {
     index: &'i Index<'a>,

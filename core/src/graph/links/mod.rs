@@ -11,7 +11,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::Index;
 use crate::catalog::Catalog;
 use crate::plan::{Reference, ResourceId, first_name, overlaps};
-use crate::report::LinkReason;
+use crate::terms::LinkReason;
 
 /// One resource's dependency on another.
 #[derive(Debug, Clone, Copy)]

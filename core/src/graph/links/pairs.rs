@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::graph::index::{Index, ScopeId};
 use crate::plan::{Action, Fingerprint, ResourceId, Value};
-use crate::report::LinkReason;
+use crate::terms::LinkReason;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Clue {

@@ -18,7 +18,7 @@ use self::flags::Flag;
 use self::step_graph::{Assumption, Inputs, Node, StepGraph};
 use super::{Index, Links};
 use crate::plan::{Plan, ResourceId};
-use crate::report::{CaveatCode, Op};
+use crate::terms::{CaveatCode, Op};
 
 /// A position in [`Order::steps`]. A step comes after all that it waits for.
 pub type StepId = usize;
@@ -44,8 +44,6 @@ pub struct Order<'a> {
     flags: Vec<Flag>,
     assumptions: Vec<Assumption>,
     cycle: Vec<StepId>,
-    operations: usize,
-    deletes: usize,
 }
 
 impl<'a> Order<'a> {
@@ -114,8 +112,7 @@ impl<'a> Order<'a> {
                 .filter(|a| operations > 1 || *a == Assumption::PartialPlan)
                 .collect(),
             cycle,
-            operations,
-            deletes: numbered.node_weights().filter(|step| step.op == Op::Delete).count(),
+
             graph: numbered,
         }
     }

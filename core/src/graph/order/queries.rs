@@ -6,10 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Order, OrderStep, StepId};
 use crate::plan::ResourceId;
-use crate::report::{Aftermath, Op, StepList};
-
-/// How many steps each part of an [`Aftermath`] names.
-const LISTED_STEPS: usize = 5;
+use crate::terms::Op;
 
 impl Order<'_> {
     /// Every step, joins included.
@@ -95,36 +92,26 @@ impl Order<'_> {
         }
     }
 
-    /// What a failure at this step leaves behind. `fails` says whether it is expected to fail.
-    pub fn aftermath(&self, step: StepId, fails: bool) -> Aftermath {
-        let mut reached = vec![false; self.graph.node_count()];
-        reached[step] = true;
-        let done_before = self.reach(step, Incoming, &mut reached);
-        let never_run = self.reach(step, Outgoing, &mut reached);
-        let others =
-            (0..reached.len()).filter(|other| !reached[*other] && self.get(*other).op != Op::Join);
-        let done_regardless = StepList {
-            count: self.operations.saturating_sub(1 + done_before.count + never_run.count),
-            deletes: self.deletes
-                - usize::from(self.get(step).op == Op::Delete)
-                - done_before.deletes
-                - never_run.deletes,
-            steps: others.take(LISTED_STEPS).map(|other| self.name(other)).collect(),
-        };
-        let waves = self.graph.raw_nodes().last().map_or(0, |node| node.weight.wave);
-        Aftermath {
-            step: self.name(step),
-            fails,
-            wave: self.get(step).wave,
-            waves,
-            done_before,
-            done_regardless,
-            never_run,
-        }
+    /// The number of the last wave.
+    pub fn waves(&self) -> u32 {
+        self.graph.raw_nodes().last().map_or(0, |node| node.weight.wave)
     }
 
-    /// The operations on one side of a step. The nearest are the ones named.
-    fn reach(&self, step: StepId, direction: Direction, reached: &mut [bool]) -> StepList {
+    /// The operations that a step waits for, those on other branches, and those that wait for it.
+    /// The first and the last start with the nearest.
+    pub fn split_at(&self, step: StepId) -> [Vec<StepId>; 3] {
+        let mut reached = vec![false; self.graph.node_count()];
+        reached[step] = true;
+        let [before, after] = [Incoming, Outgoing].map(|way| self.reach(step, way, &mut reached));
+        let beside = (0..reached.len()).filter(|other| !reached[*other]).collect();
+        [before, beside, after].map(|mut steps| {
+            steps.retain(|other| *other != step && self.get(*other).op != Op::Join);
+            steps
+        })
+    }
+
+    /// A step and all on one side of it, the nearest first.
+    fn reach(&self, step: StepId, direction: Direction, reached: &mut [bool]) -> Vec<StepId> {
         let (mut found, mut done) = (vec![step], 0);
         while let Some(&next) = found.get(done) {
             found.extend(
@@ -133,15 +120,6 @@ impl Order<'_> {
             );
             done += 1;
         }
-        found.retain(|other| *other != step && self.get(*other).op != Op::Join);
-        let (count, deletes) =
-            (found.len(), found.iter().filter(|other| self.get(**other).op == Op::Delete).count());
-        found.truncate(LISTED_STEPS);
-        found.sort_unstable();
-        StepList {
-            count,
-            deletes,
-            steps: found.into_iter().map(|other| self.name(other)).collect(),
-        }
+        found
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use smallvec::SmallVec;
 
 use crate::plan::{Action, Plan, ResourceId};
-use crate::report::Op;
+use crate::terms::Op;
 
 /// A step, or a helper that only passes order along.
 pub type Node = u32;

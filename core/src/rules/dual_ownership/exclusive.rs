@@ -7,7 +7,7 @@ use crate::catalog::{Entry, Truth};
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId, Scalar, Value};
 use crate::query::{Context, keys};
-use crate::remedy::fixes::in_words;
+use crate::remedy::{Remedy, Settle};
 
 /// One part of what a resource takes charge of.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -61,9 +61,9 @@ fn conflict(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Exclusive>) -> O
         expect: Some(
             entry.effect.clone().unwrap_or_else(|| "no error; the last write wins".into()),
         ),
-        fix: Some(in_words(
-            entry.advice.clone().unwrap_or_else(|| format!("merge them into {address}")),
-        )),
+        remedy: Some(
+            Remedy::Settle(Settle::MergeInto { id }).unless_advised(entry.advice.as_ref()),
+        ),
         step_of: Some(written),
         related,
         ..cx.hazard(id, cx.write_op(written), entry)?.likely()

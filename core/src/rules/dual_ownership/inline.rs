@@ -5,9 +5,8 @@ use crate::catalog::{Entry, Subject, Truth};
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId, first_name};
 use crate::query::{Context, Holder, elements};
-use crate::remedy::disks;
-use crate::remedy::fixes::in_words;
-use crate::report::{Fix, Op};
+use crate::remedy::{Ignoring, Migration, Remedy, Settle};
+use crate::terms::Op;
 use crate::wording::verb;
 
 pub fn conflicts(cx: &Context<'_>) -> Vec<Hazard> {
@@ -38,12 +37,11 @@ fn conflict<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Inline>) -> O
         expect: Some(
             entry.effect.clone().unwrap_or_else(|| "each apply undoes the one before".into()),
         ),
-        fix: Some(fix(cx, id, entry, first.id)),
+        remedy: Some(remedy(cx, id, entry, first.id)),
         attribute: Some(attribute.to_owned()),
         op: hazard.op.filter(|_| is_under_way),
-        is_needless_replacement: cx.forcing_attributes(id) == [attribute],
         related,
-        ..hazard
+        ..hazard.explaining_if(is_under_way && cx.forcing_attributes(id) == [attribute])
     };
     let hazard = hazard.hedged_if_unseen(first.holds, || {
         format!("whether {} on {} points at it", first.path, cx.address(first.id))
@@ -98,27 +96,15 @@ fn claims(cx: &Context<'_>, id: ResourceId, entry: &Entry<Inline>) -> bool {
     entry.detail.even_unset || has_elements && is_written
 }
 
-fn fix(cx: &Context<'_>, id: ResourceId, entry: &Entry<Inline>, owner: ResourceId) -> Fix {
-    let (address, attribute) = (cx.address(id), &entry.detail.attribute);
-    let separate = format!(
-        "move every {attribute} of {address} to its own {}",
-        cx.resource(owner).type_name()
-    );
-    if let Some(migration) = disks::instead_of_ignoring(cx, id, attribute) {
-        return migration;
+fn remedy(cx: &Context<'_>, id: ResourceId, entry: &Entry<Inline>, owner: ResourceId) -> Remedy {
+    let attribute = &entry.detail.attribute;
+    if let Some(migration) = Migration::instead_of_ignoring(cx, id, attribute) {
+        return Remedy::MigrateDisks(migration);
     }
     if entry.detail.ignorable {
-        let root = first_name(attribute);
-        return cx.ignore_changes(
-            id,
-            root,
-            format!("add this to {address}, so that it leaves the others alone"),
-        );
+        let attribute = first_name(attribute).to_owned();
+        return Remedy::Settle(Settle::Ignore { id, attribute, because: Ignoring::OthersAdd });
     }
-    in_words(
-        entry
-            .advice
-            .clone()
-            .unwrap_or_else(|| format!("keep one owner: {separate}, and import those that exist")),
-    )
+    let separate = Settle::Separate { id, attribute: attribute.clone(), owner };
+    Remedy::Settle(separate).unless_advised(entry.advice.as_ref())
 }

@@ -6,7 +6,7 @@ mod inline;
 use super::Rule;
 use crate::finding::Hazard;
 use crate::query::Context;
-use crate::report::Severity;
+use crate::terms::Severity;
 
 pub const RULE: Rule = Rule {
     id: "dual-ownership",

@@ -2,8 +2,8 @@
 
 use crate::finding::Hazard;
 use crate::query::Context;
-use crate::remedy::fixes::in_words;
-use crate::report::Severity;
+use crate::remedy::Remedy;
+use crate::terms::Severity;
 use crate::wording::list;
 
 pub fn check(cx: &Context<'_>) -> Option<Hazard> {
@@ -16,7 +16,7 @@ pub fn check(cx: &Context<'_>) -> Option<Hazard> {
             list(steps.iter().map(|&step| cx.order.name(step)))
         ),
         expect: Some("Error: Cycle".into()),
-        fix: Some(in_words(
+        remedy: Some(Remedy::words(
             "split the change over two applies, or set \
                  create_before_destroy on all of these resources or on none",
         )),

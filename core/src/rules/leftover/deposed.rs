@@ -3,8 +3,8 @@
 use crate::finding::Hazard;
 use crate::plan::ResourceId;
 use crate::query::{Context, Grip};
-use crate::remedy::fixes::in_words;
-use crate::report::{Op, Severity};
+use crate::remedy::{Release, Remedy};
+use crate::terms::{Op, Severity};
 use crate::wording::verb;
 
 pub fn check(cx: &Context<'_>) -> impl Iterator<Item = Hazard> {
@@ -27,7 +27,7 @@ fn deposed(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
             message: format!("an old object of {address} (deposed {key}) is deleted"),
             why,
             op: Some(Op::Delete),
-            fix: Some(in_words(
+            remedy: Some(Remedy::words(
                 "nothing, unless something outside this state still uses the old object",
             )),
             ..Hazard::new(id, Severity::Note)
@@ -42,8 +42,11 @@ fn deposed(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
             verb("use", related.len().max(1))
         ),
         why,
-        fix: Some(in_words(format!("point {names} at the current {address}, then apply"))),
+        remedy: Some(Remedy::Release(Release::PointAtCurrent {
+            holders: related.clone(),
+            deposed: id,
+        })),
         related,
-        ..hazard.failing()
+        ..hazard.failing().explaining_if(true)
     })
 }

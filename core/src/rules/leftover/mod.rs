@@ -7,7 +7,7 @@ mod provider;
 use super::Rule;
 use crate::finding::Hazard;
 use crate::query::Context;
-use crate::report::Severity;
+use crate::terms::Severity;
 
 pub const RULE: Rule = Rule {
     id: "leftover",

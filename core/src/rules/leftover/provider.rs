@@ -3,9 +3,8 @@
 use crate::finding::{Group, Hazard};
 use crate::plan::{Action, ResourceId};
 use crate::query::Context;
-use crate::remedy::fixes::in_words;
-use crate::report::Severity;
-use crate::wording::shell_word;
+use crate::remedy::{Remedy, Staged};
+use crate::terms::Severity;
 
 /// Providers that have objects to refresh or destroy, and take their settings from a replacement.
 pub fn check(cx: &Context<'_>) -> Vec<Hazard> {
@@ -35,11 +34,7 @@ pub fn check(cx: &Context<'_>) -> Vec<Hazard> {
                  dial tcp 127.0.0.1:80: connection refused"
                     .into(),
             ),
-            fix: Some(in_words(format!(
-                "two applies: first with -target={}, then the rest. \
-                 Separate states avoid this for good",
-                shell_word(&address)
-            ))),
+            remedy: Some(Remedy::Staged(Staged::Target { id: source })),
             group: Group::Cause(address.clone()),
             related,
             ..Hazard::new(source, Severity::Warning).likely()

@@ -51,3 +51,20 @@ impl Caveat {
         Self { code, message: message.into(), blocks: code.blocks_by_default() }
     }
 }
+
+impl CaveatCode {
+    /// Its name in the report.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Incomplete => "incomplete",
+            Self::Errored => "errored",
+            Self::UnknownAction => "unknown-action",
+            Self::Partial => "partial",
+            Self::Actions => "actions",
+            Self::HiddenValues => "hidden-values",
+            Self::UnmarkedCauses => "unmarked-causes",
+            Self::UnknownTypes => "unknown-types",
+            Self::Source => "source",
+        }
+    }
+}

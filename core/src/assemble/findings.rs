@@ -1,0 +1,73 @@
+//! The report's findings.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::aftermath::aftermath;
+use crate::finding::{About, Finding, Hazard};
+use crate::query::Context;
+use crate::report::{self, FindingSubject, Location};
+
+/// What a failure leaves behind costs a pass over all steps, so only this many findings of one
+/// rule get it.
+const MOST_AFTERMATHS: usize = 200;
+
+pub fn findings(cx: &Context<'_>, findings: Vec<Finding<'_>>) -> Vec<report::Finding> {
+    let mut counts = FxHashMap::<_, usize>::default();
+    let written = findings.into_iter().map(|it| {
+        let count = counts.entry(it.rule).or_default();
+        *count += 1;
+        finding(cx, it, *count <= MOST_AFTERMATHS)
+    });
+    written.collect()
+}
+
+fn finding(cx: &Context<'_>, finding: Finding<'_>, with_step: bool) -> report::Finding {
+    let addresses = |subjects: &mut dyn Iterator<Item = About>| {
+        let mut seen = FxHashSet::from_iter([finding.worst.about]);
+        subjects.filter(|about| seen.insert(*about)).map(|about| about.address(cx)).collect()
+    };
+    let others = || finding.others.iter().map(|other| other.about);
+    let involved = finding.hazards().flat_map(|it| &it.related).map(|&id| About::Resource(id));
+    let (related, instances) = (addresses(&mut involved.chain(others())), addresses(&mut others()));
+    let Finding { rule, worst, others, ruling } = finding;
+    let remedies = others.iter().filter_map(|other| other.remedy.as_ref());
+    let step = worst.actor().zip(worst.op).and_then(|(id, op)| cx.order.step(id, op));
+    report::Finding {
+        rule: rule.to_owned(),
+        severity: worst.severity,
+        certainty: worst.certainty,
+        subject: subject(worst.about),
+        address: worst.about.address(cx),
+        related,
+        instances,
+        location: location(cx, &worst),
+        when: step.filter(|_| with_step).map(|step| aftermath(&cx.order, step, worst.fails)),
+        fix: worst.remedy.map(|remedy| remedy.to_fix(cx, remedies)),
+        message: worst.message,
+        why: worst.why,
+        expect: worst.expect,
+        check: worst.check,
+        reference: worst.reference,
+        fingerprint: ruling.fingerprint,
+        blocks: ruling.blocks,
+        waived: ruling.waived,
+    }
+}
+
+fn subject(about: About) -> FindingSubject {
+    match about {
+        About::Resource(_) => FindingSubject::Resource,
+        About::Drift(_) => FindingSubject::Drift,
+        About::Output(_) => FindingSubject::Output,
+        About::Plan => FindingSubject::Plan,
+    }
+}
+
+fn location(cx: &Context<'_>, hazard: &Hazard) -> Option<Location> {
+    let block = cx.block(hazard.about.resource()?)?;
+    let arguments = block.arguments.iter().filter(|argument| {
+        hazard.attribute.as_ref().is_some_and(|attribute| argument.is_within(attribute))
+    });
+    let written = arguments.filter_map(|argument| argument.location.as_deref()).next();
+    written.or(block.location.as_ref()).cloned()
+}
