@@ -66,5 +66,6 @@ pub fn set_arguments(cx: &Context<'_>, id: ResourceId, settings: &Settings) -> V
 
 /// A resource's address as one word of a shell command.
 pub fn shell_word(cx: &Context<'_>, id: ResourceId) -> String {
-    format!("'{}'", cx.address(id).replace('\'', r"'\''"))
+    // No command can be given a NUL, the one thing that cannot be quoted.
+    shlex::try_quote(&cx.address(id)).map_or("ADDRESS".into(), Into::into)
 }
