@@ -126,6 +126,13 @@ pub struct AnalysisArgs {
     /// Read no policy file
     #[arg(long, conflicts_with = "config", help_heading = "Policy")]
     pub no_config: bool,
+    /// Read the policy and the baseline from this commit or branch [default: in a pull request's
+    /// job, a policy that is searched for is the base branch's]
+    #[arg(long, value_name = "REF", help_heading = "Policy")]
+    pub policy_ref: Option<String>,
+    /// Search the checkout for the policy, even in a pull request's job
+    #[arg(long, conflicts_with = "policy_ref", help_heading = "Policy")]
+    pub policy_from_checkout: bool,
     /// The lowest severity that blocks [default: the policy's, or error]
     #[arg(long, value_name = "LEVEL", value_parser = fail_on_parser(), help_heading = "Policy")]
     pub fail_on: Option<FailOn>,

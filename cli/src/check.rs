@@ -29,7 +29,9 @@ pub fn run(mut args: CheckArgs, style: Style) -> Result<ExitCode, Failure> {
         max_bytes: args.max_bytes.map(|bytes| bytes as usize),
         ..style
     };
-    let report = analyse(&args, &settings::options(&args.analysis)?)?;
+    let (options, notices) = settings::options_and_notices(&args.analysis)?;
+    let mut report = analyse(&args, &options)?;
+    report.notices.extend(notices);
 
     let printed = print(&report, &args, &style);
     let saved: Vec<_> = args.output.iter().map(|output| output.write(&report, &style)).collect();

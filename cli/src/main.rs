@@ -1,6 +1,7 @@
 //! The `planlens` command: flags, files and exit codes. All analysis is in `planlens-core`.
 
 mod args;
+mod base;
 mod batch;
 mod check;
 mod discover;
@@ -10,6 +11,7 @@ mod input;
 mod inspect;
 mod output;
 mod page_template;
+mod policy_files;
 mod repository;
 mod settings;
 mod source;

@@ -67,7 +67,7 @@ fn is_descriptor(path: &Path) -> bool {
 }
 
 /// What a path says when read as text, which after a link is not where it leads.
-fn without_parent_steps(path: &Path) -> PathBuf {
+pub fn without_parent_steps(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for step in path.components() {
         match step {

@@ -1,22 +1,28 @@
 //! Turns flags, the policy file and the clock into the core's options.
 
-use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use planlens_core::policy::{Date, Whereabouts};
 use planlens_core::render::Format;
-use planlens_core::{Options, Settings, SettingsFile};
+use planlens_core::{Options, Settings};
 
 use crate::args::AnalysisArgs;
 use crate::output::Read;
-use crate::{Failure, repository};
+use crate::policy_files::{self, PolicyFiles};
+use crate::{Failure, repository, terminal};
 
-const POLICY_FILE: &str = "planlens.toml";
-
+/// For a command whose answer has no place for notices.
 pub fn options(args: &AnalysisArgs) -> Result<Options, Failure> {
+    let (options, notices) = options_and_notices(args)?;
+    notices.iter().for_each(|notice| terminal::inform(&format!("notice: {notice}")));
+    Ok(options)
+}
+
+pub fn options_and_notices(args: &AnalysisArgs) -> Result<(Options, Vec<String>), Failure> {
+    let PolicyFiles { policy, baseline, folders, notices } = PolicyFiles::choose(args)?;
     let settings = Settings {
-        policy: policy_file(args).as_deref().map(read).transpose()?,
-        baseline: args.baseline.as_deref().map(read).transpose()?,
+        policy,
+        baseline,
         allow: args.allow.clone(),
         fail_on: args.fail_on,
         today: args.today.or_else(today),
@@ -24,14 +30,10 @@ pub fn options(args: &AnalysisArgs) -> Result<Options, Failure> {
     };
     let options = settings.resolve()?;
     let sources = args.source.as_deref().map(crate::source::read).transpose()?.map(Into::into);
-    let files = policy_file(args).into_iter().chain(args.baseline.clone());
-    let folders = files.filter_map(|file| repository::folder_of(&file)).chain(repository::here());
+    let folders = folders.into_iter().chain(repository::here());
     let folders = folders.map(|folder| repository::text(&folder)).collect();
-    Ok(Options {
-        sources,
-        whereabouts: Whereabouts { folders, ..Whereabouts::default() },
-        ..options
-    })
+    let whereabouts = Whereabouts { folders, ..Whereabouts::default() };
+    Ok((Options { sources, whereabouts, ..options }, notices))
 }
 
 fn today() -> Option<Date> {
@@ -41,7 +43,7 @@ fn today() -> Option<Date> {
 
 /// The files behind the options, which no output may replace.
 pub fn files_read(args: &AnalysisArgs, options: &Options) -> Vec<Read> {
-    let policy = policy_file(args).map(|path| Read::new("policy", path));
+    let policy = policy_files::in_checkout(args).map(|path| Read::new("policy", path));
     let baseline = (args.baseline.as_ref())
         .map(|path| Read { renewed_by: Some(Format::Baseline), ..Read::new("baseline", path) });
     let sources = args.source.iter().zip(&options.sources);
@@ -51,23 +53,4 @@ pub fn files_read(args: &AnalysisArgs, options: &Options) -> Vec<Read> {
         .chain(baseline)
         .chain(sources.map(|it| Read::new("source file", it)))
         .collect()
-}
-
-fn policy_file(args: &AnalysisArgs) -> Option<PathBuf> {
-    args.config.clone().or_else(|| if args.no_config { None } else { nearest_policy() })
-}
-
-/// Parent folders are searched only inside a repository, so a stray file above it has no say.
-fn nearest_policy() -> Option<PathBuf> {
-    let here = std::env::current_dir().ok()?;
-    let levels_up = here.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(0);
-    let mut candidates =
-        here.ancestors().take(levels_up + 1).map(|folder| folder.join(POLICY_FILE));
-    candidates.find(|path| path.symlink_metadata().is_ok())
-}
-
-fn read(path: &Path) -> Result<SettingsFile, Failure> {
-    let name = repository::name_of(path);
-    let bytes = crate::input::read_file(path).map_err(|error| format!("{name}: {error}"))?;
-    Ok(SettingsFile { name: Some(name), bytes })
 }

@@ -199,6 +199,18 @@ fn no_format_takes_a_failed_run_for_one_without_changes() {
 }
 
 #[test]
+fn the_policy_and_the_baseline_in_force_are_named() {
+    let folder = many_findings(1);
+    folder.run("check plan.json -o baseline=known.json");
+    for format in ["text", "json", "markdown", "sarif", "github", "junit", "atlantis"] {
+        let run = folder.run(&format!("check plan.json --baseline known.json -f {format}"));
+        assert_eq!(run.code, 0);
+        assert_has(&run.stdout.replace("id in planlens.toml", ""), "planlens.toml");
+        assert_has(&run.stdout, "known.json");
+    }
+}
+
+#[test]
 fn atlantis_reads_the_verdict_from_the_words() {
     let folder =
         Folder::with_plan([delete("acme_box.Failover", json!({}))]).with_policy(NO_DESTROYS);

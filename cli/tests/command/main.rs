@@ -7,6 +7,8 @@ mod inert_text;
 mod many_plans;
 mod own_rules;
 mod policy;
+#[cfg(unix)]
+mod pull_request;
 mod schemas;
 mod support;
 mod text;

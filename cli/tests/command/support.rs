@@ -65,11 +65,7 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_planlens"));
         command.args(arguments.split_whitespace()).current_dir(&self.0).stdin(Stdio::null());
-        for name in
-            ["NO_COLOR", "CLICOLOR_FORCE", "GITHUB_STEP_SUMMARY", "PLANLENS_REPORT_TEMPLATE"]
-        {
-            command.env_remove(name);
-        }
+        isolate(&mut command);
         command
     }
 
@@ -86,6 +82,13 @@ impl Folder {
         let report = self.report(arguments);
         report["plans"][0]["findings"].as_array().unwrap_or_else(|| panic!("{report}")).clone()
     }
+}
+
+/// Keeps only the variables that any program needs, and none of the user's settings for Git.
+pub fn isolate(command: &mut Command) -> &mut Command {
+    let needed = ["PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "LLVM_PROFILE_FILE"];
+    let needed = needed.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+    command.env_clear().envs(needed).env("GIT_CONFIG_NOSYSTEM", "1")
 }
 
 impl Run {

@@ -36,7 +36,7 @@ pub(super) fn policy_check(report: &Report) -> String {
     if let left_out @ 1.. = annotations.len().saturating_sub(blocking + MOST_REMARKS) {
         let _ = writeln!(text, "… and {left_out} more that do not block");
     }
-    report.notices.iter().for_each(|notice| _ = writeln!(text, "NOTE - {}", visible(notice)));
+    words::remarks(report).for_each(|remark| _ = writeln!(text, "NOTE - {}", visible(&remark)));
     if report.verdict == Verdict::Pass { without_fail(text) } else { text }
 }
 

@@ -28,6 +28,9 @@ pub(super) fn annotations(report: &Report, style: &Style) -> String {
             let _ = writeln!(text, "{line}");
         }
     }
+    for (role, name) in words::in_force(report) {
+        let _ = writeln!(text, "planlens {role}: {}", visible(name));
+    }
     let _ = write!(text, "planlens {}: {}", words::verdict(report.verdict), words::outcome(report));
     match used.values().map(|used| used.saturating_sub(MOST_PER_LEVEL)).sum() {
         0 => text + "\n",

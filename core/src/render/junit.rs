@@ -7,6 +7,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::annotation::{self, Annotation, UNREADABLE};
 use super::escape::visible;
+use super::words;
 use crate::Report;
 
 pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
@@ -20,7 +21,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         for plan in &report.plans {
             suite(xml, &plan.source, &annotation::of_plan(plan).collect::<Vec<_>>())?;
         }
-        notices(xml, &report.notices)
+        notices(xml, report)
     })?;
     out.write_all(b"\n")
 }
@@ -64,11 +65,11 @@ fn test(xml: &mut Writer<impl Write>, suite: &str, annotation: &Annotation) -> i
     Ok(())
 }
 
-fn notices(xml: &mut Writer<impl Write>, notices: &[String]) -> io::Result<()> {
-    if notices.is_empty() {
+fn notices(xml: &mut Writer<impl Write>, report: &Report) -> io::Result<()> {
+    let lines: Vec<_> = words::remarks(report).map(|remark| visible(&remark)).collect();
+    if lines.is_empty() {
         return Ok(());
     }
-    let lines: Vec<_> = notices.iter().map(|notice| visible(notice)).collect();
     xml.create_element("testsuite")
         .with_attributes([("name", "notices"), ("tests", "0")])
         .write_inner_content(|xml| {

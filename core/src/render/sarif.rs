@@ -40,6 +40,7 @@ pub(super) fn log(report: &Report, style: &Style) -> Value {
                 "executionSuccessful": report.errors.is_empty(),
                 "toolExecutionNotifications": notifications.collect::<Value>(),
             }],
+            "properties": words::in_force(report).collect::<Value>(),
             "results": annotations.iter().map(|each| result(each, style)).collect::<Value>(),
         }],
     })

@@ -83,6 +83,18 @@ pub(super) fn outcome(report: &Report) -> String {
     parts.join("; ")
 }
 
+/// The files that the verdict rests on, each with its role.
+pub(super) fn in_force(report: &Report) -> impl Iterator<Item = (&'static str, &str)> {
+    let files = [("policy", &report.policy), ("baseline", &report.baseline)];
+    files.into_iter().filter_map(|(role, name)| Some((role, name.as_deref()?)))
+}
+
+/// Those files and the notices, a line each, for a format with one place for both.
+pub(super) fn remarks(report: &Report) -> impl Iterator<Item = String> {
+    let files = in_force(report).map(|(role, name)| format!("{role}: {name}"));
+    files.chain(report.notices.iter().cloned())
+}
+
 pub(super) fn verdict(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Pass => "passed",

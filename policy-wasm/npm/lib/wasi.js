@@ -1,6 +1,7 @@
 // Runs a WASI command under Node.js so that it behaves as a native one would.
 
 import { setFlagsFromString } from "node:v8";
+import { gitImports } from "./git.js";
 
 const EAGAIN = 6;
 const RETRY_MILLISECONDS = 1;
@@ -26,7 +27,9 @@ export async function runCommand(module, args, env) {
   // Node.js follows links by their text, which fails for /dev/stdin and `<(…)`. Unasked, it leaves them to the system.
   const open = system.path_open;
   system.path_open = (folder, _followLinks, ...rest) => open(folder, 0, ...rest);
-  const { instance } = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: system });
+  const planlens = gitImports(() => /** @type {WebAssembly.Memory} */ (instance.exports.memory));
+  /** @type {{instance: WebAssembly.Instance}} */
+  const { instance } = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: system, planlens });
   return wasi.start(instance);
 }
 

@@ -43,6 +43,10 @@ pub(super) fn comment(report: &Report, style: &Style) -> String {
         let (source, counts) = (code(&plan.source), words::counts(plan));
         comment.try_add(&format!("{source}: {counts}. {}\n", prose(&plan.headline)));
     }
+    let files = words::in_force(report).map(|(role, name)| format!("the {role} {}", code(name)));
+    if let Some(files) = files.reduce(|policy, baseline| format!("{policy} and {baseline}")) {
+        comment.add("notice", true, || format!("Checked with {files}.\n"));
+    }
     let annotations = annotation::all(report);
     let with_source = only_plan.is_none() || !report.errors.is_empty();
     for (position, annotation) in annotations.iter().enumerate() {

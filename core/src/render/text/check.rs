@@ -32,7 +32,11 @@ pub(in crate::render) fn check(report: &Report, style: &Style) -> String {
     for notice in &report.notices {
         page.span(Tone::Risky, "notice").plain(": ").prose(Tone::Plain, notice, 2);
     }
-    verdict(page.gap(), report.verdict).plain(": ").prose(Tone::Strong, &words::outcome(report), 2);
+    page.gap();
+    for (role, name) in words::in_force(report) {
+        page.span(Tone::Faint, &format!("{role}: {name}")).end();
+    }
+    verdict(&mut page, report.verdict).plain(": ").prose(Tone::Strong, &words::outcome(report), 2);
     page.finish()
 }
 
