@@ -9,16 +9,16 @@ inputs:
     description: Plans in any form, or folders of plans, one on each line.
     required: true
   config:
-    description: The policy's path in the repository. By default planlens.toml, if there is one.
+    description: The policy's path. By default the nearest planlens.toml in or above the working directory.
     default: ""
   baseline:
-    description: A baseline's path in the repository.
+    description: A baseline's path.
     default: ""
   policy-ref:
     description: >-
-      The commit or branch that the policy and the baseline are read from. By default a pull request's base,
+      The commit or branch that the policy and the baseline are read from. By default a pull request's base branch,
       so that it cannot waive its own findings. When empty, they are read from the checkout.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+    default: ${{ github.event.pull_request.base.ref || github.event.merge_group.base_ref }}
   fail-on:
     description: The lowest severity that blocks (error, warning or never). By default the policy's.
     default: ""
@@ -29,7 +29,7 @@ inputs:
     description: More arguments for planlens check, one on each line, such as --root=infra.
     default: ""
   working-directory:
-    description: Where the repository is checked out. The paths above start there.
+    description: A folder of the checkout. The paths above start there.
     default: .
   command:
     description: A planlens executable to use, in place of installing one.
@@ -63,6 +63,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         PLANLENS: ${{ steps.install.outputs.command }}
+        HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
         INPUT_PLANS: ${{ inputs.plans }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_BASELINE: ${{ inputs.baseline }}

@@ -17,50 +17,50 @@ add_lines() {
   done <<<"${2//$'\r'/}"
 }
 
-# Sets `commit` to what the input policy-ref names, which a shallow checkout has to fetch.
-find_policy_commit() {
-  commit=$INPUT_POLICY_REF
-  if [[ $commit =~ ^[0-9a-f]{40,64}$ ]] && git cat-file -e "$commit^{commit}" 2>/dev/null; then
-    return
+# A change could make the working directory look like a repository of its own.
+git() {
+  command git -c safe.bareRepository=explicit "$@"
+}
+
+# A fork's branch of the same name is the pull request's to edit.
+origin_is_fork() {
+  [[ -n $HEAD_REPOSITORY && $HEAD_REPOSITORY != "$GITHUB_REPOSITORY" ]] &&
+    git config remote.origin.url | grep -qiE "[:/]$HEAD_REPOSITORY(\.git)?/?$"
+}
+
+# Sets `commit` to what the input policy-ref names now. The command fetches nothing itself.
+fetch_policy_commit() {
+  local ref=$INPUT_POLICY_REF remote=origin
+  if [[ $ref =~ ^[0-9a-f]{40,64}$ ]]; then
+    commit=$(git rev-parse --quiet --verify "$ref^{commit}") && return
+  elif [[ $ref != refs/* ]]; then
+    ref=refs/heads/$ref
   fi
-  git check-ref-format --allow-onelevel "$commit" || fail "the input 'policy-ref' is not a commit or a branch"
+  git check-ref-format --allow-onelevel "$ref" || fail "the input 'policy-ref' is not a commit or a branch"
+  ! origin_is_fork || remote=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY
   local fetch=(fetch --quiet --no-tags)
   [[ $(git rev-parse --is-shallow-repository) == false ]] || fetch+=(--depth=1)
-  git "${fetch[@]}" --end-of-options origin "$commit" ||
-    fail "cannot fetch $commit to read the policy from it; check out with 'fetch-depth: 0', or keep the checkout's credentials"
-  commit=$(git rev-parse FETCH_HEAD)
-}
-
-# add_trusted FLAG PATH: passes the policy commit's copy of a file. Fails if there is none.
-add_trusted() {
-  local file=$2 listed
-  if [[ -n $INPUT_POLICY_REF ]]; then
-    file=$folder/base-$1
-    listed=$(git ls-tree "$commit" -- "$2" 2>/dev/null) ||
-      fail "$2 is outside the repository; to use it, set the input 'policy-ref' to ''"
-    if [[ -z $listed ]]; then
-      [[ ! -e $2 ]] || annotate notice "$2 is not on the base branch, and takes effect once it is merged."
-      return 1
-    fi
-    local object=${listed#* * }
-    git cat-file blob "${object%%$'\t'*}" >"$file" || fail "cannot read $2 from $commit"
-    cmp --silent -- "$file" "$2" || annotate notice "$2 differs from the base branch's, which is the one in force."
+  if git "${fetch[@]}" --end-of-options "$remote" "$ref"; then
+    commit=$(git rev-parse FETCH_HEAD)
+  elif [[ $remote == origin ]] &&
+    commit=$(git show-ref --verify --hash "refs/remotes/origin/${ref#refs/heads/}" 2>/dev/null); then
+    annotate notice "cannot fetch $INPUT_POLICY_REF, so the policy is read from it as the checkout fetched it."
+  else
+    fail "cannot fetch $INPUT_POLICY_REF to read the policy from it; check out with 'fetch-depth: 0', or keep the checkout's credentials"
   fi
-  [[ -e $file ]] && arguments+=("--$1=$file")
-}
-
-# A file that is named and found nowhere is a typing mistake, which must not loosen the policy.
-require() {
-  [[ -z $1 || -e $1 ]] || fail "$1 is neither on the base branch nor in the checkout"
 }
 
 [[ $INPUT_PLANS =~ [^[:space:]] ]] || fail "the input 'plans' is empty"
-[[ -z $INPUT_POLICY_REF ]] || find_policy_commit
-if ! add_trusted config "${INPUT_CONFIG:-planlens.toml}"; then
-  require "$INPUT_CONFIG"
-  arguments+=(--no-config)
+if [[ -n $INPUT_POLICY_REF ]]; then
+  fetch_policy_commit
+  arguments+=("--policy-ref=$commit")
+  # A sparse checkout has the commit without its files' content.
+  export GIT_NO_LAZY_FETCH=0
+else
+  arguments+=(--policy-from-checkout)
 fi
-[[ -z $INPUT_BASELINE ]] || add_trusted baseline "$INPUT_BASELINE" || require "$INPUT_BASELINE"
+[[ -z $INPUT_CONFIG ]] || arguments+=("--config=$INPUT_CONFIG")
+[[ -z $INPUT_BASELINE ]] || arguments+=("--baseline=$INPUT_BASELINE")
 add_lines --fail-on= "$INPUT_FAIL_ON"
 add_lines --allow= "$INPUT_ALLOW"
 add_lines "" "$INPUT_ARGS"

@@ -19,6 +19,9 @@ policies:
   # Who may overrule planlens with `atlantis approve_policies`.
   owners:
     users: [APPROVER]
+  # To keep an approval over a new plan that blocks for nothing new, in releases that have these keys:
+  # sticky_policy_approvals: true
+  # policy_item_regex: "(?m)^(?:FAIL - | +id: ).*"
   policy_sets:
     - name: planlens
       source: local

@@ -5,7 +5,9 @@ on: pull_request
 
 permissions:
   contents: read
+  # Only for the SARIF upload, which needs `actions` too in a private repository.
   security-events: write
+  actions: read
 
 jobs:
   plan:
@@ -20,7 +22,7 @@ jobs:
         uses: OWNER/planlens@v0.1.0
         with:
           plans: infra/tfplan
-      # Optional: needs code scanning, and is the only use of `security-events` above.
+      # Optional: needs code scanning.
       - if: ${{ !cancelled() && steps.planlens.outputs.sarif-file }}
         uses: github/codeql-action/upload-sarif@v4
         with:

@@ -9,15 +9,8 @@ plan:
     - tofu -chdir="$TF_ROOT" plan -input=false -out=tfplan
     # The target branch's policy, so that a merge request cannot waive its own findings.
     - git fetch --quiet origin "refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
-    - |
-      policy=--no-config
-      if git cat-file -e FETCH_HEAD:planlens.toml 2>/dev/null; then
-        file=$(mktemp)
-        git cat-file blob FETCH_HEAD:planlens.toml > "$file"
-        policy=--config=$file
-      fi
     - >-
-      planlens check "$TF_ROOT/tfplan" "$policy"
+      planlens check "$TF_ROOT/tfplan" --policy-ref "$(git rev-parse FETCH_HEAD)"
       --output gitlab=planlens-quality.json
       --output gitlab-terraform=planlens-counts.json
       --output junit=planlens-junit.xml
@@ -28,3 +21,15 @@ plan:
       codequality: planlens-quality.json
       terraform: planlens-counts.json
       junit: planlens-junit.xml
+
+# The code quality widget shows only what the target branch's report lacks, and nothing if there is none.
+# A plan's findings all belong to its merge request, so that report is empty.
+plan-reference:
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  script:
+    - echo '[]' > planlens-quality.json
+  artifacts:
+    expire_in: never
+    reports:
+      codequality: planlens-quality.json

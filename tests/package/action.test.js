@@ -4,10 +4,11 @@ import assert from "node:assert/strict";
 import { chmodSync, existsSync, readFileSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { stringify } from "yaml";
+import { parse, stringify } from "yaml";
 import { serve } from "../browser/server.js";
 import { casePath } from "../support/recorded.js";
-import { BLOCKED_PLAN, PASSING_PLAN, folderWith, git, provided, pullRequest, readText, run } from "./harness.js";
+import { BLOCKED_PLAN, PASSING_PLAN, commit, folderWith, git, provided, pullRequest } from "./harness.js";
+import { readText, run } from "./harness.js";
 import { ACTION, runAction } from "./runner.js";
 
 const STRICT = "version = 1\n";
@@ -15,16 +16,24 @@ const LENIENT = 'version = 1\nfail_on = "never"\n';
 const PLAN = { "infra/tfplan": readFileSync(casePath("mixed-ebs", "tfplan")) };
 const USUAL = { command: "planlens", plans: "infra/tfplan" };
 
-async function onPullRequest(verdict, baseFiles, changedFiles, inputs) {
-  const { base, checkout } = pullRequest(baseFiles, { ...PLAN, ...changedFiles });
-  const github = { event: { pull_request: { base: { sha: base } } } };
-  const result = await runAction(checkout, { inputs: { ...USUAL, ...inputs }, github });
+function onPullRequest(verdict, baseFiles, changedFiles, inputs) {
+  return inCheckout(verdict, pullRequest(baseFiles, { ...PLAN, ...changedFiles }), inputs);
+}
+
+async function inCheckout(verdict, { base, checkout, head, env }, inputs) {
+  const github = { event: { pull_request: { base: { ref: "main", sha: base }, head } } };
+  const result = await runAction(checkout, { inputs: { ...USUAL, ...inputs }, github, env });
   assert.deepEqual(
     [result.outputs.verdict, result.status],
     [verdict, ["pass", "blocked", "error"].indexOf(verdict)],
     result.log,
   );
   return { ...result, checkout };
+}
+
+function baselineOf(files) {
+  const command = ["planlens", "check", "infra/tfplan", "--format=baseline"];
+  return run(files === PLAN ? 1 : 0, command, { cwd: folderWith(files) }).stdout;
 }
 
 test("a blocked plan gets annotations, a summary, SARIF and a comment", async () => {
@@ -39,29 +48,76 @@ test("a blocked plan gets annotations, a summary, SARIF and a comment", async ()
 
 test("a pull request cannot loosen, add or bring its own policy", async () => {
   const edited = await onPullRequest("blocked", { "planlens.toml": STRICT }, { "planlens.toml": LENIENT });
-  assert.match(edited.log, /^::notice .*planlens\.toml differs from the base/m);
+  assert.match(edited.log, /^::warning .*planlens\.toml differs from the one in/m);
   const added = await onPullRequest("blocked", {}, { "planlens.toml": LENIENT, "infra/planlens.toml": LENIENT });
-  assert.match(added.log, /^::notice .*takes effect once it is merged/m);
+  assert.match(added.log, /^::warning .*takes effect once it is merged/m);
   await onPullRequest("blocked", {}, { "ci/my policy.toml": LENIENT }, { config: "ci/my policy.toml" });
 });
 
 test("the base branch's policy counts, by commit or by name", async () => {
   await onPullRequest("pass", { "planlens.toml": LENIENT }, { "planlens.toml": STRICT });
   await onPullRequest("pass", { "ci/p.toml": LENIENT }, {}, { config: "./ci/p.toml", "policy-ref": "main" });
+  const request = pullRequest({ "planlens.toml": LENIENT }, { ...PLAN, "planlens.toml": STRICT });
+  await inCheckout("pass", request, { "policy-ref": request.base });
+  await inCheckout("blocked", request, { "policy-ref": "" });
+});
+
+test("from a subfolder, the nearest policy of the base counts, the root's included", async () => {
   const inFolder = { "working-directory": "infra", plans: "tfplan" };
-  await onPullRequest("pass", { "infra/planlens.toml": LENIENT }, {}, inFolder);
+  await onPullRequest("pass", { "planlens.toml": STRICT, "infra/planlens.toml": LENIENT }, {}, inFolder);
+  const { log } = await onPullRequest(
+    "pass",
+    { "planlens.toml": LENIENT },
+    { "infra/planlens.toml": STRICT },
+    inFolder,
+  );
+  assert.match(log, /^policy: planlens\.toml \(/m);
+  await onPullRequest("pass", { "planlens.toml": LENIENT }, {}, { ...inFolder, "policy-ref": "" });
+});
+
+test("the policy and the baseline are those of the base branch now, not of `base.sha` or a tag", async () => {
+  for (const [files, inputs] of [
+    [{ "planlens.toml": LENIENT }, {}],
+    [{ "known.json": baselineOf(PLAN) }, { baseline: "known.json" }],
+  ]) {
+    const request = pullRequest(files, PLAN);
+    await inCheckout("pass", request, inputs);
+    git(request.origin, "switch", "main");
+    commit(request.origin, { "planlens.toml": STRICT, "known.json": baselineOf({ "infra/tfplan": PASSING_PLAN }) });
+    git(request.origin, "tag", "main", request.base);
+    await inCheckout("blocked", request, inputs);
+  }
+});
+
+test("in a fork's checkout, the policy is still the base repository's", async () => {
+  const { origin } = pullRequest({ "planlens.toml": STRICT }, {});
+  const fork = pullRequest({ "planlens.toml": LENIENT }, PLAN);
+  const server = folderWith();
+  git(server, "clone", "--bare", origin, "team/infra");
+  git(server, "clone", "--bare", fork.origin, "stranger/infra.git");
+  git(fork.checkout, "remote", "set-url", "origin", `file://${server}/stranger/infra.git`);
+  const head = { repo: { full_name: "Stranger/infra" } };
+  await inCheckout("blocked", { ...fork, head, env: { GITHUB_SERVER_URL: `file://${server}` } });
+});
+
+test("without the right to fetch, it needs a checkout that has the base branch", async () => {
+  const request = pullRequest({ "planlens.toml": LENIENT }, PLAN);
+  git(request.checkout, "remote", "set-url", "origin", folderWith());
+  assert.match((await inCheckout("error", request)).log, /^::error .*fetch-depth: 0/m);
+  git(request.checkout, "fetch", request.origin, "main:refs/remotes/origin/main");
+  assert.match((await inCheckout("pass", request)).log, /^::notice .*cannot fetch main/m);
 });
 
 test("a baseline counts only once it is merged", async () => {
-  const { stdout } = run(1, ["planlens", "check", "infra/tfplan", "--format=baseline"], { cwd: folderWith(PLAN) });
-  await onPullRequest("blocked", {}, { "known.json": stdout }, { baseline: "known.json" });
-  await onPullRequest("pass", { "known.json": stdout }, {}, { baseline: "known.json" });
+  const known = baselineOf(PLAN);
+  await onPullRequest("blocked", {}, { "known.json": known }, { baseline: "known.json" });
+  await onPullRequest("pass", { "known.json": known }, {}, { baseline: "known.json" });
 });
 
 test("a merge queue has a base too, and a push uses its own policy", async () => {
-  const { base, checkout } = pullRequest({}, { ...PLAN, "planlens.toml": LENIENT });
+  const { checkout } = pullRequest({}, { ...PLAN, "planlens.toml": LENIENT });
   const verdict = async (event) => (await runAction(checkout, { inputs: USUAL, github: { event } })).outputs.verdict;
-  assert.equal(await verdict({ merge_group: { base_sha: base } }), "blocked");
+  assert.equal(await verdict({ merge_group: { base_ref: "refs/heads/main" } }), "blocked");
   assert.equal(await verdict({}), "pass");
 });
 
@@ -138,6 +194,11 @@ test("at any other commit it has Cargo build that commit", async () => {
     env,
   });
   assert.equal(result.outputs.verdict, "blocked", result.log);
+});
+
+test("the example may upload SARIF from a private repository", () => {
+  const { permissions } = parse(readText("examples/github/planlens.yml"));
+  assert.deepEqual(permissions, { contents: "read", "security-events": "write", actions: "read" });
 });
 
 test("actionlint accepts the Action, its steps, the example and the release workflow", () => {

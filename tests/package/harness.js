@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { ROOT, casePath } from "../support/recorded.js";
+import { ROOT, casePath, outsideCi } from "../support/recorded.js";
 
 const scratch = mkdtempSync(path.join(tmpdir(), "planlens "));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
@@ -18,7 +18,7 @@ export function provided(variable) {
 
 /** The native command is on PATH, and none of the user's settings for Git, OpenTofu or planlens apply. */
 export const ENV = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GIT|TF_|TG_|PLANLENS|.*COLOR)/.test(name))),
+  ...Object.fromEntries(Object.entries(outsideCi()).filter(([name]) => !/^(GIT|TF_|TG_|PLANLENS|.*COLOR)/.test(name))),
   PATH: [path.dirname(provided("PLANLENS")), process.env.PATH].join(path.delimiter),
   GIT_CONFIG_GLOBAL: "/dev/null",
   GIT_CONFIG_NOSYSTEM: "1",
@@ -86,22 +86,24 @@ export function git(cwd, ...args) {
   return run(0, ["git", ...identity, ...args], { cwd }).stdout.trim();
 }
 
+/** Commits these files, and returns the commit's id. */
+export function commit(repository, files) {
+  writeFiles(repository, files);
+  git(repository, "add", "--all");
+  git(repository, "commit", "--allow-empty", "--message=Change");
+  return git(repository, "rev-parse", "HEAD");
+}
+
 /** A shallow checkout of a branch that changes some files of `main`, as CI services make one. */
 export function pullRequest(baseFiles, changedFiles) {
   const origin = folderWith();
-  const commit = (files) => {
-    writeFiles(origin, files);
-    git(origin, "add", "--all");
-    git(origin, "commit", "--allow-empty", "--message=Change");
-    return git(origin, "rev-parse", "HEAD");
-  };
   git(origin, "init", "--initial-branch=main");
-  const base = commit(baseFiles);
+  const base = commit(origin, baseFiles);
   git(origin, "switch", "--create", "change");
-  commit(changedFiles);
+  commit(origin, changedFiles);
   const checkout = folderWith();
   git(checkout, "clone", "--depth=1", `file://${origin}`, ".");
-  return { base, checkout };
+  return { base, checkout, origin };
 }
 
 /** Applies `LEDGER` in a folder, so that the next release replaces it. */

@@ -6,7 +6,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { casePath, caseText } from "../support/recorded.js";
 import { BLOCKED_PLAN, PASSING_PLAN, assertChecksPlans, assertWritesHtml, bash } from "./harness.js";
-import { folderWith, npmProject, readText, run } from "./harness.js";
+import { folderWith, npmProject, pullRequest, readText, run } from "./harness.js";
 
 const project = npmProject();
 const command = path.join(project, "node_modules/.bin/planlens");
@@ -87,6 +87,15 @@ test("a closed pipe ends the output quietly and keeps the verdict", () => {
   const cwd = folderWith({ "plan.json": BLOCKED_PLAN });
   const output = run(1, bash('"$P" check plan.json --format html | head -c 2'), { cwd, env: { P: command } });
   assert.deepEqual(output, { stdout: "<!", stderr: "" });
+});
+
+test("in a pull request's job it reads the base branch's policy, or refuses, as the native command does", () => {
+  const changed = { "infra/plan.json": BLOCKED_PLAN, "planlens.toml": 'fail_on = "never"' };
+  const { checkout } = pullRequest({ "planlens.toml": "version = 1" }, changed);
+  const check = 'cd infra && GITHUB_BASE_REF=main "$P" check plan.json 2>&1';
+  const [, fetch] = likeNative(2, check, checkout).split("`");
+  run(0, bash(fetch), { cwd: checkout });
+  assert.match(likeNative(1, check, checkout), /^policy: planlens\.toml \(origin\/main\)/m);
 });
 
 test("on a terminal it colours and wraps, and does not wait for a plan to be typed", () => {

@@ -33,6 +33,8 @@ export async function runAction(workspace, { inputs, github, env }) {
       env: {
         ...ENV,
         GITHUB_ACTION_PATH: ROOT,
+        GITHUB_BASE_REF: github.event?.pull_request?.base.ref ?? "",
+        GITHUB_REPOSITORY: "team/infra",
         GITHUB_OUTPUT: path.join(files, "output"),
         GITHUB_STEP_SUMMARY: path.join(files, "summary"),
         RUNNER_TEMP: files,

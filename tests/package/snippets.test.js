@@ -32,6 +32,14 @@ test("GitLab: the target branch's waiver counts, and so does its having no polic
   gitlabJob(0, {}, { "planlens.toml": KEEP_LEDGER });
 });
 
+test("GitLab: the default branch has a report to compare with, which hides no finding", () => {
+  const { rules, script, artifacts } = parse(readText("examples/gitlab/planlens.gitlab-ci.yml"))["plan-reference"];
+  assert.deepEqual(rules, [{ if: "$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH" }]);
+  const cwd = folderWith();
+  run(0, bash(script.join("\n")), { cwd });
+  assert.deepEqual(JSON.parse(readText(cwd, artifacts.reports.codequality)), []);
+});
+
 /** What the policy check prints for a recorded case, in a pull request that tries to switch it off. */
 function atlantisCheck(status, SHOWFILE) {
   const { repos, workflows, policies } = parse(readText("examples/atlantis/repos.yaml"));
@@ -50,4 +58,19 @@ test("Atlantis: old and new releases both read the right verdict from the text",
   for (const fails of releases) assert.deepEqual([fails(blocked), fails(passing)], [true, false]);
   assert.match(blocked, /^FAIL - envs\/failover - dual-ownership - /m);
   atlantisCheck(2, "/dev/null");
+});
+
+test("Atlantis: an approval survives a mended finding, and not a new one or one that grows", () => {
+  const advised = (file) => readText(file).match(/policy_item_regex: "\(\?m\)(.*?)"/)[1];
+  assert.equal(advised("docs/outputs.md"), advised("examples/atlantis/repos.yaml"));
+  const items = (...names) => {
+    const change = { actions: ["delete"], before: { skip_final_snapshot: true }, after: null };
+    const resource_changes = names.map((name) => ({ address: `aws_db_instance.${name}`, change }));
+    const folder = folderWith({ plan: JSON.stringify({ format_version: "1.2", resource_changes }) });
+    return atlantisCheck(0, path.join(folder, "plan")).match(new RegExp(advised("docs/outputs.md"), "gm"));
+  };
+  const approved = items("a[0]", "b");
+  const isApproved = (...names) => items(...names).every((item) => approved.includes(item));
+  assert.ok(isApproved("a[0]", "b") && isApproved("b"));
+  assert.ok(!isApproved("a[0]", "c") && !isApproved("a[0]", "a[1]", "b"));
 });

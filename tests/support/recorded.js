@@ -26,11 +26,17 @@ export function caseText(name, form = "plan.json") {
   return readFileSync(casePath(name, form), "utf8");
 }
 
+/** This process's variables, without those by which the command would take it for a pull request's job. */
+export function outsideCi() {
+  const fromService = /^(GITHUB|CI|SYSTEM_PULLREQUEST|BITBUCKET|BUILDKITE|CODEBUILD|CHANGE|PULL|BASE|HEAD)_/;
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !fromService.test(name)));
+}
+
 /** Runs `planlens check` on a file, from the file's folder, so that its bare name is the source. */
 export function nativeCheck(file, format = "json", env = {}) {
   const { error, status, stdout, stderr } = spawnSync(COMMAND, ["check", path.basename(file), "--format", format], {
     cwd: path.dirname(file),
-    env: { ...process.env, ...env },
+    env: { ...outsideCi(), ...env },
     encoding: "utf8",
     maxBuffer: Infinity,
   });
