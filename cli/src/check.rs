@@ -1,15 +1,15 @@
 //! `planlens check`: one verdict for all the inputs, written in each format asked for.
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use planlens_core::render::{self, Format, Style};
-use planlens_core::report::InputError;
-use planlens_core::{Error, ErrorCode, Options, Report};
+use planlens_core::report::Skipped;
+use planlens_core::{Options, Report};
 
 use crate::args::CheckArgs;
-use crate::input::{Input, describe};
+use crate::input::{Expectation, describe};
 use crate::output::{self, Output, Read};
 use crate::{Failure, batch, discover, page_template, settings, terminal};
 
@@ -52,58 +52,37 @@ pub fn run(mut args: CheckArgs, style: Style) -> Result<ExitCode, Failure> {
 }
 
 fn analyse(args: &CheckArgs, options: &Options) -> Result<Report, Failure> {
-    let (mut inputs, mut errors) = discover::inputs(&args.inputs);
+    let (mut inputs, mut tally) = discover::inputs(&args.inputs);
     // A report left in the folder by the last run is no input, but a plan under its name is.
-    inputs.retain(|input| {
-        let is_output = args.output.iter().any(|output| output.replaces(&input.path));
-        !(input.is_guess && is_output) || input.analyse(&mut Options::default()).is_ok()
+    let is_output = |path: &Path| args.output.iter().any(|output| output.replaces(path));
+    tally.skipped.retain(|skipped| !is_output(skipped.source.as_ref()));
+    inputs.retain(|input| match input.expectation {
+        Expectation::Given | Expectation::Plan => true,
+        Expectation::Quotation => !is_output(&input.path),
+        Expectation::ByName | Expectation::Guess => {
+            !is_output(&input.path) || input.analyse(&mut Options::default()).is_ok()
+        }
     });
     let mut reads = settings::files_read(&args.analysis, options);
     reads.extend(inputs.iter().map(|input| Read::new("plan", &input.path)));
     output::refuse_overwrites(&args.output, &reads)?;
-    match (&args.analysis.name, inputs.as_mut_slice()) {
-        (Some(name), [only]) => only.name.clone_from(name),
-        (Some(_), [_, _, ..]) => return Err("--name names one plan, and there are several".into()),
-        _ => {}
+    if let Some(name) = &args.analysis.name {
+        inputs.iter_mut().for_each(|input| input.name.clone_from(name));
     }
 
     let jobs = args.jobs.or_else(|| std::thread::available_parallelism().ok());
-    let results = batch::analyse(&inputs, options, jobs.map_or(1, usize::from));
-    let (mut plans, mut skipped, mut tried) = (Vec::new(), Vec::new(), Vec::new());
-    for (input, result) in inputs.iter().zip(results) {
-        match result {
-            Err(failure) if input.is_guess && failure.error.code == ErrorCode::NotAPlan => {
-                skipped.push(input);
-                continue;
-            }
-            Err(failure) => errors.push(failure),
-            Ok(report) => plans.extend(report.plans),
-        }
-        tried.push(input.path.as_path());
+    tally.add(&inputs, batch::analyse(&inputs, options, jobs.map_or(1, usize::from)));
+    if args.analysis.name.is_some() && tally.judged.len() > 1 {
+        return Err("--name names one plan, and there are several".into());
     }
-    let is_barren = |folder: &&PathBuf| !tried.iter().any(|path| path.starts_with(folder));
-    let folders = args.inputs.iter().filter(|path| discover::is_folder(path));
-    errors.extend(folders.filter(is_barren).map(|folder| no_plans_in(folder)));
+    for folder in args.inputs.iter().filter(|path| discover::is_folder(path)) {
+        tally.require_a_plan_in(folder);
+    }
 
-    let mut report = options.policy.conclude(plans, errors);
-    report.notices.extend(skipped_notice(&skipped));
+    let mut report = options.policy.conclude(tally.plans, tally.errors);
+    report.notices.extend(Skipped::notices(&tally.skipped));
+    report.skipped = tally.skipped;
     Ok(report)
-}
-
-fn no_plans_in(folder: &Path) -> InputError {
-    let message = "this folder holds no plan: no plan JSON, and no file with `plan` in its name";
-    InputError {
-        source: folder.display().to_string(),
-        error: Error::new(ErrorCode::Empty, message),
-    }
-}
-
-fn skipped_notice(skipped: &[&Input]) -> Option<String> {
-    let first = &skipped.first()?.name;
-    Some(match skipped.len() {
-        1 => format!("skipped {first}, which is not a plan"),
-        count => format!("skipped {count} JSON files that are not plans, such as {first}"),
-    })
 }
 
 fn print(report: &Report, args: &CheckArgs, style: &Style) -> Result<(), Failure> {

@@ -15,14 +15,32 @@ pub struct Input {
     pub path: PathBuf,
     /// Its name in the report.
     pub name: String,
-    /// It was found in a folder and is not named like a plan, so it may well be something else.
-    pub is_guess: bool,
+    pub expectation: Expectation,
+}
+
+/// Why an input is taken for a plan.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expectation {
+    /// The user named it. All the others were found in a folder.
+    Given,
+    /// It starts as a plan does.
+    Plan,
+    /// Its name says that it is one.
+    ByName,
+    /// It has some of a plan's words, so it may well be something else.
+    Guess,
+    /// It has them, and is a manual or a program.
+    Quotation,
 }
 
 impl Input {
     pub fn new(path: &Path, name: Option<&str>) -> Self {
         let own_name = if is_stdio(path) { "stdin".into() } else { path.to_string_lossy() };
-        Self { path: path.into(), name: name.unwrap_or(&own_name).into(), is_guess: false }
+        Self {
+            path: path.into(),
+            name: name.unwrap_or(&own_name).into(),
+            expectation: Expectation::Given,
+        }
     }
 
     pub fn read(&self) -> Result<Vec<u8>, Error> {

@@ -1,7 +1,7 @@
 //! A run's choices as plain values. Every shell gathers them in its own way and resolves them here.
 
 use crate::policy::{Date, FailOn, Policy};
-use crate::{Error, ErrorCode, Options, read};
+use crate::{Error, ErrorCode, Options};
 
 /// What the user chose, before any of it is parsed or combined.
 #[derive(Debug, Clone, Default)]
@@ -53,10 +53,8 @@ impl Settings {
 
 impl SettingsFile {
     fn parse<T>(&self, parse: impl FnOnce(&str) -> Result<T, Error>) -> Result<T, Error> {
-        let text = read::decode::text(&self.bytes);
         // A pattern with a mangled letter would match nothing.
-        let is_mangled =
-            text.contains(char::REPLACEMENT_CHARACTER) && str::from_utf8(&self.bytes).is_err();
+        let (text, _, is_mangled) = encoding_rs::UTF_8.decode(&self.bytes);
         let parsed = match is_mangled {
             true => Err(Error::new(ErrorCode::BadPolicy, "it is not UTF-8 or UTF-16 text")),
             false => parse(&text),

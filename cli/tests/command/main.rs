@@ -2,6 +2,7 @@
 
 mod basics;
 mod fix;
+mod folders;
 mod formats;
 mod inert_text;
 mod many_plans;

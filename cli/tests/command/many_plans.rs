@@ -28,7 +28,13 @@ fn a_folder_gives_one_report_in_a_fixed_order() {
         column(&report["plans"], "source"),
         ["plans/dev/tfplan.json", "plans/prod/tfplan.json", "plans/shared.json"]
     );
-    assert_eq!(report["notices"][0], "skipped plans/package.json, which is not a plan");
+    assert_eq!(
+        report["notices"],
+        serde_json::json!([
+            "skipped plans/dev/tfplan, plans/package.json, which are not plans",
+            "skipped plans/.terraform, which is searched only if named"
+        ])
+    );
     assert_eq!(run.stdout, folder.run("check plans --format json --jobs 1").stdout);
 }
 

@@ -112,7 +112,7 @@ fn planned_sources(
     options: &Options,
 ) -> Result<Arc<Sources>, Error> {
     if plan.input == InputForm::Saved {
-        return read::saved::sources(input).map(Arc::new);
+        return read::saved_sources(input).map(Arc::new);
     }
     let sources = options.sources.clone().ok_or_else(|| {
         unsupported(

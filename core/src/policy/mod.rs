@@ -137,6 +137,7 @@ impl Policy {
             baseline: self.baseline_name.clone(),
             plans,
             errors,
+            skipped: Vec::new(),
             notices,
         }
     }

@@ -1,7 +1,18 @@
 //! Names what an input is when it holds no plan. No message quotes the input.
 
-use super::json::refusal::{HOW, not_a_plan};
 use crate::{Error, ErrorCode};
+
+pub const HOW: &str =
+    "Make a plan with `terraform plan -out=tfplan && terraform show -json tfplan > plan.json`.";
+
+pub fn not_a_plan(what: &str) -> Error {
+    Error::new(ErrorCode::NotAPlan, format!("this is {what}, not a plan. {HOW}"))
+}
+
+/// The refusal of plans that come with something else in the place of one.
+pub fn among_plans(other: Error) -> Error {
+    Error::new(ErrorCode::Malformed, format!("one part of the input is refused: {other}"))
+}
 
 /// The refusal of an input that is nothing but white space.
 pub fn empty() -> Error {
@@ -45,6 +56,8 @@ fn describe(text: &str) -> &'static str {
         "a state, as `terraform show` prints it without a plan file"
     } else if any_line(is_configuration_block) {
         "Terraform configuration (a .tf file)"
+    } else if any_line(|line| line.starts_with("Error: ")) {
+        "an error message"
     } else if text.contains("has been successfully initialized") {
         "the output of `terraform init` alone"
     } else if text.trim_start().starts_with('<') {

@@ -79,11 +79,6 @@ struct Output {
     action: Option<Text>,
 }
 
-/// Whether the text starts with an event, or with what a cut has left of one.
-pub fn is_event(text: &str) -> bool {
-    text.strip_prefix('{').is_some_and(|inside| inside.trim_start_matches(' ').starts_with("\"@"))
-}
-
 /// Reads one event. One that cannot be read leaves the plan marked as damaged.
 pub fn read_event(line: &str, found: &mut Found) {
     let understood = serde_json::from_str(line).ok().and_then(|event| apply(event, found));

@@ -7,6 +7,7 @@ mod change;
 mod diff;
 mod finding;
 mod fix;
+mod skipped;
 mod step;
 mod volumes;
 
@@ -16,6 +17,7 @@ pub use change::{Cause, Change, ChangeAction, Dependency};
 pub use diff::{DiffKind, DiffRow, Shown};
 pub use finding::{Finding, FindingSubject};
 pub use fix::{Edit, Fix, InlineDisk, Stage};
+pub use skipped::{SkipReason, Skipped};
 pub use step::{Aftermath, OrderQuality, Standing, Step, StepList, split_at};
 pub(crate) use volumes::Placement;
 
@@ -45,6 +47,9 @@ pub struct Report {
     /// The inputs that could not be analysed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<InputError>,
+    /// What in a folder could have been a plan, and was not judged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Skipped>,
     /// Remarks on the policy, such as a waiver that has expired or matches nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,

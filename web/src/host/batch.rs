@@ -101,6 +101,7 @@ impl Batch {
             report.verdict = report.verdict.max(saved.verdict);
             report.plans.extend(saved.plans);
             report.errors.extend(saved.errors);
+            report.skipped.extend(saved.skipped);
             report.notices.extend(saved.notices);
         }
         number_namesakes(&mut report.plans);

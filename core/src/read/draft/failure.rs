@@ -24,6 +24,8 @@ const VERBS: [(&str, Op); 9] = [
 const PROVIDER_OPENINGS: [&str; 5] =
     ["deleting ", "creating ", "updating ", "modifying ", "waiting for "];
 const PROVIDER_MARKS: [&str; 4] = ["status code: ", "StatusCode: ", "StatusCode=", "googleapi: "];
+/// What Terraform's own messages speak of when they point at no source.
+const OWN_SUBJECTS: [&str; 5] = ["terraform", "tofu", "state lock", "plan file", "plugin schemas"];
 
 /// One error message.
 #[derive(Clone, Default)]
@@ -65,6 +67,7 @@ impl Failure {
         self.is_framed
             || self.address.is_some()
             || PROVIDER_OPENINGS.iter().any(|words| opening.starts_with(words))
+            || OWN_SUBJECTS.iter().any(|words| self.message.to_lowercase().contains(words))
             || PROVIDER_MARKS.iter().any(|mark| self.message.contains(mark))
     }
 }

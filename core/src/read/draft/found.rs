@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Counts, Draft, Progress, Subject};
 use crate::plan::{Action, Address, Mode, Plan, Resource, Tool};
+use crate::read::refusal;
 use crate::report::{Caveat, CaveatCode, Op};
 use crate::{Error, ErrorCode};
 
@@ -17,6 +18,10 @@ pub struct Found {
     documents: Vec<Plan>,
     /// Why the first JSON document that is no plan was refused.
     other_document: Option<Error>,
+    /// What the input is, should it turn out to hold no plan.
+    other_kind: Option<Error>,
+    /// Whether there are bytes among the text that no text has.
+    pub has_binary_part: bool,
     /// The program last named, which holds for the plans that follow.
     pub tool: Tool,
     /// How many units the input says that it covers.
@@ -39,7 +44,7 @@ impl Found {
         ended.tool = self.tool;
         self.planned_reads = FxHashSet::default();
         match self.earlier.last_mut().filter(|last| last.unit == ended.unit && !last.has_log()) {
-            _ if !ended.has_content() => {}
+            _ if !ended.has_content() && !ended.has_error() => {}
             Some(last) if is_sequel(last, &ended) => absorb(last, ended),
             Some(last) if is_preview(last, &ended) => *last = ended,
             _ => self.earlier.push(ended),
@@ -135,23 +140,43 @@ impl Found {
         Ok(())
     }
 
+    /// Notes what a text is. The first such note is the refusal, if no plan is found.
+    pub fn note_other(&mut self, kind: impl FnOnce() -> Error) {
+        if !self.has_content() {
+            self.other_kind.get_or_insert_with(kind);
+        }
+    }
+
+    /// An error alone may be any program's. Beside a plan, it is that of a run that failed.
+    fn has_content(&self) -> bool {
+        !self.documents.is_empty()
+            || self.earlier.iter().chain([&self.current]).any(Draft::has_content)
+    }
+
     /// The plans, each with a name of its own if there are several.
     pub fn into_plans(mut self) -> Result<Vec<Plan>, Error> {
         self.begin_next();
+        if !self.has_content() {
+            return Err(self.other_document.or(self.other_kind).unwrap_or_else(refusal::empty));
+        }
         // A job's log may show other JSON beside its plan, but a list of plans must be all plans.
-        if let Some(error) =
+        if let Some(other) =
             self.other_document.filter(|_| !self.earlier.iter().any(Draft::has_plan))
         {
-            return Err(error);
+            return Err(refusal::among_plans(other));
         }
         let mut plans: Vec<Plan> = self.earlier.into_iter().map(Draft::into_plan).collect();
         plans.append(&mut self.documents);
         let (expected, count) = (self.expected_units, plans.len());
-        if let Some(last) = plans.last_mut().filter(|_| count < expected) {
-            let message = format!(
-                "The comment covers {expected} projects, but shows the plans of {count}. Add the comments that continue it."
-            );
-            last.caveats.push(Caveat::new(CaveatCode::Incomplete, message));
+        let missing_units = (count < expected).then(|| format!(
+            "The comment covers {expected} projects, but shows the plans of {count}. Add the comments that continue it."
+        ));
+        let binary_part = self.has_binary_part.then(|| {
+            "Part of the input is binary or in another encoding, and was not read. Give each file by itself.".to_owned()
+        });
+        if let Some(last) = plans.last_mut() {
+            let gaps = missing_units.into_iter().chain(binary_part);
+            last.caveats.extend(gaps.map(|message| Caveat::new(CaveatCode::Incomplete, message)));
         }
         number_namesakes(&mut plans);
         Ok(plans)
@@ -176,6 +201,7 @@ fn absorb(plan: &mut Draft, sequel: Draft) {
     plan.progress = sequel.progress;
     plan.applied = sequel.applied;
     plan.errored |= sequel.errored;
+    plan.wrapper_failed |= sequel.wrapper_failed;
     plan.damaged |= sequel.damaged;
 }
 

@@ -81,6 +81,8 @@ pub struct Draft {
     /// Whether lines inside it are missing or were not understood.
     pub damaged: bool,
     pub errored: bool,
+    /// Whether Terragrunt, or another program that logs as it does, reported an error.
+    pub wrapper_failed: bool,
     /// Whether the error is known to have come before any apply.
     pub planning_failed: bool,
     /// What it leaves out on purpose. An error is kept apart, since it may be the apply's.
@@ -102,7 +104,7 @@ impl Draft {
     }
 
     fn has_error(&self) -> bool {
-        self.errored || !self.failures.is_empty()
+        self.errored || self.wrapper_failed || !self.failures.is_empty()
     }
 
     /// Whether anything in it can only have come from Terraform.
@@ -115,6 +117,7 @@ impl Draft {
             || !(self.refreshed.is_empty()
                 && self.drift.is_empty()
                 && self.changed_outputs.is_empty())
+            || self.unit.is_some() && self.has_error()
             || self.failures.iter().any(Failure::is_from_terraform)
     }
 

@@ -18,6 +18,7 @@ use serde::de::IgnoredAny;
 use self::changes::{Entry, RawChange};
 use self::part::Source;
 use super::planned::{Extent, note_drift};
+use super::refusal::not_a_plan;
 use crate::Error;
 use crate::plan::{Action, Address, Plan, Resource, Text, Tool, Value};
 use crate::report::{Caveat, CaveatCode};
@@ -59,11 +60,14 @@ pub fn read(text: &str) -> Result<Plan, Error> {
     let source = Source(text);
     if !text.trim_start().starts_with('{') {
         source.parse::<IgnoredAny>(text)?;
-        return Err(refusal::not_a_plan("some other JSON"));
+        return Err(not_a_plan("some other JSON"));
     }
     let document: Document<'_> = source.parse(text)?;
     match document.other_kind() {
-        Some(what) => Err(refusal::not_a_plan(what)),
+        Some(what) if document.format_version == Value::Null => {
+            refusal::refuse_nested_plan(text).and(Err(not_a_plan(what)))
+        }
+        Some(what) => Err(not_a_plan(what)),
         None => document.into_plan(source),
     }
 }

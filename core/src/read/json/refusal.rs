@@ -1,15 +1,9 @@
-//! Messages for JSON that is damaged, or is not a plan.
+//! Messages for JSON that is damaged.
 
 use serde_json::error::Category;
 
+use crate::read::refusal::HOW;
 use crate::{Error, ErrorCode};
-
-pub const HOW: &str =
-    "Make a plan with `terraform plan -out=tfplan && terraform show -json tfplan > plan.json`.";
-
-pub fn not_a_plan(what: &str) -> Error {
-    Error::new(ErrorCode::NotAPlan, format!("this is {what}, not a plan. {HOW}"))
-}
 
 /// An error in the text that follows `skipped`. serde's own message can quote a value, so only
 /// its position and its harmless forms are kept.
@@ -36,4 +30,17 @@ pub fn unparsable(skipped: &str, error: &serde_json::Error) -> Error {
         Category::Data => format!("the JSON is not laid out as a plan is: {cause} at {place}"),
     };
     Error::new(ErrorCode::Malformed, format!("{problem}. {HOW}"))
+}
+
+/// Refuses other JSON that has a plan somewhere inside, or what a filter has left of one.
+pub fn refuse_nested_plan(text: &str) -> Result<(), Error> {
+    let has = |key| text.contains(key);
+    if !(has("\"resource_changes\"") && has("\"actions\"")) {
+        return Ok(());
+    }
+    let message = format!(
+        "this JSON has a plan's changes inside it, but is not laid out as a plan is: it has no \
+         `format_version` at the top. Give the plan by itself. {HOW}"
+    );
+    Err(Error::new(ErrorCode::Malformed, message))
 }

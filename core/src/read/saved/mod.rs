@@ -14,7 +14,8 @@ use prost::Message;
 use prost::bytes::Bytes;
 
 use self::archive::Archive;
-use self::refusal::{damaged, unsupported};
+use self::refusal::unsupported;
+pub use self::refusal::{damaged, refuse_other_forms};
 use super::planned::{Extent, note_drift};
 use crate::Error;
 use crate::plan::{Address, Plan, Text, Tool};
@@ -27,16 +28,8 @@ const OLDEST: (u32, u32) = (1, 1);
 const NEWEST_TERRAFORM: (u32, u32) = (1, 15);
 const NEWEST_OPENTOFU: (u32, u32) = (1, 12);
 
-/// Whether the input is something that `plan -out` writes, readable or not.
-pub fn recognises(input: &[u8]) -> bool {
-    input.starts_with(b"PK\x03\x04") || refusal::of_other_form(input).is_some()
-}
-
 /// Reads a saved plan.
 pub fn read(input: &[u8]) -> Result<Plan, Error> {
-    if let Some(error) = refusal::of_other_form(input) {
-        return Err(error);
-    }
     let mut archive = Archive::open(input)?;
     let message = Bytes::from(archive.member("tfplan")?);
     let tool = known_tool(&decode(message.clone())?, archive.is_opentofu())?;
@@ -51,8 +44,8 @@ pub fn read(input: &[u8]) -> Result<Plan, Error> {
 }
 
 /// The source files inside a saved plan.
-pub(crate) fn sources(input: &[u8]) -> Result<Sources, Error> {
-    Archive::open(&super::decode::unpack(input)?)?.sources()
+pub fn sources(input: &[u8]) -> Result<Sources, Error> {
+    Archive::open(input)?.sources()
 }
 
 fn decode<M: Message + Default>(message: Bytes) -> Result<M, Error> {

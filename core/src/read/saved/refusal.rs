@@ -4,8 +4,12 @@ use crate::{Error, ErrorCode};
 
 const INSTEAD: &str = "Run `terraform show -json tfplan > plan.json` (or `tofu show -json`) where the plan was made, and check plan.json.";
 
-/// The refusal for a file that `plan -out` writes but that is not an archive.
-pub fn of_other_form(input: &[u8]) -> Option<Error> {
+/// Refuses a file that `plan -out` writes but that is not an archive.
+pub fn refuse_other_forms(input: &[u8]) -> Result<(), Error> {
+    of_other_form(input).map_or(Ok(()), Err)
+}
+
+fn of_other_form(input: &[u8]) -> Option<Error> {
     if input.strip_prefix(b"tfplan").and_then(<[u8]>::first).is_some_and(|format| *format < b'\t') {
         let message = "this is a saved plan of Terraform 0.11 or older, whose format planlens does not read. \
                        Run `terraform show -no-color tfplan > plan.txt` and check plan.txt.";

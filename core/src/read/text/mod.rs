@@ -12,44 +12,55 @@ mod frame;
 mod header;
 mod heredoc;
 mod interpolation;
-mod lines;
 mod progress;
 mod resource;
 mod token;
 
-pub use lines::Lines;
-
 use super::draft::Found;
+use super::lines::Lines;
 use super::{embedded, json, stream};
 use crate::Error;
 
 /// Reads one unit's lines. Those that are none of Terraform's are passed over.
 pub fn scan(lines: &[&str], found: &mut Found) -> Result<(), Error> {
     let mut lines = Lines(lines);
-    while let Some(line) = lines.peek_filled() {
-        let (text, remaining) = (line.trim(), lines.0.len());
+    while lines.peek_filled().is_some() {
+        let remaining = lines.0.len();
         if let Some(documents) = embedded::take_documents(&mut lines) {
-            for document in documents.iter().filter(|document| !embedded::is_routine(document)) {
+            read_next(&mut Lines(&[documents.before]), found)?;
+            for document in documents.texts.iter().filter(|text| !embedded::is_routine(text)) {
                 found.document(json::read(document))?;
             }
-        } else if stream::is_event(text) {
-            lines.next();
-            stream::read_event(text, found);
-        } else if !(progress::read(&mut lines, found)
-            || resource::read(&mut lines, found)?
-            || flat::read(&mut lines, found)
-            || diagnostic::read(&mut lines, found))
-        {
-            lines.next();
-            match frame::parse(text) {
-                Some(sentence) => frame::apply(sentence, &mut lines, found)?,
-                None if is_stray_change(line) => found.current().note_stray_change(),
-                None => embedded::refuse_remnant(text)?,
-            }
+            read_next(&mut Lines(&[documents.after]), found)?;
+        } else {
+            read_next(&mut lines, found)?;
         }
         // A reader that claims a line without taking it must not stall the scan.
         if lines.0.len() == remaining {
             lines.next();
+        }
+    }
+    Ok(())
+}
+
+/// Reads whatever starts at the next line.
+fn read_next(lines: &mut Lines<'_>, found: &mut Found) -> Result<(), Error> {
+    let Some(line) = lines.peek_filled() else { return Ok(()) };
+    let text = line.trim();
+    if embedded::is_event(text) {
+        lines.next();
+        stream::read_event(text, found);
+    } else if !(progress::read(lines, found)
+        || resource::read(lines, found)?
+        || flat::read(lines, found)
+        || diagnostic::read(lines, found))
+    {
+        lines.next();
+        embedded::refuse_remnant(text)?;
+        match frame::parse(text) {
+            Some(sentence) => frame::apply(sentence, lines, found)?,
+            None if is_stray_change(line) => found.current().note_stray_change(),
+            None => {}
         }
     }
     Ok(())
@@ -64,7 +75,7 @@ fn is_boundary(line: &str) -> bool {
         || progress::is_progress(text)
         || diagnostic::is_start(text)
         || frame::parse(text).is_some()
-        || stream::is_event(text)
+        || embedded::is_event(text)
 }
 
 /// Whether the line is a changed attribute, which outside a resource means that a part is lost.

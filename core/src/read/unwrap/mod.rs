@@ -1,6 +1,7 @@
 //! Removes what terminals, CI systems and comments put around Terraform's own lines.
 
 mod colour;
+mod echo;
 mod prefix;
 mod repair;
 mod shared_prefix;
@@ -8,6 +9,7 @@ mod terragrunt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use colour::strip as strip_colour;
 pub use repair::repair;
 pub use terragrunt::is_record;
 
@@ -23,10 +25,16 @@ pub struct Unit<'a> {
 pub fn units(text: &str) -> Vec<Unit<'_>> {
     let unwrapped = || text.lines().map(|line| prefix::strip(line.trim_end_matches('\r')));
     // `[name] ` could be anything, so it names a unit only if Terraform's lines come under it.
-    let tags: FxHashSet<&str> = unwrapped()
-        .filter_map(terragrunt::split_tag)
-        .filter_map(|(tag, rest)| shared_prefix::before_landmark(rest).map(|_| tag))
-        .collect();
+    let tags_over = |is_meant: fn(&str) -> bool| {
+        let tagged = unwrapped().filter_map(terragrunt::split_tag);
+        tagged.filter_map(move |(tag, rest)| is_meant(rest).then_some(tag))
+    };
+    let mut tags: FxHashSet<&str> =
+        tags_over(|line| shared_prefix::before_landmark(line).is_some()).collect();
+    // Among such units, one that failed has only its error.
+    if !tags.is_empty() {
+        tags.extend(tags_over(|line| line.contains("Error: ")));
+    }
     let mut units: Vec<Unit<'_>> = Vec::new();
     let mut positions = FxHashMap::default();
     for line in unwrapped() {

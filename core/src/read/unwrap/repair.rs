@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::{colour, prefix, terragrunt};
+use super::{colour, echo, prefix, terragrunt};
 
 /// A substitution that was made throughout a text.
 struct Damage {
-    /// Pieces of Terraform's syntax as they look after it. One of them must be present.
+    /// Pieces of Terraform's syntax as they look after it. One must stand outside any string.
     signs: &'static [&'static str],
     /// Each substitute, and what it stands for.
     undo: &'static [(&'static str, &'static str)],
@@ -18,7 +18,7 @@ const DAMAGES: [Damage; 4] = [
         undo: &[("\u{a0}", " ")],
     },
     Damage {
-        signs: &["resource &quot;", "resource &#34;", " -&gt; ", " =&gt; &quot;", "\" =&gt; \""],
+        signs: &["resource &quot;", "resource &#34;", " -&gt; ", " =&gt; "],
         undo: &[
             ("&quot;", "\""),
             ("&#34;", "\""),
@@ -38,9 +38,14 @@ const DAMAGES: [Damage; 4] = [
 /// The text as Terraform wrote it, apart from line prefixes. Clean text is not copied.
 pub fn repair(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
-    for step in
-        [restore_line_feeds, terragrunt::expand_records, colour::strip, undo_damage, unmask_braces]
-    {
+    for step in [
+        restore_line_feeds,
+        terragrunt::expand_records,
+        colour::strip,
+        echo::resolve,
+        undo_damage,
+        unmask_braces,
+    ] {
         if let Cow::Owned(repaired) = step(&text) {
             text = Cow::Owned(repaired);
         }
@@ -53,11 +58,25 @@ fn restore_line_feeds(text: &str) -> Cow<'_, str> {
 }
 
 fn undo_damage(text: &str) -> Cow<'_, str> {
-    let has = |sign: &&str| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
+    let has = |sign: &&str| {
+        memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some()
+            && text.lines().flat_map(outside_strings).any(|part| part.contains(sign))
+    };
     let suffered = DAMAGES.iter().filter(|damage| damage.signs.iter().any(has));
     suffered
         .flat_map(|damage| damage.undo)
         .fold(text.into(), |text, (substitute, original)| text.replace(substitute, original).into())
+}
+
+/// The parts of a line that are not between straight quotes, where a value may say anything.
+fn outside_strings(line: &str) -> impl Iterator<Item = &str> {
+    let mut is_escaped = false;
+    let is_quote = move |c: char| {
+        let is_quote = c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        is_quote
+    };
+    line.split(is_quote).step_by(2)
 }
 
 /// GitHub Actions masks each line of a secret, so a JSON secret turns every brace into `***`.

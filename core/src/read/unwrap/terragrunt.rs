@@ -6,6 +6,8 @@ use serde::Deserialize;
 
 use super::prefix::after_space;
 
+const BOX: [char; 3] = ['╷', '│', '╵'];
+
 /// One line of a log.
 pub struct Logged<'a> {
     pub unit: Option<&'a str>,
@@ -26,6 +28,9 @@ pub fn parse(line: &str) -> Option<Logged<'_>> {
     if line.starts_with("time=") {
         return parse_key_value(line);
     }
+    if line.starts_with("ERRO[") {
+        return Some(Logged { unit: None, output: None, is_error: true });
+    }
     let levels = ["STDOUT ", "STDERR ", "INFO   ", "WARN   ", "ERROR  ", "DEBUG  "];
     let level = levels.into_iter().find(|level| line.starts_with(level))?;
     let rest = &line[level.len()..];
@@ -34,7 +39,7 @@ pub fn parse(line: &str) -> Option<Logged<'_>> {
         |name: &str| !name.contains(' ') && (name.contains("terraform") || name.contains("tofu"));
     let output = match rest.split_once(':') {
         Some((tool, output)) if is_tool(tool) => after_space(output),
-        _ => level.starts_with("STD").then_some(rest),
+        _ => (level.starts_with("STD") || level == "ERROR  " && is_boxed(rest)).then_some(rest),
     };
     Some(Logged { unit, output, is_error: output.is_none() && level == "ERROR  " })
 }
@@ -44,11 +49,15 @@ fn parse_key_value(line: &str) -> Option<Logged<'_>> {
     let field = |key| fields.split(' ').find_map(|field| field.strip_prefix(key));
     let level = field("level=")?;
     let unit = field("prefix=").map(|unit| unit.trim_matches(['[', ']']));
-    Some(Logged {
-        unit,
-        output: level.starts_with("std").then_some(message),
-        is_error: level == "error",
-    })
+    let output =
+        (level.starts_with("std") || level == "error" && is_boxed(message)).then_some(message);
+    Some(Logged { unit, output, is_error: output.is_none() && level == "error" })
+}
+
+/// All that Terraform writes to standard error can be logged as an error, its warnings too. A
+/// message in its box says for itself which it is.
+fn is_boxed(message: &str) -> bool {
+    message.starts_with(BOX)
 }
 
 /// Splits `[tag] rest`.
@@ -85,7 +94,10 @@ pub fn expand_records(text: &str) -> Cow<'_, str> {
         };
         // A unit's name is repeated on each line, so its length is bounded.
         let tag = record.unit.map(|unit| format!("[{unit:.200}] ")).unwrap_or_default();
-        let prefix = format!("{:6.6} {tag}", record.level.to_uppercase());
+        let is_warning =
+            record.level == "error" && record.msg.trim_start().starts_with("Warning: ");
+        let level = if is_warning { "STDERR".into() } else { record.level.to_uppercase() };
+        let prefix = format!("{level:6.6} {tag}");
         for message_line in record.msg.lines().filter(|line| !line.is_empty()) {
             plain.extend([&prefix, message_line, "\n"]);
         }

@@ -13,6 +13,7 @@ mod refusals;
 mod several;
 mod wrappers;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use planlens_core::plan::{Plan, Resource};
@@ -75,6 +76,14 @@ fn forcing(resource: &Resource) -> Vec<String> {
 /// The caveats that keep the plan from passing.
 fn blocking(plan: &Plan) -> Vec<CaveatCode> {
     plan.caveats.iter().filter(|caveat| caveat.blocks).map(|caveat| caveat.code).collect()
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    flate2::read::GzEncoder::new(bytes, flate2::Compression::fast())
+        .read_to_end(&mut packed)
+        .unwrap();
+    packed
 }
 
 fn prefixed(text: &str, prefix: &str) -> String {

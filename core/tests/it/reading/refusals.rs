@@ -33,7 +33,7 @@ fn each_refusal_names_the_file_and_the_command() {
         ("No changes.", NotAPlan, "other text"),
         ("<html>private</html>", NotAPlan, "HTML"),
         ("\u{1}\0private", NotAPlan, "binary"),
-        ("Error: private is not a command", NotAPlan, "other text"),
+        ("Error: private is not a command", NotAPlan, "an error message"),
         ("I hoped for Plan: 0 to add, 0 to change, 0 to destroy.", NotAPlan, "other text"),
     ] {
         let error = read(input.as_bytes()).unwrap_err();

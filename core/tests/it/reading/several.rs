@@ -1,6 +1,7 @@
 //! Inputs that hold more than one plan.
 
 use super::*;
+use crate::recorded::case_file;
 
 const NO_CHANGES: &str = "No changes. Your infrastructure matches the configuration.\n";
 
@@ -85,5 +86,82 @@ fn each_json_document_is_a_plan_or_the_input_is_refused() {
     }
     for second in [&nested[..200], &nested[9..], "{", r#"{"format_version":"1.0","values":{}}"#] {
         assert!(read(format!("{EMPTY_JSON}\n{second}").as_bytes()).is_err(), "{second}");
+    }
+}
+
+#[test]
+fn any_two_forms_can_be_joined() {
+    let saved = case_file("volume-shrunk/tfplan");
+    let json = case_file("volume-shrunk/plan.json");
+    let forms = [
+        (gzip(&saved), "Update aws_ebs_volume.data"),
+        (gzip(&json), "Update aws_ebs_volume.data"),
+        (saved, "Update aws_ebs_volume.data"),
+        (json.trim_ascii().to_vec(), "Update aws_ebs_volume.data"),
+        ([b"[", json.trim_ascii(), b"]\n"].concat(), "Update aws_ebs_volume.data"),
+    ];
+    let text = (REPLACEMENT.as_bytes().to_vec(), "Replace aws_instance.app");
+    for first in forms.iter().chain([&text]) {
+        for second in &forms {
+            for (a, b) in [(first, second), (second, first)] {
+                let mut found: Vec<_> =
+                    plans([&*a.0, &*b.0].concat()).iter().flat_map(changes).collect();
+                let mut expected = [a.1, b.1];
+                found.sort();
+                expected.sort();
+                assert_eq!(found, expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_part_that_cannot_be_read_does_not_pass_with_the_rest() {
+    let saved = case_file("no-changes/tfplan");
+    let utf16: Vec<u8> = "\u{feff}"
+        .encode_utf16()
+        .chain(NO_CHANGES.encode_utf16())
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let whole = [&saved, EMPTY_JSON.as_bytes(), NO_CHANGES.as_bytes()];
+    let broken = [&saved[..500], &saved[4..], &utf16, b"tfplan\x02\0\xff", b"\nError: no lock\n"];
+    for (whole, broken) in whole.into_iter().flat_map(|whole| broken.map(|broken| (whole, broken)))
+    {
+        for input in [[whole, broken].concat(), [broken, whole].concat()] {
+            let is_whole = |plans: Vec<Plan>| plans.iter().all(|plan| blocking(plan).is_empty());
+            // A saved plan shows where the text before or after it ends.
+            let is_readable = whole == saved && broken == utf16;
+            assert_eq!(
+                read(&input).is_ok_and(is_whole),
+                is_readable,
+                "{}",
+                String::from_utf8_lossy(&input)
+            );
+        }
+    }
+}
+
+#[test]
+fn arrays_hold_plans_events_or_text() {
+    let stream = include_str!("recorded/nested-stream.jsonl");
+    let value = |text| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    let events: Vec<_> = stream.lines().map(value).collect();
+    let pretty: String = events.iter().map(|event| format!("{event:#}\n")).collect();
+    let array = serde_json::json!(events);
+    for input in [array.to_string(), format!("{array:#}"), pretty] {
+        assert_eq!(outline(&input), outline(stream));
+    }
+    let mixed = serde_json::json!([[value(EMPTY_JSON)], REPLACEMENT]);
+    assert_eq!(outline(&mixed.to_string()), ["1: 1 []", "2: 0 []"]);
+    let text = array.to_string();
+    assert!(read(text[..text.len() - 1].as_bytes()).unwrap_err().message.contains("cut off"));
+}
+
+#[test]
+fn a_unit_that_printed_only_an_error_has_failed() {
+    for prefix in ["10:00:01.001 STDERR [UNIT] tofu: ", "[UNIT] "] {
+        let unit = |name, text| prefixed(text, &prefix.replace("UNIT", name));
+        let log = unit("net", NO_CHANGES) + &unit("db", "Error: the moon is full");
+        assert_eq!(outline(&log), ["net: 0 []", "db: 0 [Incomplete, Errored]"]);
     }
 }

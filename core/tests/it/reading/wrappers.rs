@@ -1,7 +1,5 @@
 //! Encodings, colours and prefixes change nothing in what is read.
 
-use std::io::Read;
-
 use super::*;
 
 const JSON: &str = include_str!("recorded/nested.json");
@@ -12,14 +10,6 @@ fn assert_reads_as(wrapped: impl AsRef<[u8]>, bare: &str) {
     let [ours, expected] =
         [plan(&wrapped), plan(bare)].map(|p| format!("{:?}", (p.resources, p.caveats)));
     assert!(ours == expected, "{}\n{ours}", String::from_utf8_lossy(wrapped.as_ref()));
-}
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut packed = Vec::new();
-    flate2::read::GzEncoder::new(bytes, flate2::Compression::fast())
-        .read_to_end(&mut packed)
-        .unwrap();
-    packed
 }
 
 #[test]
@@ -131,4 +121,24 @@ fn atlantis_moves_symbols_to_the_margin_and_splits_comments() {
 fn json_that_a_terminal_wrapped() {
     let rows: Vec<_> = JSON.as_bytes().chunks(120).collect();
     assert_reads_as(rows.join(&b"\r\n"[..]), JSON);
+}
+
+#[test]
+fn a_value_that_looks_like_damage_is_left_alone() {
+    let note = "the resource “a” -&gt; &quot;b&quot;";
+    let json = JSON.replacen("\"before\":{", &format!("\"before\":{{\"note\":\"{note}\","), 1);
+    assert_ne!(json, JSON);
+    assert_reads_as(format!("[command]tofu-bin show\n{json}"), &json);
+    let text = plan(REPLACEMENT.replace("core", note));
+    assert_eq!(*text.resources[0].after.get("tags").get("Team"), note.into());
+}
+
+#[test]
+fn a_wrappers_echo_counts_only_when_it_is_the_only_copy() {
+    let log = format!("{REPLACEMENT}aws_instance.app: Destroying... [id=i-0a1b2c3d]\n");
+    for bare in [&log, STREAM, JSON] {
+        let echo = format!("::debug::stdout: {}\n", bare.replace('%', "%25").replace('\n', "%0A"));
+        assert_reads_as(format!("{bare}\n{echo}"), bare);
+        assert_reads_as(echo, bare);
+    }
 }

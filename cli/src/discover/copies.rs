@@ -1,0 +1,61 @@
+//! Tells when two files hold one plan in two forms, such as `tfplan` and `plan.json`.
+
+use std::collections::{HashMap, HashSet};
+
+use planlens_core::report::{CaveatCode, Change, DiffRow, InputForm, PlanReport, Severity, Shown};
+
+/// Of the forms of one plan, the first is judged. It is the JSON, which waivers and baselines
+/// are most often written for. A log says more than its plan, and is no copy.
+pub fn precedence(form: InputForm) -> Option<usize> {
+    [InputForm::Json, InputForm::Saved, InputForm::Text, InputForm::Stream]
+        .iter()
+        .position(|other| *other == form)
+}
+
+/// Whether `copy` shows the same changes as `kept`, and nothing wrong that `kept` does not.
+pub fn adds_nothing(copy: &PlanReport, kept: &PlanReport) -> bool {
+    let found: HashSet<_> =
+        kept.findings.iter().map(|f| (&f.rule, &f.address, f.severity)).collect();
+    // Text and streams suspect what the other forms can rule out.
+    let is_full = matches!(copy.input, InputForm::Json | InputForm::Saved);
+    let least = if is_full { Severity::Warning } else { Severity::Error };
+    let mut findings = copy.findings.iter().filter(|finding| finding.severity >= least);
+    let mut caveats =
+        copy.caveats.iter().filter(|c| c.blocks && c.code != CaveatCode::HiddenValues);
+    copy.changed_outputs == kept.changed_outputs
+        && copy.changes.len() == kept.changes.len()
+        && copy.changes.iter().zip(&kept.changes).all(|(a, b)| is_same_change(a, b))
+        && findings.all(|f| found.contains(&(&f.rule, &f.address, f.severity)))
+        && caveats.all(|caveat| kept.caveats.iter().any(|other| other.code == caveat.code))
+}
+
+fn is_same_change(a: &Change, b: &Change) -> bool {
+    (&a.address, a.action, &a.previous_address) == (&b.address, b.action, &b.previous_address)
+        && agree(&a.diff, &b.diff)
+}
+
+/// Whether no attribute is shown with one value here and another there. Elements are left out,
+/// since the forms order sets in their own ways.
+fn agree(ours: &[DiffRow], theirs: &[DiffRow]) -> bool {
+    let theirs: HashMap<_, _> = theirs.iter().map(|row| (&row.name, row)).collect();
+    ours.iter().filter(|row| !is_position(&row.name)).all(|row| {
+        theirs.get(&row.name).is_none_or(|other| {
+            may_be_equal(&row.before, &other.before)
+                && may_be_equal(&row.after, &other.after)
+                && agree(&row.children, &other.children)
+        })
+    })
+}
+
+fn is_position(name: &str) -> bool {
+    name.strip_prefix('[').is_some_and(|key| key.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn may_be_equal(a: &Option<Shown>, b: &Option<Shown>) -> bool {
+    match (a, b) {
+        (Some(Shown::Text(a) | Shown::Literal(a)), Some(Shown::Text(b) | Shown::Literal(b))) => {
+            a.trim() == b.trim()
+        }
+        _ => true,
+    }
+}
