@@ -1,6 +1,5 @@
 //! Reads any input form into the plan model. The form is detected from the bytes.
 
-mod draft;
 mod embedded;
 mod footprint;
 pub mod json;
@@ -12,13 +11,14 @@ mod refusal;
 mod saved;
 mod stream;
 mod text;
+mod transcript;
 mod unwrap;
 
 pub use footprint::footprint;
 pub use look::{Look, look};
 
-use self::draft::Found;
 use self::pieces::Piece;
+use self::transcript::Found;
 use crate::Error;
 use crate::plan::Plan;
 use crate::source::Sources;

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::draft::{Counts, Failure, Found, Progress, Subject};
+use super::transcript::{Counts, Failure, Found, Progress, Subject};
 use crate::plan::{Action, Address, Outcome, Reason, Resource, Text, Tool, Value};
 use crate::report::Op;
 

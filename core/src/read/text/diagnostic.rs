@@ -2,7 +2,7 @@
 
 use super::{Lines, address, is_boundary};
 use crate::plan::{Address, unquote};
-use crate::read::draft::{Failure, Found};
+use crate::read::transcript::{Failure, Found};
 
 /// The most lines taken as one message when no box shows where it ends.
 const MAX_UNBOXED_LINES: usize = 24;

@@ -5,7 +5,7 @@ use super::flat_values::{self, Entry};
 use super::{Lines, address, header, interpolation, is_boundary};
 use crate::limits::MAX_DEPTH;
 use crate::plan::{Action, Reason, Resource, Value, first_name, unquote};
-use crate::read::draft::Found;
+use crate::read::transcript::Found;
 
 /// Whether the line starts a resource.
 pub fn is_header(text: &str) -> bool {

@@ -5,7 +5,7 @@ use super::token::{self, Line, Sign};
 use super::{Lines, diagnostic};
 use crate::Error;
 use crate::plan::Tool;
-use crate::read::draft::{Counts, Found};
+use crate::read::transcript::{Counts, Found};
 
 /// What a line of the frame says.
 #[derive(Clone)]
@@ -138,18 +138,18 @@ pub fn apply(sentence: Sentence, lines: &mut Lines<'_>, found: &mut Found) -> Re
         Sentence::Drift => found.opening().in_drift = true,
         Sentence::Legend => found.opening().in_drift = false,
         Sentence::Actions { is_opentofu, errored } => {
-            let draft = found.announce();
-            draft.errored |= errored;
-            draft.planning_failed |= errored;
-            draft.is_opentofu = Some(is_opentofu);
+            let transcript = found.announce();
+            transcript.errored |= errored;
+            transcript.planning_failed |= errored;
+            transcript.is_opentofu = Some(is_opentofu);
         }
         Sentence::Summary(counts) => found.summary(counts),
         Sentence::NoChanges => found.no_changes(),
         Sentence::Outputs => read_outputs(lines, found)?,
         Sentence::OnlyOutputs => found.only_outputs(),
         Sentence::PlanningFailed => {
-            let draft = found.current();
-            (draft.errored, draft.planning_failed) = (true, true);
+            let transcript = found.current();
+            (transcript.errored, transcript.planning_failed) = (true, true);
         }
         Sentence::Failed => found.current().errored = true,
         Sentence::Targeted => found.current().extent.targeted = true,
@@ -160,13 +160,13 @@ pub fn apply(sentence: Sentence, lines: &mut Lines<'_>, found: &mut Found) -> Re
 }
 
 fn read_outputs(lines: &mut Lines<'_>, found: &mut Found) -> Result<(), Error> {
-    let draft = found.outputs();
+    let transcript = found.outputs();
     while let Some(line) = lines.peek_filled().map(Line::split)
         && let Some((name, value)) = token::attribute(line.text)
     {
         lines.next();
         Body::new(lines).change(line, value)?;
-        draft.changed_outputs.extend((line.sign != Sign::Same).then(|| name.into()));
+        transcript.changed_outputs.extend((line.sign != Sign::Same).then(|| name.into()));
     }
     Ok(())
 }

@@ -16,8 +16,8 @@ mod progress;
 mod resource;
 mod token;
 
-use super::draft::Found;
 use super::lines::Lines;
+use super::transcript::Found;
 use super::{embedded, json, stream};
 use crate::Error;
 

@@ -3,7 +3,7 @@
 use super::address::{self, Noted};
 use super::{Lines, flat};
 use crate::plan::{Outcome, Text};
-use crate::read::draft::{Found, Progress, Subject};
+use crate::read::transcript::{Found, Progress, Subject};
 use crate::report::Op;
 
 /// The words for a step that starts, goes on, and ends.

@@ -7,7 +7,7 @@ use super::token::{Line, Sign};
 use super::{Lines, is_boundary, is_stray_change};
 use crate::Error;
 use crate::plan::{Action, Resource, Value};
-use crate::read::draft::Found;
+use crate::read::transcript::Found;
 
 /// The most lines that stand between a header and its resource; an import's identity takes several.
 const MAX_NOTES: usize = 24;

@@ -55,7 +55,7 @@ impl Counts {
 
 /// What has been read of one plan and its apply.
 #[derive(Default)]
-pub struct Draft {
+pub struct Transcript {
     unit: Option<String>,
     tool: Tool,
     changes: Vec<Resource>,
@@ -89,7 +89,7 @@ pub struct Draft {
     pub extent: Extent,
 }
 
-impl Draft {
+impl Transcript {
     /// Notes a changed attribute that belongs to no resource.
     pub fn note_stray_change(&mut self) {
         self.damaged |= !self.changes.is_empty() && !self.concluded;

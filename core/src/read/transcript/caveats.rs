@@ -1,12 +1,12 @@
 //! What text and streams leave unseen, and whether the plan in them is whole.
 
-use super::{Counts, Draft};
+use super::{Counts, Transcript};
 use crate::plan::Resource;
 use crate::report::{Caveat, CaveatCode};
 
 const USE_JSON: &str = "For a full check, give the output of `terraform show -json tfplan`.";
 
-/// What a draft turned out to hold.
+/// What a transcript turned out to hold.
 pub struct Seen<'a> {
     /// What the plan's list of changes adds up to.
     pub listed: Counts,
@@ -16,12 +16,12 @@ pub struct Seen<'a> {
     pub resources: &'a [Resource],
 }
 
-pub fn of(draft: &Draft, seen: &Seen<'_>) -> Vec<Caveat> {
-    let mut caveats = draft.extent.caveats();
+pub fn of(transcript: &Transcript, seen: &Seen<'_>) -> Vec<Caveat> {
+    let mut caveats = transcript.extent.caveats();
     let mut add = |applies: bool, code, message: &str| {
         caveats.extend(applies.then(|| Caveat::new(code, message)));
     };
-    if let Some(message) = missing_part(draft, seen) {
+    if let Some(message) = missing_part(transcript, seen) {
         add(true, CaveatCode::Incomplete, &message);
     }
     let failure = if seen.is_log {
@@ -30,7 +30,7 @@ pub fn of(draft: &Draft, seen: &Seen<'_>) -> Vec<Caveat> {
         "The run ended in an error, so changes may be missing. Mend it and plan again."
     };
     add(seen.has_error, CaveatCode::Errored, failure);
-    let hidden = match (draft.is_stream, seen.has_plan) {
+    let hidden = match (transcript.is_stream, seen.has_plan) {
         (true, _) => {
             "The event stream has no values and no dependencies, so most rules cannot see what they need."
         }
@@ -46,9 +46,9 @@ pub fn of(draft: &Draft, seen: &Seen<'_>) -> Vec<Caveat> {
     caveats
 }
 
-fn missing_part(draft: &Draft, seen: &Seen<'_>) -> Option<String> {
+fn missing_part(transcript: &Transcript, seen: &Seen<'_>) -> Option<String> {
     // The apply of a saved plan prints no `Plan:` line, so its last line is the check.
-    let (line, stated, shown) = match (draft.summary, draft.applied) {
+    let (line, stated, shown) = match (transcript.summary, transcript.applied) {
         (Some(stated), _) => ("plan's summary", stated, seen.listed),
         (None, Some(stated)) => {
             let shown = Counts::of(seen.resources);
@@ -73,9 +73,9 @@ fn missing_part(draft: &Draft, seen: &Seen<'_>) -> Option<String> {
         Some(format!(
             "The {line} counts {stated}, but the input shows {shown}. Give the whole output."
         ))
-    } else if draft.damaged {
+    } else if transcript.damaged {
         Some("Lines inside the plan are cut out or could not be read, so values may be missing. Give the output as it was printed.".into())
-    } else if seen.is_log && draft.applied.is_none() && !seen.has_error {
+    } else if seen.is_log && transcript.applied.is_none() && !seen.has_error {
         Some("The log ends before the apply does.".into())
     } else {
         None

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Counts, Draft, Progress, Subject};
+use super::{Counts, Progress, Subject, Transcript};
 use crate::plan::{Action, Address, Mode, Plan, Resource, Tool};
 use crate::read::refusal;
 use crate::report::{Caveat, CaveatCode, Op};
@@ -11,8 +11,8 @@ use crate::{Error, ErrorCode};
 /// The plans of an input, the last of them still being read.
 #[derive(Default)]
 pub struct Found {
-    earlier: Vec<Draft>,
-    current: Draft,
+    earlier: Vec<Transcript>,
+    current: Transcript,
     /// The data sources that the current plan reads during its apply.
     planned_reads: FxHashSet<Address>,
     documents: Vec<Plan>,
@@ -29,7 +29,7 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn current(&mut self) -> &mut Draft {
+    pub fn current(&mut self) -> &mut Transcript {
         &mut self.current
     }
 
@@ -39,7 +39,7 @@ impl Found {
     }
 
     fn begin_next(&mut self) {
-        let next = Draft { unit: self.current.unit.clone(), ..Draft::default() };
+        let next = Transcript { unit: self.current.unit.clone(), ..Transcript::default() };
         let mut ended = std::mem::replace(&mut self.current, next);
         ended.tool = self.tool;
         self.planned_reads = FxHashSet::default();
@@ -52,7 +52,7 @@ impl Found {
     }
 
     /// The plan that a line from a plan's start belongs to: a new one, if the last has ended.
-    pub fn opening(&mut self) -> &mut Draft {
+    pub fn opening(&mut self) -> &mut Transcript {
         if self.current.concluded || self.current.has_log() {
             self.begin_next();
         }
@@ -60,20 +60,20 @@ impl Found {
     }
 
     /// Takes the line that introduces a plan's changes.
-    pub fn announce(&mut self) -> &mut Draft {
+    pub fn announce(&mut self) -> &mut Transcript {
         if !self.current.changes.is_empty() {
             self.begin_next();
         }
-        let draft = self.opening();
-        (draft.announced, draft.in_drift) = (true, false);
-        draft
+        let transcript = self.opening();
+        (transcript.announced, transcript.in_drift) = (true, false);
+        transcript
     }
 
     pub fn refresh(&mut self, subject: Subject) {
         // Data sources are read during an apply too, so they do not start a plan.
         let is_managed = subject.address.mode == Mode::Managed;
-        let draft = if is_managed { self.opening() } else { &mut self.current };
-        draft.refreshed.push(subject);
+        let transcript = if is_managed { self.opening() } else { &mut self.current };
+        transcript.refreshed.push(subject);
     }
 
     pub fn drift(&mut self, resource: Resource) {
@@ -106,7 +106,7 @@ impl Found {
     }
 
     /// The plan that a list of changed outputs belongs to.
-    pub fn outputs(&mut self) -> &mut Draft {
+    pub fn outputs(&mut self) -> &mut Transcript {
         if !self.current.changed_outputs.is_empty() {
             self.begin_next();
         }
@@ -150,7 +150,7 @@ impl Found {
     /// An error alone may be any program's. Beside a plan, it is that of a run that failed.
     fn has_content(&self) -> bool {
         !self.documents.is_empty()
-            || self.earlier.iter().chain([&self.current]).any(Draft::has_content)
+            || self.earlier.iter().chain([&self.current]).any(Transcript::has_content)
     }
 
     /// The plans, each with a name of its own if there are several.
@@ -161,11 +161,11 @@ impl Found {
         }
         // A job's log may show other JSON beside its plan, but a list of plans must be all plans.
         if let Some(other) =
-            self.other_document.filter(|_| !self.earlier.iter().any(Draft::has_plan))
+            self.other_document.filter(|_| !self.earlier.iter().any(Transcript::has_plan))
         {
             return Err(refusal::among_plans(other));
         }
-        let mut plans: Vec<Plan> = self.earlier.into_iter().map(Draft::into_plan).collect();
+        let mut plans: Vec<Plan> = self.earlier.into_iter().map(Transcript::into_plan).collect();
         plans.append(&mut self.documents);
         let (expected, count) = (self.expected_units, plans.len());
         let missing_units = (count < expected).then(|| format!(
@@ -184,7 +184,7 @@ impl Found {
 }
 
 /// Whether `next` is the apply of `plan`, or the same plan printed again.
-fn is_sequel(plan: &Draft, next: &Draft) -> bool {
+fn is_sequel(plan: &Transcript, next: &Transcript) -> bool {
     let is_same = |(a, b): (&Resource, &Resource)| {
         (&a.address, a.action, &a.before, &a.after) == (&b.address, b.action, &b.before, &b.after)
     };
@@ -195,7 +195,7 @@ fn is_sequel(plan: &Draft, next: &Draft) -> bool {
     plan.concluded && (is_repeat || !next.has_plan() && next.has_log())
 }
 
-fn absorb(plan: &mut Draft, sequel: Draft) {
+fn absorb(plan: &mut Transcript, sequel: Transcript) {
     plan.refreshed.extend(sequel.refreshed);
     plan.failures.extend(sequel.failures);
     plan.progress = sequel.progress;
@@ -206,7 +206,7 @@ fn absorb(plan: &mut Draft, sequel: Draft) {
 }
 
 /// Whether `excerpt` only lists changes that the whole `plan` after it has too, as comments do.
-fn is_preview(excerpt: &Draft, plan: &Draft) -> bool {
+fn is_preview(excerpt: &Transcript, plan: &Transcript) -> bool {
     if excerpt.announced || excerpt.has_error() || excerpt.changes.is_empty() || !plan.announced {
         return false;
     }

@@ -1,4 +1,4 @@
-//! The objects that a draft mentions, each once, whichever kind of line mentions it.
+//! The objects that a transcript mentions, each once, whichever kind of line mentions it.
 
 use rustc_hash::FxHashMap;
 
