@@ -117,7 +117,7 @@ pub struct AnalysisArgs {
     /// The root module's folder, which gives findings a file and line without a saved plan
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub source: Option<PathBuf>,
-    /// Show a saved plan's values even where they are not known to be harmless
+    /// Show unchanged values, and those of a saved plan that are not known to be harmless
     #[arg(long)]
     pub show_values: bool,
     /// The policy; no other is then read [default: the nearest planlens.toml]

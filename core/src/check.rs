@@ -2,7 +2,7 @@
 
 use crate::plan::{Names, Plan};
 use crate::query::Context;
-use crate::report::{InputForm, PlanReport};
+use crate::report::PlanReport;
 use crate::{Analysis, Error, ErrorCode, Options, Report, assemble, mask, read, rules, source};
 
 /// Analyses one input, in any form, and judges it by the policy.
@@ -61,15 +61,12 @@ fn analyse(
 
 /// Masks a plan and reports on it.
 pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
-    mask::mask(plan);
-    if plan.input == InputForm::Saved && !options.show_values {
-        mask::conceal_others(plan);
-    }
+    mask::mask(plan, options.show_values);
     plan.sort_resources();
     let analysis = Analysis::new(plan, options.policy.catalog());
     let cx = Context::new(&analysis);
     let findings = rules::run(&cx, |rule, own| options.policy.severity_of(rule, own));
-    let mut report = assemble::plan_report(&cx, &options.source, findings);
+    let mut report = assemble::plan_report(&cx, options, findings);
     report.caveats.extend(rules::unknown_types(&analysis));
     options.policy.apply(plan, &mut report);
     report.headline = assemble::headline(&report);

@@ -16,6 +16,6 @@ pub struct Options {
     pub policy: Policy,
     /// The configuration's source, for a plan in a form that does not hold it.
     pub sources: Option<Arc<Sources>>,
-    /// Show a saved plan's values even where they are not known to be harmless.
+    /// Show unchanged values, and those of a saved plan that are not known to be harmless.
     pub show_values: bool,
 }

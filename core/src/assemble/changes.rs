@@ -15,12 +15,14 @@ pub fn changes(
     analysis: &Analysis<'_>,
     changed: &[ResourceId],
     addresses: &[String],
+    shows_values: bool,
 ) -> Vec<Change> {
     let detail = if changed.len() <= MOST_FULL_DIFFS { Detail::Full } else { Detail::Brief };
     let inherited_from = inherited_flags(analysis);
     let change = |&id: &ResourceId| {
         let (resource, why) = (&analysis.plan.resources[id], analysis.causes.of(id));
-        let (diff, diff_omitted) = diff::rows(resource, &why.forcing, analysis.catalog, detail);
+        let (mut diff, diff_omitted) = diff::rows(resource, &why.forcing, analysis.catalog, detail);
+        let diff_folded = if shows_values { 0 } else { diff::fold(&mut diff) };
         let cause = |cause: &crate::causes::Cause| Cause {
             kind: cause.kind,
             attribute: cause.attribute.clone(),
@@ -51,6 +53,7 @@ pub fn changes(
             more_causes: why.is_cut,
             diff,
             diff_omitted,
+            diff_folded,
             location: block.and_then(|block| block.location.clone()),
         }
     };

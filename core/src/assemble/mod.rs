@@ -9,16 +9,17 @@ mod headline;
 pub use footprint::footprint;
 pub use headline::headline;
 
-use crate::Analysis;
 use crate::finding::Finding;
 use crate::plan::{Action, ResourceId, Tool};
 use crate::query::Context;
 use crate::report::{Caveat, CaveatCode, InputForm, OrderQuality, PlanReport, Step};
+use crate::{Analysis, Options};
 
 /// The report before the policy has had its say, and so without a verdict or a headline.
-pub fn plan_report(cx: &Context<'_>, source: &str, findings: Vec<Finding<'_>>) -> PlanReport {
+pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_>>) -> PlanReport {
     let findings = findings::findings(cx, findings);
     let (analysis, plan): (&Analysis<'_>, _) = (cx, cx.plan);
+    let source = &options.source;
     let addresses = &*analysis.index.addresses;
     // Old versions list a data source as deleted when it leaves the state, which touches nothing.
     let is_listed = |id: &ResourceId| {
@@ -28,7 +29,7 @@ pub fn plan_report(cx: &Context<'_>, source: &str, findings: Vec<Finding<'_>>) -
                 || matches!(resource.action, Action::Read | Action::Unrecognised))
     };
     let changed: Vec<ResourceId> = (0..plan.resources.len()).filter(is_listed).collect();
-    let changes = changes::changes(analysis, &changed, addresses);
+    let changes = changes::changes(analysis, &changed, addresses, options.show_values);
     let order_assumptions: Vec<String> = analysis.order.assumptions().map(str::to_owned).collect();
     PlanReport {
         source: plan

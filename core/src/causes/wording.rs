@@ -1,7 +1,8 @@
 //! Causes in words.
 
-use crate::diff::Difference;
+use crate::diff::{Difference, share_a_text};
 use crate::graph::{Index, Link};
+use crate::mask::is_harmless;
 use crate::plan::{Action, Reason, Resource, ResourceId, Value};
 use crate::report::InputForm;
 
@@ -16,8 +17,10 @@ pub fn change(part: &Difference<'_>) -> String {
         (Value::Object(_), Value::Null) => format!("{path} is removed"),
         (before, after) => {
             let (old, new) = (before.redacted().to_string(), after.redacted().to_string());
-            let is_telling =
-                old != new && *before != Value::Hidden && old.len().max(new.len()) <= LONGEST_VALUE;
+            let is_telling = old != new
+                && *before != Value::Hidden
+                && old.len().max(new.len()) <= LONGEST_VALUE
+                && !share_a_text(before, after, |text| is_harmless(&part.dotted, text));
             if is_telling {
                 format!("{path} changes ({old} → {new})")
             } else {

@@ -1,10 +1,12 @@
 //! Compares a resource's old and new values, down to the element and field.
 
 mod difference;
+mod folding;
 mod pairing;
 mod rows;
 
 pub use difference::Difference;
+pub use folding::{fold, share_a_text};
 use pairing::pair_elements;
 pub use rows::{Detail, rows};
 

@@ -3,13 +3,18 @@
 use std::rc::Rc;
 
 use super::embeds_a_secret;
-use crate::plan::{Object, PerNames, Secrets, Value, describes_a_secret, is_secret_name};
+use crate::plan::{
+    Object, PerNames, Secrets, Value, describes_a_secret, is_secret_name, may_be_numeric_secret,
+};
 
 /// Resource types, by a part of their name, whose plainly named attributes hold the secret.
 const SECRET_HOLDERS: [&str; 6] =
     ["secret", "ssm_parameter", "password", "_token", "vault_generic", "sensitive"];
 const PAYLOADS: [&str; 8] =
     ["value", "values", "data", "data_json", "binary_data", "result", "bcrypt_hash", "content"];
+
+/// A shorter number is a count or a limit.
+const SHORTEST_NUMBER: usize = 4;
 
 pub struct ByName<'s> {
     secrets: &'s mut Secrets,
@@ -28,9 +33,8 @@ impl<'s> ByName<'s> {
         let Value::Object(object) = side else { return self.mask(side, false) };
         let verdicts = self.secret_names(object);
         for ((name, value), &is_named) in object.iter_mut().zip(verdicts.iter()) {
-            if can_hold_text(value) {
-                self.mask(value, is_named || (holds_secret && PAYLOADS.contains(&name)));
-            }
+            let is_payload = holds_secret && PAYLOADS.contains(&name);
+            self.mask_member(name, value, is_named, is_payload);
         }
     }
 
@@ -56,13 +60,26 @@ impl<'s> ByName<'s> {
     fn mask_members(&mut self, object: &mut Object, inside_secret: bool) {
         let label =
             object.member("value").and_then(|_| object.member("name").or(object.member("key")));
-        let is_labelled_secret = label.and_then(Value::shown_text).is_some_and(is_secret_name);
+        let is_labelled_secret = label.is_some_and(|label| label.text_is(is_secret_name));
         let verdicts = self.secret_names(object);
         for ((name, member), &is_named) in object.iter_mut().zip(verdicts.iter()) {
-            if can_hold_text(member) {
-                let is_named = if inside_secret { !describes_a_secret(name) } else { is_named };
-                self.mask(member, is_named || (is_labelled_secret && name == "value"));
+            if inside_secret && can_hold_text(member) && !describes_a_secret(name) {
+                self.mask(member, true);
+            } else {
+                self.mask_member(name, member, is_named, is_labelled_secret && name == "value");
             }
+        }
+    }
+
+    /// `is_payload` says that its surroundings, and not its name, suggest a secret.
+    #[inline(always)]
+    fn mask_member(&mut self, name: &str, value: &mut Value, is_named: bool, is_payload: bool) {
+        if can_hold_text(value) {
+            self.mask(value, is_named || is_payload);
+        } else if (is_payload || (is_named && may_be_numeric_secret(name)))
+            && value.text_is(|number| number.len() >= SHORTEST_NUMBER)
+        {
+            self.secrets.conceal(value);
         }
     }
 }

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use aho_corasick::AhoCorasick;
-use compact_str::format_compact;
 use rustc_hash::FxHashSet;
 
-use crate::plan::{Address, Key, Object, PerNames, Plan, Secrets, Text, Value};
+use crate::plan::{Object, PerNames, Secrets, Value};
 
 /// A shorter secret equals too many innocent values to be hunted for.
 const SHORTEST_WHOLE: usize = 4;
@@ -66,17 +65,9 @@ impl<'a> Copies<'a> {
         self.secret_keys.get(object, |keys| keys.iter().any(|key| is_in_key(&self.parts, key)))
     }
 
-    /// Numbers the instance keys that hold a secret, so that their addresses stay distinct.
-    pub fn mask_keys(&self, plan: &mut Plan) {
-        let mut masked: Vec<Text> = Vec::new();
-        for_each_key(plan, |key| masked.extend(is_in_key(&self.parts, key).then(|| key.clone())));
-        masked.sort();
-        masked.dedup();
-        for_each_key(plan, |key| {
-            if let Ok(position) = masked.binary_search(key) {
-                *key = format_compact!("(sensitive {})", position + 1);
-            }
-        });
+    /// Whether an instance key holds a secret.
+    pub fn is_in_instance_key(&self, key: &str) -> bool {
+        is_in_key(&self.parts, key)
     }
 }
 
@@ -95,20 +86,4 @@ fn spellings(secret: &str) -> [String; 2] {
         .replace('>', "\\u003e")
         .replace('&', "\\u0026");
     [plain, escaped]
-}
-
-fn for_each_key(plan: &mut Plan, mut visit: impl FnMut(&mut Text)) {
-    let resources = plan
-        .resources
-        .iter_mut()
-        .flat_map(|r| std::iter::once(&mut r.address).chain(&mut r.previous_address));
-    for Address { module, key, .. } in
-        resources.chain(plan.relevant_attributes.iter_mut().map(|(address, _)| address))
-    {
-        for key in module.iter_mut().map(|step| &mut step.key).chain([key]) {
-            if let Some(Key::Name(name)) = key {
-                visit(name);
-            }
-        }
-    }
 }

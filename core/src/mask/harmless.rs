@@ -1,19 +1,14 @@
-//! Masks every string that is not known to be harmless. A saved plan needs this, as it can lack
-//! the marks that `show -json` adds from the providers' schemas.
+//! Strings that are no secret, to judge by their attribute's name or their own shape.
 
 use std::net::IpAddr;
 
-use rustc_hash::FxHashSet;
-
-use super::for_each_attribute;
-use crate::plan::{Fingerprint, Plan, Resource, Value};
-use crate::report::{Caveat, CaveatCode};
+use crate::plan::Value;
 
 /// The last words of names whose values identify, place or size something.
 const HARMLESS_WORDS: &str = "id arn name prefix identifier zone region location type class size tier sku \
     version engine family runtime architecture ami bucket cidr protocol port mode state status tenancy \
     behavior strategy group role profile subnet network device ip address dns fqdn domain link namespace \
-    project cluster mutability format level action direction unit timeout window";
+    project cluster mutability format level action direction unit timeout window description member method";
 
 /// Words that make an id or a name part of a login.
 const LOGIN_WORDS: [&str; 6] = ["secret", "external", "session", "access", "auth", "license"];
@@ -24,38 +19,20 @@ const FREE_FORM: &str = "data binary_data variables environment environment_vari
 
 const LABELS: [&str; 3] = ["tags", "tags_all", "labels"];
 
-/// Conceals what is not known to be harmless.
-pub fn conceal_others(plan: &mut Plan) {
-    let mut shown: FxHashSet<Fingerprint> = FxHashSet::default();
-    for resource in plan.resources.iter_mut().filter(|it| !is_generated_text(it.type_name())) {
-        for_each_string(resource, &mut |path, value| {
-            if value.shown_text().is_some_and(|text| is_harmless(path, text)) {
-                shown.extend(value.fingerprint());
-            }
-        });
-    }
-    // What one attribute shows is no secret in another, and links by name rest on such copies.
-    let mut hides_a_cause = false;
-    for resource in &mut plan.resources {
-        let forcing: Vec<String> =
-            resource.replace_paths.iter().map(|path| path.dotted()).collect();
-        for_each_string(resource, &mut |path, value| {
-            if !value.is_blank() && value.fingerprint().is_none_or(|it| !shown.contains(&it)) {
-                hides_a_cause |= forcing.iter().any(|forced| forced == path);
-                value.conceal();
-            }
-        });
-    }
-    if hides_a_cause {
-        let message = "A saved plan does not mark every secret, so only values known to be harmless are shown. \
-                       Check the JSON form, or pass --show-values, to see the rest.";
-        plan.caveats.push(Caveat::new(CaveatCode::HiddenValues, message));
-    }
-}
-
 /// Whether a string at a dotted path is safe to show, by the path or by its own shape.
 pub fn is_harmless(path: &str, text: &str) -> bool {
-    has_harmless_shape(text) || has_harmless_name(path)
+    has_harmless_shape(text) || has_harmless_name(path) || is_policy(path, text)
+}
+
+/// An access policy, or a constant such as `deletion_policy = "ABANDON"`.
+fn is_policy(path: &str, text: &str) -> bool {
+    let has_statements = |document: Value| {
+        ["Statement", "bindings"].iter().any(|name| !document.get(name).is_blank())
+    };
+    path.contains("policy")
+        && !path.split('.').any(|step| is_one_of(FREE_FORM, step))
+        && (text.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+            || Value::from(text).document().is_some_and(has_statements))
 }
 
 fn has_harmless_name(path: &str) -> bool {
@@ -92,35 +69,6 @@ fn is_one_of(words: &str, word: &str) -> bool {
     words.split_whitespace().any(|known| known == word)
 }
 
-/// The id of these types is the random text itself.
-fn is_generated_text(type_name: &str) -> bool {
-    matches!(type_name, "random_string" | "random_id" | "random_bytes" | "random_uuid")
-}
-
-fn for_each_string(resource: &mut Resource, visit: &mut impl FnMut(&str, &mut Value)) {
-    let mut path = String::new();
-    for_each_attribute(resource, |name, value| {
-        name.clone_into(&mut path);
-        walk(value, &mut path, visit);
-    });
-}
-
-fn walk(value: &mut Value, path: &mut String, visit: &mut impl FnMut(&str, &mut Value)) {
-    match value {
-        Value::String(text) if text.shown().is_some() => visit(path, value),
-        Value::List(items) => items.iter_mut().for_each(|item| walk(item, path, visit)),
-        Value::Object(object) => {
-            let length = path.len();
-            for (name, member) in object.iter_mut() {
-                path.extend([".", name]);
-                walk(member, path, visit);
-                path.truncate(length);
-            }
-        }
-        _ => {}
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::is_harmless;
@@ -134,6 +82,7 @@ mod tests {
             ("tags.Team", "search"),
             ("metadata.name", "web"),
             ("disks.data.device_name", "/dev/sdf"),
+            ("inline_policy.policy", r#"{"Statement": [{"Action": "s3:*"}]}"#),
             ("anything", "10.0.0.0/16"),
             ("anything", "sg-0a1b2c3d"),
         ] {
@@ -143,7 +92,9 @@ mod tests {
 
     #[test]
     fn everything_else_is_not() {
-        for path in ["value", "content", "secret_id", "external_id", "environment.variables.name"] {
+        for path in
+            ["value", "policy", "content", "secret_id", "external_id", "environment.variables.name"]
+        {
             assert!(!is_harmless(path, "hunter2"), "{path}");
         }
     }

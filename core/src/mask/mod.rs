@@ -7,14 +7,18 @@ mod by_name;
 mod copies;
 mod embedded;
 mod harmless;
+mod keys;
+mod saved;
 
 pub(crate) use embedded::embeds_a_secret;
-pub(crate) use harmless::{conceal_others, is_harmless};
+pub(crate) use harmless::is_harmless;
 
 use crate::plan::{Plan, Resource, Value};
+use crate::terms::InputForm;
 
-/// Conceals everything in the plan that may be sensitive.
-pub fn mask(plan: &mut Plan) {
+/// Conceals everything in the plan that may be sensitive. `shows_values` spares what merely
+/// lacks proof of being harmless.
+pub fn mask(plan: &mut Plan, shows_values: bool) {
     let mut secrets = std::mem::take(&mut plan.secrets);
     let mut by_name = by_name::ByName::new(&mut secrets);
     for resource in &mut plan.resources {
@@ -26,7 +30,10 @@ pub fn mask(plan: &mut Plan) {
         for resource in &mut plan.resources {
             for_each_attribute(resource, |_, value| copies.mask(value));
         }
-        copies.mask_keys(plan);
+        keys::mask_keys(plan, |key| copies.is_in_instance_key(key));
+    }
+    if plan.input == InputForm::Saved && !shows_values {
+        saved::conceal_unproven(plan);
     }
 }
 

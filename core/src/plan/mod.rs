@@ -15,6 +15,8 @@ mod secrets;
 mod syntax;
 mod value;
 
+use std::collections::BTreeMap;
+
 pub use address::{Address, Key, Mode, ModuleStep};
 pub use apply_log::{ApplyLog, LoggedStep, Outcome};
 pub use config::{
@@ -30,7 +32,9 @@ pub(crate) use path::{first_name, overlaps};
 pub use reference::Reference;
 pub use resource::{Action, Reason, Resource, ResourceId};
 pub use scalar::{Content, Fingerprint, Scalar, Text};
-pub use secrets::{Secrets, describes_a_secret, is_secret_name, secret_words_in};
+pub use secrets::{
+    Secrets, describes_a_secret, is_secret_name, may_be_numeric_secret, secret_words_in,
+};
 pub use syntax::{is_identifier, quote, unquote};
 pub use value::Value;
 
@@ -61,6 +65,8 @@ pub struct Plan {
     pub caveats: Vec<Caveat>,
     /// The sensitive values that the reader met. Emptied when the plan is masked.
     pub secrets: Secrets,
+    /// For each address in which a key was masked, how it is really spelt.
+    pub true_addresses: BTreeMap<Address, Scalar>,
 }
 
 impl Plan {

@@ -48,6 +48,10 @@ pub struct Change {
     /// How many attributes a large plan leaves out of `diff`. None of them forces a replacement.
     #[serde(skip_serializing_if = "is_default")]
     pub diff_omitted: usize,
+    /// How many unchanged values, at any depth, are left out of `diff`, as they are of Terraform's
+    /// own plan.
+    #[serde(skip_serializing_if = "is_default")]
+    pub diff_folded: usize,
     /// Where its block is written.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,

@@ -7,4 +7,5 @@ mod reading;
 mod recorded;
 mod rules;
 mod saved;
+mod secrecy;
 mod snapshots;

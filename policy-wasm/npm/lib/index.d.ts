@@ -22,7 +22,7 @@ export interface CheckOptions {
   allow?: string[];
   /** The date that waivers expire against, as `YYYY-MM-DD`. By default, today in UTC. */
   today?: string;
-  /** Shows a saved plan's values even where they are not known to be harmless. */
+  /** Shows unchanged values, and those of a saved plan that are not known to be harmless. */
   show_values?: boolean;
 }
 

@@ -4,9 +4,13 @@ mod names;
 
 use std::collections::BTreeSet;
 
-pub use names::{describes_a_secret, is_secret_name, secret_words_in};
+pub use names::{describes_a_secret, is_secret_name, may_be_numeric_secret, secret_words_in};
 
 use super::{Text, Value};
+
+/// Beside a `value`, these say which setting it is. A block is often marked whole, yet its labels
+/// recur wherever the setting is used.
+const LABELS: [&str; 6] = ["name", "key", "namespace", "type", "resource", "description"];
 
 /// Sensitive texts. Its `Debug` form shows none of them.
 #[derive(Clone, Default)]
@@ -15,13 +19,16 @@ pub struct Secrets {
 }
 
 impl Secrets {
-    /// Notes every string inside a value as sensitive.
+    /// Notes the strings and numbers inside a value as sensitive.
     pub fn learn(&mut self, value: &Value) {
-        value.for_each_leaf(&mut |leaf| {
-            if let Some(content) = leaf.content() {
-                self.texts.insert(content.0.into());
+        self.texts.extend(value.content().map(|content| content.0.into()));
+        value.items().iter().for_each(|item| self.learn(item));
+        let is_setting = *value.get("value") != Value::Null;
+        for (name, member) in value.members() {
+            if !(is_setting && LABELS.contains(&name)) {
+                self.learn(member);
             }
-        });
+        }
     }
 
     /// Notes a variable's value, if the variable is marked or its name suggests a secret.

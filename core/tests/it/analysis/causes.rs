@@ -1,4 +1,4 @@
-use planlens_core::report::{CauseKind, DiffKind, LinkReason};
+use planlens_core::report::{CauseKind, Change, DiffKind, LinkReason};
 use serde_json::{Value, json};
 
 use super::{change, entry, replaced, report, wired};
@@ -133,7 +133,8 @@ fn json_in_a_string_is_compared_member_by_member() {
     let row = &report.changes[0].diff[0];
     let members: Vec<_> = row.children.iter().map(|row| (row.name.as_str(), row.kind)).collect();
     assert!(row.json && row.forces);
-    assert_eq!(members, [("Effect", DiffKind::Changed), ("Version", DiffKind::Unchanged)]);
+    assert_eq!(members, [("Effect", DiffKind::Changed)]);
+    assert_eq!(report.changes[0].diff_folded, 1);
 }
 
 #[test]
@@ -153,11 +154,12 @@ fn text_finds_the_same_root_causes_as_json() {
 #[test]
 fn a_zero_that_goes_away_is_removed_and_one_that_turns_null_is_not_a_change() {
     let change = json!({"actions": ["update"], "before": {"flag": false, "list": ["0"]}, "after": {"list": ["1"]}});
-    let diff = report(&[entry("t.a", change)], json!({})).changes.remove(0).diff;
-    let elements: Vec<_> = diff[1].children.iter().map(|row| row.kind).collect();
+    let Change { diff, diff_folded, .. } =
+        report(&[entry("t.a", change)], json!({})).changes.remove(0);
+    let elements: Vec<_> = diff[0].children.iter().map(|row| row.kind).collect();
     assert_eq!(
-        (diff[0].kind, elements),
-        (DiffKind::Unchanged, vec![DiffKind::Removed, DiffKind::Added])
+        (diff.len(), diff_folded, elements),
+        (1, 1, vec![DiffKind::Removed, DiffKind::Added])
     );
 }
 

@@ -25,6 +25,7 @@ fn secrets_are_masked_by_name() {
         ("t.a", json!({"env": [{"name": "DB_PASSWORD", "value": SECRET}]})),
         ("t.a", json!({"url": format!("postgres://app:{SECRET}@db/app")})),
         ("t.a", json!({"script": format!("export TOKEN={SECRET}")})),
+        ("t.a", json!({"pwd": SECRET})),
         ("aws_ssm_parameter.a", json!({"value": SECRET})),
         ("random_password.a", json!({"result": SECRET})),
     ] {
@@ -65,6 +66,71 @@ fn a_masked_value_still_shows_that_it_changes() {
     let report =
         report(&[replaced("t.a", "1", "password", json!("old-one"), json!(SECRET))], json!({}));
     assert_eq!(change(&report, "t.a").causes[0].message, "password changes (sensitive value)");
+}
+
+#[test]
+fn a_number_is_masked_only_under_the_name_of_a_secret_itself() {
+    let after = json!({"password": 42_424_242, "token_lifetime": 86_400});
+    let text = shown(&[created("t.a", after)], json!({}));
+    assert!(!text.contains("42424242") && text.contains("86400"), "{text}");
+}
+
+#[test]
+fn a_marked_block_hides_copies_of_its_values_and_not_of_its_labels() {
+    let after = json!({"set": [{"name": "DATABASE_HOST", "value": SECRET}]});
+    let marked = json!({"actions": ["create"], "after": after, "after_sensitive": {"set": true}});
+    let copy = created("t.copy", json!({"note": SECRET, "env": {"DATABASE_HOST": "db.internal"}}));
+    let text = shown(&[entry("t.a", marked), copy], json!({}));
+    assert!(!text.contains(SECRET) && text.contains("db.internal"), "{text}");
+}
+
+#[test]
+fn the_keys_of_a_marked_map_are_not_shown_when_they_force_a_replacement() {
+    let mut forced =
+        replaced("t.a", "1", "map", json!({SECRET: "1", "b": "1"}), json!({SECRET: "2", "b": "2"}));
+    forced["change"]["after_sensitive"] = json!({"map": true});
+    for paths in [json!([["map"]]), json!([["map", SECRET], ["map", "b"]])] {
+        forced["change"]["replace_paths"] = paths;
+        let report = report(&[forced.clone()], json!({}));
+        assert!(!serde_json::to_string(&report).unwrap().contains(SECRET));
+        let change = change(&report, "t.a");
+        assert_eq!((&change.forced_by[..], change.causes.len()), (&["map".to_owned()][..], 1));
+    }
+}
+
+#[test]
+fn a_reference_still_finds_an_instance_whose_key_is_masked() {
+    let keyed = format!("t.source[\"{SECRET}\"]");
+    let changes = [
+        created(&keyed, json!({})),
+        created("t.source[\"other\"]", json!({})),
+        created("t.user", json!({})),
+    ];
+    let reference = format!("{keyed}.id");
+    let mut extra = super::wired(&[("t.source", "x", &[]), ("t.user", "x", &[&reference])], &[]);
+    extra["variables"] = json!({"db_password": {"value": SECRET}});
+    let sources: Vec<_> =
+        report(&changes, extra).dependencies.into_iter().map(|it| it.to).collect();
+    assert_eq!(sources, ["t.source[\"(sensitive 1)\"]"]);
+}
+
+#[test]
+fn unchanged_values_are_shown_only_on_request() {
+    let side = |mode: &str| {
+        let hook = json!([{"url": SECRET, "mode": mode}]);
+        let document = json!({"a": SECRET, "b": mode}).to_string();
+        json!({"name": "front", "url": SECRET, "hook": hook, "args": [SECRET, mode], "doc": document})
+    };
+    let update = json!({"actions": ["update"], "before": side("one"), "after": side("two")});
+    let input = super::plan(&[entry("t.a", update)], json!({}));
+    for (show_values, folded) in [(false, 4), (true, 0)] {
+        let options = planlens_core::Options { show_values, ..Default::default() };
+        let report = planlens_core::check(input.as_bytes(), &options).unwrap();
+        let text = serde_json::to_string(&report).unwrap();
+        assert!(text.contains("front") && text.contains("two"), "{text}");
+        assert_eq!(text.contains(SECRET), show_values, "{text}");
+        assert_eq!(report.plans[0].changes[0].diff_folded, folded);
+    }
 }
 
 #[test]

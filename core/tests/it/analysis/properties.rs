@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use planlens_core::render::{self, Format, REPORT_PLACEHOLDER, Style};
-use planlens_core::{Options, check};
 use serde_json::{Value, json};
 
 use crate::recorded::{cases_with, report_on};
@@ -55,47 +53,6 @@ fn the_report_does_not_depend_on_the_order_of_keys_or_entries() {
     let mut rng = Rng::with_seed(1);
     for (case, plan) in recorded_plans() {
         assert!(report_on(plan.to_string()) == report_on(shuffled("", &plan, &mut rng)), "{case}");
-    }
-}
-
-/// Appends the secret to some strings of a resource, wherever they are.
-fn plant(value: &mut Value, secret: &str, rng: &mut Rng) {
-    match value {
-        Value::String(text) if rng.u8(..3) == 0 => text.push_str(secret),
-        Value::Array(items) => items.iter_mut().for_each(|item| plant(item, secret, rng)),
-        Value::Object(members) => {
-            members.values_mut().for_each(|member| plant(member, secret, rng))
-        }
-        _ => {}
-    }
-}
-
-#[test]
-fn a_planted_secret_reaches_no_format_and_no_error() {
-    let mut rng = Rng::with_seed(2);
-    let style = Style {
-        page_template: Some(REPORT_PLACEHOLDER.to_owned()),
-        uncapped: true,
-        ..Style::default()
-    };
-    for (case, mut plan) in recorded_plans() {
-        let secret: String = std::iter::repeat_with(|| rng.alphanumeric()).take(16).collect();
-        plan["variables"]["planted"] = json!({"value": secret});
-        plan["configuration"]["root_module"]["variables"]["planted"] = json!({"sensitive": true});
-        for change in plan["resource_changes"].as_array_mut().into_iter().flatten() {
-            ["before", "after"]
-                .into_iter()
-                .for_each(|side| plant(&mut change["change"][side], &secret, &mut rng));
-        }
-        let text = plan.to_string();
-        let report = check(text.as_bytes(), &Options::default()).unwrap();
-        for (format, name, _) in Format::ALL {
-            let mut output = Vec::new();
-            render::write(&report, *format, &style, &mut output).unwrap();
-            assert!(!String::from_utf8(output).unwrap().contains(&secret), "{case} as {name}");
-        }
-        let cut = &text.as_bytes()[..text.find(&secret).unwrap() + secret.len()];
-        assert!(!check(cut, &Options::default()).unwrap_err().message.contains(&secret), "{case}");
     }
 }
 

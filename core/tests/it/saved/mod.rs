@@ -28,10 +28,10 @@ fn report(input: &[u8], options: &Options) -> PlanReport {
 
 /// A recorded saved plan, whose members a test can change.
 #[derive(Clone)]
-struct Saved(Vec<(String, Vec<u8>)>);
+pub struct Saved(Vec<(String, Vec<u8>)>);
 
 impl Saved {
-    fn of(case: &str) -> Self {
+    pub fn of(case: &str) -> Self {
         let bytes = fs::read(recorded(case).join("tfplan")).unwrap();
         let mut zip = ZipArchive::new(Cursor::new(bytes)).unwrap();
         let members = (0..zip.len()).map(|index| {
@@ -46,7 +46,7 @@ impl Saved {
         self.0.iter().find(|(other, _)| other == name).unwrap().1.clone()
     }
 
-    fn with(mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+    pub fn with(mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Self {
         self.0.retain(|(other, _)| other != name);
         self.0.push((name.to_owned(), bytes.into()));
         self
@@ -64,7 +64,7 @@ impl Saved {
         self.with("tfplan", message)
     }
 
-    fn bytes(&self) -> Vec<u8> {
+    pub fn bytes(&self) -> Vec<u8> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         for (name, bytes) in &self.0 {
             zip.start_file(name, SimpleFileOptions::default()).unwrap();

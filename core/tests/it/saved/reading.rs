@@ -8,6 +8,11 @@ use planlens_core::report::{CaveatCode, OrderQuality, PlanReport};
 use super::{MAIN, Saved, field, recorded, report};
 
 const SECRET: &str = "CANARY-9f3b";
+/// Terraform 1.3, which saves no marks from the providers' schemas, and 1.15, which does.
+const OLD_TOOL: &str = "cases/detach-targeted";
+const NEW_TOOL: &str = "cases/no-changes";
+const CREATE: u8 = 1;
+const DELETE: u8 = 5;
 
 fn has_caveat(report: &PlanReport, code: CaveatCode) -> bool {
     report.caveats.iter().any(|caveat| caveat.code == code)
@@ -49,11 +54,15 @@ fn the_tool_is_named() {
 
 /// A plan that creates one more resource, with one string attribute that carries no mark.
 fn creating(attribute: &str, text: &str) -> Saved {
+    with_change(OLD_TOOL, CREATE, attribute, text)
+}
+
+fn with_change(case: &str, action: u8, attribute: &str, text: &str) -> Saved {
     let mut values = Vec::new();
     rmpv::encode::write_value(&mut values, &vec![(attribute.into(), text.into())].into()).unwrap();
-    let change = [vec![0x08, 1], field(2, &field(1, &values))].concat();
+    let change = [vec![0x08, action], field(2, &field(1, &values))].concat();
     let entry = [field(13, b"acme_thing.new"), field(9, &change)].concat();
-    Saved::of("cases/no-changes").with_fields(&field(3, &entry))
+    Saved::of(case).with_fields(&field(3, &entry))
 }
 
 fn shows(plan: &Saved, text: &str, show_values: bool) -> bool {
@@ -66,6 +75,20 @@ fn an_unmarked_value_is_shown_only_if_harmless_or_asked_for() {
     assert!(!shows(&creating("seed", SECRET), SECRET, false));
     assert!(shows(&creating("seed", SECRET), SECRET, true));
     assert!(shows(&creating("display_name", "Front door"), "Front door", false));
+}
+
+#[test]
+fn a_new_tool_marks_what_it_plans_but_perhaps_not_what_it_deletes() {
+    assert!(shows(&with_change(NEW_TOOL, CREATE, "motto", "Carry on"), "Carry on", false));
+    assert!(!shows(&with_change(NEW_TOOL, DELETE, "seed", SECRET), SECRET, false));
+}
+
+#[test]
+fn an_access_policy_is_shown_from_any_tool() {
+    let policy = r#"{"Statement": [{"Action": "s3:DeleteBucket"}]}"#;
+    for (case, action) in [(OLD_TOOL, CREATE), (NEW_TOOL, DELETE)] {
+        assert!(shows(&with_change(case, action, "policy", policy), "s3:DeleteBucket", false));
+    }
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub fn attributes(context: &Context, id: ResourceId) -> Html {
     let Some(change) = context
         .index
         .change(id)
-        .filter(|change| !change.diff.is_empty() || change.diff_omitted > 0)
+        .filter(|change| !change.diff.is_empty() || change.diff_omitted + change.diff_folded > 0)
     else {
         return Html::default();
     };
@@ -30,6 +30,9 @@ pub fn attributes(context: &Context, id: ResourceId) -> Html {
         <div class="diff">
             <p class="subject">{ &context.index.resources[id].local }</p>
             { rows(&change.diff, 0) }
+            if change.diff_folded > 0 {
+                <p class="omitted">{ format!("{} not shown, as in Terraform's own plan.", words::count(change.diff_folded, "unchanged value")) }</p>
+            }
             if change.diff_omitted > 0 {
                 <p class="omitted">{ format!("{} left out of this large plan's report. None forces a replacement.", words::count(change.diff_omitted, "attribute")) }</p>
             }
