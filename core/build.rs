@@ -1,4 +1,4 @@
-//! Turns the TOML under `catalog/` into sorted tables, so that a run parses only the types it meets.
+//! Turns the files under `catalog/` into sorted tables, so that a run parses only the types it meets.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
@@ -9,9 +9,81 @@ use serde_json::Value;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// The lists that a `verdicts.toml` may have, and the letter that stands for each in a row.
+const VERDICTS: [(&str, &str); 3] = [("data", "d"), ("in_transit", "t"), ("nothing", "n")];
+
+/// What the providers' folders hold, by type or pattern.
+#[derive(Default)]
+struct Files {
+    entries: BTreeMap<String, Value>,
+    verdicts: BTreeMap<String, &'static str>,
+    generated: BTreeMap<String, String>,
+}
+
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=catalog");
-    let types = read_types(Path::new("catalog"))?;
+    let mut files = Files::default();
+    for provider in fs::read_dir("catalog")? {
+        let folder = provider?.path();
+        for file in folder.is_dir().then(|| fs::read_dir(folder)).transpose()?.into_iter().flatten()
+        {
+            let path = file?.path();
+            files.add(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+        }
+    }
+    let providers: Value = toml::from_str(&fs::read_to_string("catalog/providers.toml")?)?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("providers.json"), providers.to_string())?;
+    fs::write(out.join("rows.tsv"), files.rows(false))?;
+    fs::write(out.join("pattern-rows.tsv"), files.rows(true))?;
+    Ok(fs::write(out.join("entries.rs"), entry_tables(&files.entries))?)
+}
+
+impl Files {
+    fn add(&mut self, path: &Path) -> Result<()> {
+        let text = fs::read_to_string(path)?;
+        if path.ends_with("generated.tsv") {
+            for row in text.lines().filter(|line| !line.starts_with('#')) {
+                let (name, columns) = row.split_once('\t').unwrap_or((row, ""));
+                insert_once(&mut self.generated, name.to_owned(), columns.to_owned())?;
+            }
+        } else if path.ends_with("verdicts.toml") {
+            for (list, names) in toml::from_str::<BTreeMap<String, Vec<String>>>(&text)? {
+                let verdict = VERDICTS.iter().find(|(name, _)| *name == list);
+                let (_, letter) = verdict.ok_or(format!("{list} is not a verdict"))?;
+                for name in names {
+                    insert_once(&mut self.verdicts, name, letter)?;
+                }
+            }
+        } else {
+            for (name, facts) in toml::from_str::<BTreeMap<String, Value>>(&text)? {
+                insert_once(&mut self.entries, name, facts)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A sorted line for each type, or each pattern: its name, verdict and generated columns.
+    fn rows(&self, of_patterns: bool) -> String {
+        let names: BTreeSet<_> = self.generated.keys().chain(self.verdicts.keys()).collect();
+        let rows = names.into_iter().filter(|name| name.contains('*') == of_patterns).map(|name| {
+            let verdict = self.verdicts.get(name).unwrap_or(&"");
+            let columns = self.generated.get(name).map_or("", String::as_str);
+            format!("{name}\t{verdict}\t{columns}").trim_end().to_owned() + "\n"
+        });
+        rows.collect()
+    }
+}
+
+fn insert_once<T>(table: &mut BTreeMap<String, T>, name: String, value: T) -> Result<()> {
+    match table.insert(name.clone(), value) {
+        Some(_) => Err(format!("{name} is listed twice").into()),
+        None => Ok(()),
+    }
+}
+
+/// Rust source for the written entries, each type's as JSON.
+fn entry_tables(types: &BTreeMap<String, Value>) -> String {
     let (patterns, exact): (Vec<_>, Vec<_>) = types
         .iter()
         .map(|(name, facts)| (name, facts.to_string()))
@@ -21,39 +93,20 @@ fn main() -> Result<()> {
         .flat_map(|(name, facts)| strings(&facts["aliases"]).map(move |alias| (alias, name)))
         .collect();
     aliases.sort();
-    let links = Vec::from_iter(links(&types));
-    let tables = format!(
+    let links = Vec::from_iter(links(types));
+    format!(
         "static TYPES: [(&str, &str); {}] = {exact:?};\n\
          static PATTERNS: [(&str, &str); {}] = {patterns:?};\n\
          static ALIASES: &[(&str, &str)] = &{aliases:?};\n\
          static LINKS: &[(&str, &str, &str)] = &{links:?};\n",
         exact.len(),
         patterns.len(),
-    );
-    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("catalog.rs"), tables)?)
-}
-
-/// Every type's facts from `PROVIDER/SERVICE.toml`.
-fn read_types(root: &Path) -> Result<BTreeMap<String, Value>> {
-    let mut types = BTreeMap::new();
-    for provider in fs::read_dir(root)? {
-        for file in fs::read_dir(provider?.path())? {
-            let path = file?.path();
-            let tables: BTreeMap<String, Value> = toml::from_str(&fs::read_to_string(&path)?)
-                .map_err(|error| format!("{}: {error}", path.display()))?;
-            for (name, facts) in tables {
-                if types.insert(name.clone(), facts).is_some() {
-                    return Err(format!("{}: {name} is in another file too", path.display()).into());
-                }
-            }
-        }
-    }
-    Ok(types)
+    )
 }
 
 /// Every (type, attribute, type that it points at), from `links` and from each entry's `with`.
 fn links(types: &BTreeMap<String, Value>) -> BTreeSet<(&str, &str, &str)> {
-    let mut declared = Vec::new();
+    let mut declared = BTreeSet::new();
     for (name, facts) in types {
         for (path, target) in members(&facts["links"]) {
             declared.extend(target.as_str().map(|target| (name.as_str(), path, target)));
@@ -63,14 +116,7 @@ fn links(types: &BTreeMap<String, Value>) -> BTreeSet<(&str, &str, &str)> {
             declared.extend(strings(paths).map(|path| (holder, path, name.as_str())));
         }
     }
-    let spellings = |name| {
-        let aliases = types.get(name).into_iter().flat_map(|facts| strings(&facts["aliases"]));
-        aliases.chain([name])
-    };
     declared
-        .into_iter()
-        .flat_map(|(holder, path, target)| spellings(target).map(move |name| (holder, path, name)))
-        .collect()
 }
 
 fn members(value: &Value) -> impl Iterator<Item = (&str, &Value)> {

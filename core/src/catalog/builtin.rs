@@ -1,10 +1,11 @@
-//! The tables that the build script makes from `core/catalog`, parsed one type at a time.
+//! The written entries of `core/catalog`, as the build script lays them out, parsed one type at a time.
 
 use std::sync::OnceLock;
 
-use super::{TypeFacts, matches_name};
+use super::TypeFacts;
+use crate::glob::matches_name;
 
-include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
+include!(concat!(env!("OUT_DIR"), "/entries.rs"));
 
 type Parsed = OnceLock<Box<TypeFacts>>;
 
@@ -18,6 +19,11 @@ fn parsed(cell: &'static Parsed, json: &str) -> &'static TypeFacts {
 
 pub fn canonical(type_name: &str) -> &str {
     ALIASES.binary_search_by_key(&type_name, |row| row.0).map_or(type_name, |at| ALIASES[at].1)
+}
+
+/// Each (alias, main name).
+pub fn aliases<'a>() -> impl Iterator<Item = (&'a str, &'a str)> {
+    ALIASES.iter().copied()
 }
 
 pub fn exact<'a>(type_name: &str) -> Option<&'a TypeFacts> {

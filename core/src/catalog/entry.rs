@@ -1,21 +1,19 @@
 //! What every entry has, whichever mechanism it describes.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::marker::PhantomData;
 
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
+use super::Versions;
 use super::sections::Section;
-use super::{Condition, Subject, Truth};
+use crate::condition::{Condition, Subject, Truth};
 use crate::terms::Severity;
 
 /// One hazard of one type. `D` holds what its mechanism needs besides.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(remote = "Self")]
+#[serde(bound = "D: DeserializeOwned")]
 pub struct Entry<D: ?Sized> {
     /// When it holds; always, if absent.
     pub when: Option<Condition>,
@@ -37,20 +35,39 @@ pub struct Entry<D: ?Sized> {
     /// The highest severity that it deserves.
     #[serde(default)]
     pub severity: Severity,
-    /// A link to where the behaviour is shown or described.
+    /// A link to where the behaviour is shown or described. Empty if only a verdict says so.
     pub source: String,
     /// Whether the source shows it. If not, it is a warning at most.
     pub confirmed: bool,
-    /// The provider versions that it holds for, in words.
-    pub versions: Option<String>,
+    /// The provider versions that it holds for.
+    pub versions: Option<Versions>,
     /// The mechanism's own fields.
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "other_fields")]
     pub detail: D,
 }
 
-/// An entry of any section. A reference to any entry converts to it, so code that reads only the
-/// common fields is compiled once and not for each section.
-pub(crate) type AnyEntry = Entry<dyn Section>;
+/// An entry of any section, for code that reads only the common fields.
+pub type AnyEntry = Entry<dyn Section>;
+
+impl<D> Entry<D> {
+    /// An entry that always holds, and cites nothing.
+    pub(super) fn bare(detail: D, severity: Severity) -> Self {
+        Self {
+            when: None,
+            with: BTreeMap::new(),
+            errors: Vec::new(),
+            wait: None,
+            effect: None,
+            advice: None,
+            set: BTreeMap::new(),
+            severity,
+            source: String::new(),
+            confirmed: true,
+            versions: None,
+            detail,
+        }
+    }
+}
 
 impl<D: ?Sized> Entry<D> {
     /// Whether its condition holds.
@@ -76,40 +93,11 @@ impl<D: ?Sized> Entry<D> {
     }
 }
 
-/// One parser reads the common fields for every mechanism. A parser for each would swell the
-/// viewer's download.
-impl<'de, D: DeserializeOwned> Deserialize<'de> for Entry<D> {
-    fn deserialize<From: Deserializer<'de>>(from: From) -> Result<Self, From::Error> {
-        from.deserialize_map(EntryVisitor(PhantomData))
-    }
-}
-
-struct EntryVisitor<D>(PhantomData<D>);
-
-impl<'de, D: DeserializeOwned> Visitor<'de> for EntryVisitor<D> {
-    type Value = Entry<D>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a table")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Entry<D>, A::Error> {
-        let entry = Entry::<Map<String, Value>>::deserialize(MapAccessDeserializer::new(table))?;
-        Ok(Entry {
-            detail: D::deserialize(entry.detail).map_err(A::Error::custom)?,
-            when: entry.when,
-            with: entry.with,
-            errors: entry.errors,
-            wait: entry.wait,
-            effect: entry.effect,
-            advice: entry.advice,
-            set: entry.set,
-            severity: entry.severity,
-            source: entry.source,
-            confirmed: entry.confirmed,
-            versions: entry.versions,
-        })
-    }
+/// A flattened struct is not shown the keys that it does not know, so a misspelt one would pass.
+fn other_fields<'de, D: DeserializeOwned, From: Deserializer<'de>>(
+    from: From,
+) -> Result<D, From::Error> {
+    D::deserialize(Map::<String, Value>::deserialize(from)?).map_err(From::Error::custom)
 }
 
 fn plain_words(text: &str) -> String {

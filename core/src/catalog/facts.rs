@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::sections::*;
-use super::{AnyEntry, Condition, Entry, Root};
+use super::{AnyEntry, Entry, Holds};
+use crate::condition::{Condition, Root};
 
 /// One type's table in a catalog file.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -13,8 +14,16 @@ use super::{AnyEntry, Condition, Entry, Root};
 pub struct TypeFacts {
     /// Other names of the same type.
     pub aliases: Vec<String>,
-    /// Destroying one loses no data and is not refused.
+    /// A team's verdict on it. The built-in ones are lists, in each provider's `verdicts.toml`.
+    pub holds: Option<Holds>,
+    /// Short for `holds = "nothing"`.
     pub harmless: bool,
+    /// In place of the generated identity.
+    pub identity: Option<Vec<String>>,
+    /// In place of the generated protection flags.
+    pub protection: Option<Vec<String>>,
+    /// In place of the generated parents.
+    pub parents: Option<BTreeMap<String, String>>,
     /// The dotted paths that cannot change in place.
     pub forces_replacement: Vec<String>,
     /// For each set block, the fields that identify an element.
@@ -57,61 +66,70 @@ pub struct TypeFacts {
     pub rollout: Vec<Entry<Rollout>>,
 }
 
+/// Runs `$body` on each section of `$facts`, with `$name` as its key in a catalog file.
+macro_rules! each_section {
+    ($facts:expr, |$name:pat_param, $section:ident| $body:expr) => {
+        each_section!($facts, |$name, $section| $body, detach in_use unique inline exclusive
+            launch_only perpetual data guard lock reserved race children update rollout)
+    };
+    ($facts:expr, |$name:pat_param, $section:ident| $body:expr, $($field:ident)*) => {{
+        // No `..`, so that a new section cannot be left out.
+        let TypeFacts {
+            aliases: _, holds: _, harmless: _, identity: _, protection: _, parents: _, links: _,
+            forces_replacement: _, element_keys: _, known_by: _, kept_when: _, $($field),*
+        } = $facts;
+        $({
+            let ($name, $section) = (stringify!($field), $field);
+            $body;
+        })*
+    }};
+}
+
 impl TypeFacts {
-    /// The entries of every section.
-    fn entries(&self) -> Vec<&AnyEntry> {
-        fn add<'a, D: Section + 'static>(all: &mut Vec<&'a AnyEntry>, section: &'a [Entry<D>]) {
-            for entry in section {
-                all.push(entry);
-            }
-        }
-        // No `..`, so that a new section cannot be left out here.
-        let Self {
-            aliases: _,
-            harmless: _,
-            forces_replacement: _,
-            element_keys: _,
-            links: _,
-            known_by: _,
-            kept_when: _,
-            detach,
-            in_use,
-            unique,
-            inline,
-            exclusive,
-            launch_only,
-            perpetual,
-            data,
-            guard,
-            lock,
-            reserved,
-            race,
-            children,
-            update,
-            rollout,
-        } = self;
+    /// The entries of every section, each with its section's key.
+    pub fn entries(&self) -> Vec<(&'static str, &AnyEntry)> {
         let mut all = Vec::new();
-        add(&mut all, detach);
-        add(&mut all, in_use);
-        add(&mut all, unique);
-        add(&mut all, inline);
-        add(&mut all, exclusive);
-        add(&mut all, launch_only);
-        add(&mut all, perpetual);
-        add(&mut all, data);
-        add(&mut all, guard);
-        add(&mut all, lock);
-        add(&mut all, reserved);
-        add(&mut all, race);
-        add(&mut all, children);
-        add(&mut all, update);
-        add(&mut all, rollout);
+        each_section!(self, |name, section| {
+            all.extend(section.iter().map(|entry| (name, entry as &AnyEntry)))
+        });
         all
+    }
+
+    /// Drops the entries for which `keep` is false. It may edit the others.
+    pub(super) fn retain_entries(&mut self, mut keep: impl FnMut(&mut AnyEntry) -> bool) {
+        each_section!(self, |_, section| section.retain_mut(|entry| keep(entry)));
+    }
+
+    /// Whether an entry says what a delete loses.
+    pub(super) fn describes_contents(&self) -> bool {
+        self.data.iter().any(|entry| !entry.detail.on_update)
+    }
+
+    /// The verdict that a team's table gives, in any of its three ways.
+    pub(super) fn verdict(&self) -> Option<Holds> {
+        let implied = self.describes_contents().then_some(Holds::Data);
+        self.holds.or(implied).or(self.harmless.then_some(Holds::Nothing))
+    }
+
+    /// Every other type or pattern that these facts name.
+    pub fn other_types(&self) -> impl Iterator<Item = &str> {
+        let involved = self.entries().into_iter().flat_map(|(_, entry)| entry.with.keys());
+        let rivals = self.exclusive.iter().flat_map(|entry| &entry.detail.rivals);
+        let targets = self.links.values().chain(self.parents.iter().flat_map(BTreeMap::values));
+        involved.chain(rivals).chain(targets).map(String::as_str)
+    }
+
+    /// Every path that a condition reads.
+    pub fn condition_paths(&self) -> impl Iterator<Item = (Root, &str)> {
+        let entries = self.entries().into_iter().map(|(_, entry)| entry);
+        let conditions =
+            entries.flat_map(|entry| entry.when.iter().chain(entry.detail.conditions()));
+        conditions.chain(&self.kept_when).flat_map(Condition::paths)
     }
 
     /// Each (type, dotted path) that points at this type.
     pub(super) fn holders(&self) -> Vec<(&str, &str)> {
-        let holders = self.entries().into_iter().flat_map(|entry| &entry.with);
+        let holders = self.entries().into_iter().flat_map(|(_, entry)| &entry.with);
         holders
             .flat_map(|(holder, paths)| {
                 paths.iter().map(move |path| (holder.as_str(), path.as_str()))
@@ -120,8 +138,10 @@ impl TypeFacts {
     }
 
     /// Each (type, dotted path) that these facts name; `own` stands for their own type.
-    pub(super) fn paths<'a>(&'a self, own: &'a str) -> Vec<(&'a str, String)> {
-        let direct = self.links.keys().chain(&self.known_by);
+    pub fn paths<'a>(&'a self, own: &'a str) -> Vec<(&'a str, String)> {
+        let direct = (self.links.keys().chain(self.parents.iter().flat_map(BTreeMap::keys)))
+            .chain(self.identity.iter().chain(&self.protection).flatten())
+            .chain(self.known_by.iter().chain(&self.forces_replacement));
         let mut paths: Vec<_> = direct.map(|path| (own, path.clone())).collect();
         let mut add_fields = |block: &str, fields: Vec<&String>| {
             paths.extend(fields.into_iter().map(|field| (own, format!("{block}.{field}"))));
@@ -143,9 +163,13 @@ impl TypeFacts {
             }
         }
         let kept = self.kept_when.iter().flat_map(Condition::paths);
-        paths.extend(kept.map(|(_, path)| (own, path.to_owned())));
+        paths.extend(
+            kept.filter(|(root, _)| *root != Root::Features)
+                .map(|(_, path)| (own, path.to_owned())),
+        );
         paths.extend(self.holders().into_iter().map(|(holder, path)| (holder, path.to_owned())));
-        paths.extend(self.entries().into_iter().flat_map(|entry| self.entry_paths(own, entry)));
+        paths
+            .extend(self.entries().into_iter().flat_map(|(_, entry)| self.entry_paths(own, entry)));
         paths
     }
 

@@ -4,15 +4,26 @@
 mod builtin;
 mod entry;
 mod facts;
+mod holds;
+mod own;
+mod provider;
+mod resource_type;
+mod rows;
 pub mod sections;
+mod spelling;
+mod versions;
 
 use std::collections::BTreeMap;
 
 pub use crate::condition::{Condition, Root, Subject, Truth, changes, select};
 pub use crate::glob::matches_name;
-pub(crate) use entry::AnyEntry;
-pub use entry::Entry;
+pub use entry::{AnyEntry, Entry};
 pub use facts::TypeFacts;
+pub use holds::Holds;
+use own::Own;
+pub use provider::Provider;
+pub use resource_type::ResourceType;
+pub use versions::Versions;
 
 /// Facts by resource type or pattern: the content of one catalog file.
 pub type Entries = BTreeMap<String, TypeFacts>;
@@ -20,7 +31,7 @@ pub type Entries = BTreeMap<String, TypeFacts>;
 /// The built-in facts, with a team's own laid over them.
 #[derive(Debug, Clone, Default)]
 pub struct Catalog {
-    own: Entries,
+    own: Own,
 }
 
 impl Catalog {
@@ -31,30 +42,34 @@ impl Catalog {
 
     /// The built-in facts and a team's own, which come first.
     pub fn with_entries(own: Entries) -> Self {
-        Self { own }
+        Self { own: Own::new(own) }
     }
 
     /// The name that a type's facts are filed under: `aws_lb` for `aws_alb`.
     pub fn canonical<'a>(&'a self, type_name: &'a str) -> &'a str {
-        let own = self.own.iter().find(|(_, facts)| facts.aliases.iter().any(|a| a == type_name));
-        own.map_or_else(|| builtin::canonical(type_name), |(name, _)| name)
+        self.own.canonical(type_name)
+    }
+
+    /// All that is known about a type, going by its name alone.
+    pub fn describe<'a>(&'a self, type_name: &'a str) -> ResourceType<'a> {
+        ResourceType::new(self, type_name, None)
     }
 
     /// All that is known about a type, most specific first.
     pub fn facts(&self, type_name: &str) -> Vec<&TypeFacts> {
         let name = self.canonical(type_name);
-        let own_patterns =
-            self.own.iter().filter(|(key, _)| key.contains('*') && matches_name(key, name));
-        let exact = self.own.get(name).into_iter().chain(builtin::exact(name));
-        exact.chain(own_patterns.map(|(_, facts)| facts)).chain(builtin::matching(name)).collect()
+        let exact = self.own.exact(name).into_iter().chain(builtin::exact(name));
+        let mut facts: Vec<_> =
+            exact.chain(self.own.matching(name)).chain(builtin::matching(name)).collect();
+        if !facts.iter().any(|facts| facts.describes_contents()) {
+            facts.extend(self.describe(name).holds.and_then(Holds::facts));
+        }
+        facts
     }
 
     /// Whether the catalog can say what destroying an object of this type does.
     pub fn knows(&self, type_name: &str) -> bool {
-        let name = self.canonical(type_name);
-        self.own.contains_key(name)
-            || builtin::exact(name).is_some()
-            || self.facts(name).iter().any(|facts| facts.harmless)
+        self.describe(type_name).holds.is_some()
     }
 
     /// The dotted paths that cannot change in place, for plans that do not mark them.
@@ -81,31 +96,22 @@ impl Catalog {
     /// Each (dotted path of this type, type that it points at).
     pub fn link_pairs(&self, type_name: &str) -> Vec<(&str, &str)> {
         let name = self.canonical(type_name);
-        let mut pairs: Vec<(&str, &str)> = builtin::links(name).collect();
-        for (owner, facts) in &self.own {
-            if owner == name {
-                pairs.extend(facts.links.iter().map(|(path, to)| (path.as_str(), to.as_str())));
-            }
-            let held = facts.holders().into_iter().filter(|(holder, _)| *holder == name);
-            pairs.extend(held.map(|(_, path)| (path, owner.as_str())));
+        let mut pairs: Vec<_> = builtin::links(name).chain(self.own.links(name)).collect();
+        for (path, target) in pairs.clone() {
+            let aliases = self.own.aliases().filter(|(_, main)| *main == target);
+            pairs.extend(aliases.map(|(alias, _)| (path, alias)));
         }
+        pairs.sort_unstable();
         pairs
     }
 
-    /// Every type or pattern with its facts. This parses the whole catalog.
+    /// Every type or pattern with its written facts. This parses the whole catalog.
     pub fn all(&self) -> impl Iterator<Item = (&str, &TypeFacts)> {
-        let builtin = builtin::all().map(|(name, facts)| (name as &str, facts));
-        self.own.iter().map(|(name, facts)| (name.as_str(), facts)).chain(builtin)
+        self.own.all().chain(builtin::all().map(|(name, facts)| (name as &str, facts)))
     }
 
-    /// Every (type or pattern, dotted path) that the catalog names, sorted.
-    pub fn named_paths(&self) -> Vec<(&str, String)> {
-        let mut paths: Vec<_> = self.all().flat_map(|(name, facts)| facts.paths(name)).collect();
-        for (name, facts) in self.all() {
-            paths.extend(facts.forces_replacement.iter().map(|path| (name, path.clone())));
-        }
-        paths.sort();
-        paths.dedup();
-        paths
+    /// Every type or pattern that has a built-in verdict.
+    pub fn verdicts() -> impl Iterator<Item = (&'static str, Holds)> {
+        rows::all().chain(rows::patterns()).filter_map(|row| Some((row.name(), row.verdict()?)))
     }
 }

@@ -31,7 +31,7 @@ impl Context<'_> {
             op: Some(op),
             certainty: if entry.confirmed { Certainty::Certain } else { Certainty::Likely },
             expect: expected_error(entry),
-            reference: Some(entry.source.clone()),
+            reference: Some(entry.source.clone()).filter(|link| !link.is_empty()),
             evidence,
             ..Hazard::new(id, entry.ceiling())
         };

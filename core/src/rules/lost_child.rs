@@ -52,7 +52,7 @@ fn lost(
     let hazard =
         cx.hazard_with(parent, Op::Delete, entry, &Subject { other, ..cx.subject(parent) })?;
     let (address, name) = (cx.address(child.id), cx.address(parent));
-    let holds_data = cx.holds_data(child.id);
+    let holds_data = cx.stores(child.id).any(|store| store.entry.ceiling() == Severity::Error);
     let remedy = match cx.resource(parent).action {
         _ if holds_data => Remedy::Keep(Keep::ParentOfData { parent, child: child.id }),
         Action::Replace => {

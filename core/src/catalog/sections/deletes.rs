@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::Section;
-use crate::catalog::Condition;
+use crate::condition::Condition;
 
 /// An attachment whose delete pulls a disk from a host. `other.` is the host.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -57,7 +57,7 @@ pub enum Remedy {
 }
 
 /// Data that goes with an object.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Data {
     /// What is lost, as a noun phrase.

@@ -12,7 +12,7 @@ pub use deletes::*;
 pub use names::*;
 pub use ownership::*;
 
-use super::Condition;
+use crate::condition::Condition;
 
 /// A mechanism's own fields.
 pub trait Section {

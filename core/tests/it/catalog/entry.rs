@@ -20,7 +20,10 @@ pub struct Entry {
 pub fn all() -> Vec<Entry> {
     let list = |dir: PathBuf| fs::read_dir(dir).unwrap().map(|found| found.unwrap().path());
     let root = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("catalog");
-    let types = list(root).flat_map(list).flat_map(|file| {
+    let files = list(root).filter(|provider| provider.is_dir()).flat_map(list);
+    let has_entries =
+        |file: &PathBuf| !file.ends_with("verdicts.toml") && !file.ends_with("generated.tsv");
+    let types = files.filter(has_entries).flat_map(|file| {
         toml::from_str::<Map<String, Value>>(&fs::read_to_string(file).unwrap()).unwrap()
     });
     types.flat_map(|(name, facts)| entries_of(&name, &facts)).collect()

@@ -4,6 +4,8 @@
 mod entry;
 mod plan;
 mod scenes;
+mod schemas;
+mod verdicts;
 mod witness;
 
 use planlens_core::report::{Finding, Severity};

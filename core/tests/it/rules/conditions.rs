@@ -89,7 +89,7 @@ fn a_bad_entry_is_refused_with_its_fault() {
 
 #[test]
 fn a_teams_entries_add_to_the_builtin_ones() {
-    let own = "[acme_db]\naliases = ['acme_database']\n[aws_vpc]\nforces_replacement = ['x']\n['acme_*_grant']\nharmless = true";
+    let own = "[acme_db]\naliases = ['acme_database']\nholds = 'data'\n[aws_vpc]\nforces_replacement = ['x']\n['acme_*_grant']\nharmless = true";
     let catalog = Catalog::with_entries(toml::from_str(own).unwrap());
     assert!(["acme_database", "acme_role_grant", "aws_alb"].iter().all(|name| catalog.knows(name)));
     assert!(!catalog.knows("acme_queue") && !catalog.knows("google_not_a_type"));
