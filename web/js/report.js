@@ -1,7 +1,6 @@
 // The script of a single-file report, which holds the module and the report as text.
 
 import { defineViewer } from "./element.js";
-import { compileViewer } from "./unpack.js";
 
 /**
  * @param {string} id
@@ -14,7 +13,7 @@ function inlined(id) {
 defineViewer({
   compile() {
     const text = atob(inlined("module"));
-    return compileViewer(new Uint8Array(text.length).map((_, index) => text.charCodeAt(index)));
+    return WebAssembly.compile(new Uint8Array(text.length).map((_, index) => text.charCodeAt(index)));
   },
 });
 

@@ -5,13 +5,12 @@ mod layout;
 mod model;
 mod props;
 mod scene;
-mod sort;
 mod ui;
 
 pub use props::{AppProps, Example, Open, Selected, Shared, Theme};
 pub use ui::App;
 
-/// Smaller and quicker than the default.
+/// Quicker than the default.
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -1,24 +1,27 @@
 //! `cargo xtask dist`: the viewer, its example plans and the policy module.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
 use crate::bundle::bundle;
-use crate::pack::pack;
 use crate::setup::{self, WASM_TARGET};
-use crate::workspace;
+use crate::workspace::{self, Profile};
 
 /// Where everything goes.
 pub const DIR: &str = "dist";
 
+/// The viewer as one page, which the command puts a report in.
+const REPORT_PAGE: &str = "planlens-report.html";
+
 /// The most that opening the viewer may download, in gzipped bytes.
-const DOWNLOAD_LIMIT: usize = 1_000_000;
+const DOWNLOAD_LIMIT: usize = 2_500_000;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
@@ -32,72 +35,70 @@ pub struct Args {
 
 /// Builds everything, and holds the viewer to its download limit.
 pub fn run(sh: &Shell, args: &Args) -> Result<()> {
-    let download = build(sh, args)?;
+    if !args.viewer_only {
+        policy_module(sh, args.dev)?;
+    }
+    let viewer = Viewer::build(sh, Profile::MODULE.unless_dev(args.dev))?;
+    viewer.publish_site(sh)?;
+    publish(sh, REPORT_PAGE, viewer.report_template(sh)?)?;
+    publish(sh, "planlens-viewer.d.ts", sh.read_binary_file("web/js/planlens-viewer.d.ts")?)?;
     if !args.dev {
+        let sizes = viewer.page_files(sh)?.into_iter().map(|(_, file)| gzipped_size(&file));
+        let download = sizes.sum::<Result<usize>>()?;
         eprintln!("The viewer downloads {download} of at most {DOWNLOAD_LIMIT} bytes, gzipped.");
         ensure!(download <= DOWNLOAD_LIMIT, "the viewer is too large");
     }
     Ok(())
 }
 
-/// Builds everything, and returns the size of the viewer's download.
-pub fn build(sh: &Shell, args: &Args) -> Result<usize> {
-    if !args.viewer_only {
-        policy_module(sh, args.dev)?;
-    }
-    let mut viewer = Viewer::bind(sh, &compile(sh, "planlens-web", "wasm", args.dev)?, args.dev)?;
-    if !args.dev {
-        let unpacker = sh.read_binary_file(compile(sh, "planlens-unpack", "release", args.dev)?)?;
-        viewer.module = pack(&viewer.module, unpacker)?;
-    }
-    publish(sh, "planlens-report.html", viewer.report_template(sh)?)?;
-    publish(sh, "planlens-viewer.d.ts", sh.read_binary_file("web/js/planlens-viewer.d.ts")?)?;
-    publish_examples(sh)?;
-    let page = viewer.page_files(sh)?;
-    page.iter().try_for_each(|(name, contents)| publish(sh, name, contents))?;
-    page.iter().map(|(_, contents)| gzipped_size(contents)).sum()
-}
-
 /// Builds the policy module alone.
 pub fn policy_module(sh: &Shell, dev: bool) -> Result<()> {
-    publish(
-        sh,
-        "planlens_policy.wasm",
-        sh.read_binary_file(compile(sh, "planlens-policy", "module", dev)?)?,
-    )
+    let module = compile(sh, "planlens-policy", Profile::MODULE.unless_dev(dev))?;
+    publish(sh, "planlens_policy.wasm", sh.read_binary_file(module)?)
+}
+
+/// What builds the viewer into the command, when it is in Cargo's environment.
+pub fn viewer_variable() -> Result<(&'static str, PathBuf)> {
+    Ok(("PLANLENS_REPORT_TEMPLATE", path::absolute(Path::new(DIR).join(REPORT_PAGE))?))
 }
 
 /// Compiles a package for WebAssembly and returns the module's path.
-fn compile(sh: &Shell, package: &str, profile: &str, dev: bool) -> Result<PathBuf> {
-    let (profile, directory) = workspace::profile(profile, dev);
+fn compile(sh: &Shell, package: &str, profile: Profile) -> Result<PathBuf> {
     setup::rust_target(sh, WASM_TARGET)?;
-    cmd!(sh, "cargo build -p {package} --target {WASM_TARGET} --profile {profile}").run()?;
+    cmd!(sh, "cargo build -p {package} --target {WASM_TARGET}").arg(profile.flag()).run()?;
     let module = format!("{}.wasm", package.replace('-', "_"));
-    Ok(workspace::target_dir()?.join(WASM_TARGET).join(directory).join(module))
+    Ok(workspace::target_dir()?.join(WASM_TARGET).join(profile.folder()).join(module))
 }
 
 /// The viewer's module and the script that binds it to the browser.
-struct Viewer {
+pub struct Viewer {
     module: Vec<u8>,
     bindings: String,
 }
 
 impl Viewer {
-    fn bind(sh: &Shell, compiled: &Path, dev: bool) -> Result<Self> {
+    pub fn build(sh: &Shell, profile: Profile) -> Result<Self> {
+        let compiled = compile(sh, "planlens-web", profile)?;
         let out = compiled.with_extension("bound");
-        let mut flags = vec!["wasm-bindgen", "--target", "no-modules", "--no-typescript"];
-        if !dev {
-            flags.push("--remove-name-section");
-        }
-        let paths = ["--out-dir".as_ref(), out.as_os_str(), compiled.as_os_str()];
-        let arguments = flags.iter().map(AsRef::as_ref).chain(paths);
-        wasm_bindgen_cli::wasm_bindgen::run_cli_with_args(arguments)?;
+        Bindgen::new()
+            .input_path(compiled)
+            .no_modules(true)?
+            .remove_name_section(profile != Profile::DEV)
+            .generate(&out)?;
         // The generated script holds one instance. In a function, it makes one for each element.
         let glue = sh.read_file(out.join("planlens_web.js"))?;
         Ok(Self {
             module: sh.read_binary_file(out.join("planlens_web_bg.wasm"))?,
             bindings: format!("function createBindings() {{\n{glue}\nreturn wasm_bindgen;\n}}"),
         })
+    }
+
+    /// Writes the page, all that it loads, and its example plans.
+    pub fn publish_site(&self, sh: &Shell) -> Result<()> {
+        for (name, contents) in self.page_files(sh)? {
+            publish(sh, name, contents)?;
+        }
+        publish_examples(sh)
     }
 
     fn script(&self, sh: &Shell, entry: &str) -> Result<String> {

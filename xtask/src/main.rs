@@ -10,7 +10,6 @@ mod dist;
 mod fuzz;
 mod lint;
 mod npm;
-mod pack;
 mod package_tests;
 mod prove;
 mod python;
@@ -58,12 +57,6 @@ enum Task {
         /// The program, such as tofu, terraform or conftest
         name: String,
     },
-    /// What Cargo calls to run a wasm32 test binary
-    #[command(hide = true)]
-    WasmTestRunner {
-        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-        arguments: Vec<String>,
-    },
 }
 
 fn main() -> ExitCode {
@@ -92,6 +85,5 @@ fn run(task: Task) -> Result<()> {
         Task::BenchViewer(args) => bench_viewer::run(sh, &args),
         Task::ProveFixes(args) => prove::run(sh, &args),
         Task::Tool { name } => conda::program(sh, &name).map(|path| println!("{}", path.display())),
-        Task::WasmTestRunner { arguments } => test::run_wasm_binary(arguments),
     }
 }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
+use crate::workspace::Profile;
 use crate::{dist, setup, workspace};
 
 const SOURCE: &str = "policy-wasm/npm";
 const WASI_TARGET: &str = "wasm32-wasip1";
 
-const FROM_DIST: [&str; 6] = [
+const FROM_DIST: [&str; 5] = [
     "planlens_policy.wasm",
-    "planlens-report.html",
     "planlens-viewer.d.ts",
     "planlens-viewer.js",
     "planlens-viewer.wasm",
@@ -60,10 +60,12 @@ pub fn pack(sh: &Shell, dev: bool) -> Result<PathBuf> {
 
 fn compile_command(sh: &Shell, dev: bool) -> Result<PathBuf> {
     setup::rust_target(sh, WASI_TARGET)?;
-    let (profile, directory) = workspace::profile("module", dev);
-    cmd!(sh, "cargo build --locked -p planlens --target {WASI_TARGET} --profile {profile}")
+    let profile = Profile::MODULE.unless_dev(dev);
+    cmd!(sh, "cargo build --locked -p planlens --target {WASI_TARGET}")
+        .arg(profile.flag())
+        .envs([dist::viewer_variable()?])
         .run()?;
-    Ok(workspace::target_dir()?.join(WASI_TARGET).join(directory).join("planlens.wasm"))
+    Ok(workspace::target_dir()?.join(WASI_TARGET).join(profile.folder()).join("planlens.wasm"))
 }
 
 fn copy_into(sh: &Shell, files: impl IntoIterator<Item = PathBuf>, folder: &Path) -> Result<()> {

@@ -1,12 +1,16 @@
 //! `cargo xtask serve`: the viewer on localhost.
 
+use std::fs::File;
 use std::net::Ipv4Addr;
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use rouille::{Request, Response, Server};
+use percent_encoding::percent_decode_str;
+use tiny_http::{Header, Response, ResponseBox, Server};
 use xshell::Shell;
 
-use crate::dist;
+use crate::dist::{self, Viewer};
+use crate::workspace::Profile;
 
 const USUAL_PORT: u16 = 8080;
 
@@ -21,8 +25,8 @@ pub struct Args {
 }
 
 pub fn run(sh: &Shell, args: &Args) -> Result<()> {
-    dist::build(sh, &dist::Args { dev: args.dev, viewer_only: true })?;
-    let listen = |port| Server::new((Ipv4Addr::LOCALHOST, port), respond);
+    Viewer::build(sh, Profile::PREVIEW.unless_dev(args.dev))?.publish_site(sh)?;
+    let listen = |port| Server::http((Ipv4Addr::LOCALHOST, port));
     let server = match args.port {
         Some(port) => listen(port),
         None => listen(USUAL_PORT).or_else(|_| listen(0)),
@@ -33,18 +37,58 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     println!("An example plan: {home}?src=examples/mixed-ebs.json");
     println!("Embedded:        {home}embed/html/index.html");
     println!("Press Ctrl-C to stop.");
-    server.run();
+    for request in server.incoming_requests() {
+        let response = respond(request.url()).unwrap_or_else(|| Response::empty(404).boxed());
+        // A browser that has gone away is no reason to stop.
+        std::thread::spawn(|| request.respond(response).ok());
+    }
     Ok(())
 }
 
-fn respond(request: &Request) -> Response {
-    let response = if request.url() == "/" {
-        std::fs::read_to_string(format!("{}/index.html", dist::DIR))
-            .map_or_else(|_| Response::empty_404(), Response::html)
-    } else if let Some(example) = request.remove_prefix("/embed") {
-        rouille::match_assets(&example, "examples")
-    } else {
-        rouille::match_assets(request, dist::DIR)
+fn respond(url: &str) -> Option<ResponseBox> {
+    let path = file_of(url).filter(|path| path.is_file())?;
+    let media_type = match path.extension()?.to_str()? {
+        "css" => "text/css",
+        "html" => "text/html; charset=utf-8",
+        "js" => "text/javascript",
+        "json" => "application/json",
+        "svg" => "image/svg+xml",
+        "wasm" => "application/wasm",
+        _ => "application/octet-stream",
     };
-    response.with_no_cache()
+    let response = Response::from_file(File::open(path).ok()?)
+        .with_header(Header::from_bytes("Content-Type", media_type).ok()?)
+        .with_header(Header::from_bytes("Cache-Control", "no-cache").ok()?);
+    Some(response.boxed())
+}
+
+/// The file that a URL names, which is inside `dist/` or `examples/`.
+fn file_of(url: &str) -> Option<PathBuf> {
+    let path = percent_decode_str(url.split('?').next()?).decode_utf8().ok()?;
+    let (folder, file) = match path.strip_prefix("/embed/") {
+        Some(example) => ("examples", example),
+        None if path == "/" => (dist::DIR, "index.html"),
+        None => (dist::DIR, path.strip_prefix('/')?),
+    };
+    let is_inside = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
+    is_inside.then(|| Path::new(folder).join(file))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_url_names_a_file_in_the_served_folders_or_none() {
+        for (url, file) in [
+            ("/?src=examples/a.json", Some("dist/index.html")),
+            ("/my%20plan.json", Some("dist/my plan.json")),
+            ("/embed/html/index.html", Some("examples/html/index.html")),
+            ("/../Cargo.toml", None),
+            ("/embed/%2e%2e/Cargo.toml", None),
+            ("//Cargo.toml", None),
+        ] {
+            assert_eq!(file_of(url), file.map(PathBuf::from), "{url}");
+        }
+    }
 }

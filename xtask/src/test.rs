@@ -1,7 +1,5 @@
 //! `cargo xtask test`: every test, in every runtime.
 
-use std::env;
-
 use anyhow::Result;
 use clap::ValueEnum;
 use serde_json::json;
@@ -11,7 +9,8 @@ use crate::setup::{self, WASM_TARGET};
 use crate::{dist, package_tests, workspace};
 
 /// The crates that ship. Sharing features with xtask's dependencies would compile them all again.
-const PRODUCT: [&str; 5] = ["--workspace", "--exclude", "xtask", "--exclude", "planlens-fuzz"];
+const PRODUCT: [&str; 4] =
+    ["--workspace", "--exclude=xtask", "--exclude=wasm-test-runner", "--exclude=planlens-fuzz"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,7 +46,13 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     }
     if suites != [Suite::Wasm] {
         dist::run(sh, &dist::Args { dev: args.dev, viewer_only: false })?;
-        cmd!(sh, "cargo build --all-targets {PRODUCT...}").run()?;
+        let build = || cmd!(sh, "cargo build --all-targets {PRODUCT...}");
+        if suites.contains(&Suite::Browser) {
+            build().envs([dist::viewer_variable()?]).run()?;
+            let built = workspace::target_dir()?.join("debug/planlens");
+            sh.copy_file(&built, built.with_file_name("planlens-with-viewer"))?;
+        }
+        build().run()?;
     }
     for suite in suites {
         match suite {
@@ -80,7 +85,8 @@ fn wasm_tests(sh: &Shell) -> Result<()> {
         json!({"goog:chromeOptions": {"binary": setup::chromium(sh)?, "args": flags}});
     let capabilities_file = workspace::target_dir()?.join("webdriver.json");
     sh.write_file(&capabilities_file, capabilities.to_string())?;
-    let runner = json!([env::current_exe()?, "wasm-test-runner"]);
+    cmd!(sh, "cargo build -p wasm-test-runner --example wasm-test-runner").run()?;
+    let runner = json!([workspace::target_dir()?.join("debug/examples/wasm-test-runner")]);
     cmd!(sh, "cargo test -p planlens-web --target {WASM_TARGET} --config")
         .arg(format!("target.{WASM_TARGET}.runner={runner}"))
         .env("CHROMEDRIVER", setup::chromedriver(sh)?)
@@ -88,12 +94,6 @@ fn wasm_tests(sh: &Shell) -> Result<()> {
         .env("WASM_BINDGEN_TEST_TIMEOUT", "300")
         .run()?;
     Ok(())
-}
-
-/// Runs one wasm32 test binary, given its path and the arguments for it.
-pub fn run_wasm_binary(arguments: Vec<String>) -> Result<()> {
-    let program = std::iter::once("wasm-bindgen-test-runner".to_owned());
-    wasm_bindgen_cli::wasm_bindgen_test_runner::run_cli_with_args(program.chain(arguments))
 }
 
 fn node_tests<'a>(sh: &'a Shell, directory: &str) -> Result<Cmd<'a>> {

@@ -27,9 +27,29 @@ pub fn fresh_dir(sh: &Shell, name: impl AsRef<Path>) -> Result<PathBuf> {
     Ok(sh.create_dir(dir)?)
 }
 
-/// A Cargo profile and its folder in the build directory. `dev` overrides the one named.
-pub fn profile(optimised: &str, dev: bool) -> (&str, &str) {
-    if dev { ("dev", "debug") } else { (optimised, optimised) }
+/// One of the profiles that the workspace's `Cargo.toml` explains.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Profile(&'static str);
+
+impl Profile {
+    pub const DEV: Self = Self("dev");
+    pub const PREVIEW: Self = Self("preview");
+    pub const DIST: Self = Self("dist");
+    pub const MODULE: Self = Self("module");
+
+    /// The profile that a task's `--dev` leaves.
+    pub fn unless_dev(self, dev: bool) -> Self {
+        if dev { Self::DEV } else { self }
+    }
+
+    pub fn flag(self) -> String {
+        format!("--profile={}", self.0)
+    }
+
+    /// Its folder in the build directory.
+    pub fn folder(self) -> &'static str {
+        if self == Self::DEV { "debug" } else { self.0 }
+    }
 }
 
 /// Parses a path argument, while the current directory is still the user's.

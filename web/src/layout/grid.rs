@@ -1,7 +1,6 @@
 //! The graph in rows, with long edges cut so that each piece joins neighbouring layers.
 
 use super::{Direction, Graph, Point};
-use crate::sort;
 
 /// How many bends all long edges may have together. Past that, the longest run straight.
 const MAX_BENDS: usize = 10_000;
@@ -71,7 +70,7 @@ impl Grid {
         let length =
             |edge: usize| layers[graph.edges[edge].0].abs_diff(layers[graph.edges[edge].1]);
         let mut edges: Vec<usize> = (0..graph.edges.len()).filter(|&e| length(e) > 0).collect();
-        sort::by_rank(&mut edges, |edge| (length(edge), 0));
+        edges.sort_by_key(|&edge| length(edge));
         for edge in edges {
             if grid.vertices.len() + length(edge) - 1 <= graph.nodes.len() + MAX_BENDS {
                 grid.chains[edge] = grid.cut(graph.edges[edge]);
@@ -113,7 +112,7 @@ impl Grid {
             }
         }
         for row in &mut self.rows {
-            sort::by_rank(row, |vertex| (self.vertices[vertex].lane, 0));
+            row.sort_by_key(|&vertex| self.vertices[vertex].lane);
         }
     }
 }

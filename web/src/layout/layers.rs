@@ -1,7 +1,6 @@
 //! Gives each node a layer, so that edges point forwards and stay short.
 
 use super::{Direction, Graph};
-use crate::sort;
 
 /// About how many boxes high a grid of unconnected nodes is for each box that it is wide.
 const GRID_ROWS_PER_COLUMN: f64 = 6.0;
@@ -75,7 +74,7 @@ fn spread(graph: &Graph, loose: &[usize], direction: Direction, layers: &mut [us
     let usable: Vec<usize> =
         (0..graph.nodes.len()).filter(|&layer| !has_connector[layer]).collect();
     let mut loose = loose.to_vec();
-    sort::by_rank(&mut loose, |node| (graph.nodes[node].lane, 0));
+    loose.sort_by_key(|&node| graph.nodes[node].lane);
     for lane in loose.chunk_by(|&a, &b| graph.nodes[a].lane == graph.nodes[b].lane) {
         let columns = (lane.len() as f64 / GRID_ROWS_PER_COLUMN).sqrt().ceil() as usize;
         let per_layer = match direction {

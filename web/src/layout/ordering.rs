@@ -1,7 +1,6 @@
 //! Orders each layer so that few edges cross.
 
 use super::grid::{Grid, Side, Vertex};
-use crate::sort;
 
 /// The number of sweeps is this divided by the graph's size, within `SWEEPS`.
 const SWEEP_BUDGET: usize = 40_000;
@@ -56,14 +55,18 @@ impl<'a> Order<'a> {
     fn sort_by_neighbours(&mut self, layer: usize, side: Side) {
         const PARTS_OF_A_PLACE: f64 = 256.0;
         let mut mean = 0.0;
-        sort::by_rank(&mut self.rows[layer], |vertex| {
+        let mut key = |&vertex: &usize| {
             let neighbours = self.vertices[vertex].neighbours(side);
             if !neighbours.is_empty() {
                 let sum: f64 = neighbours.iter().map(|&other| self.places[other] as f64).sum();
                 mean = sum / neighbours.len() as f64;
             }
             (self.vertices[vertex].lane, (mean * PARTS_OF_A_PLACE) as usize)
-        });
+        };
+        let mut keyed: Vec<_> =
+            self.rows[layer].iter().map(|vertex| (key(vertex), *vertex)).collect();
+        keyed.sort_by_key(|&(key, _)| key);
+        self.rows[layer] = keyed.into_iter().map(|(_, vertex)| vertex).collect();
         self.number(layer);
     }
 

@@ -4,8 +4,6 @@ use planlens_core::report::{DiffKind, DiffRow, Shown};
 use similar::algorithms::{Capture, Replace, myers};
 use similar::{DiffTag, group_diff_ops};
 
-use crate::sort;
-
 const CONTEXT_LINES: usize = 2;
 /// Comparing is quadratic at worst, so longer texts are shown whole, one after the other.
 const MAX_COMPARED_LINES: usize = 3_000;
@@ -27,7 +25,7 @@ pub fn group(rows: &[DiffRow]) -> Groups<'_> {
             _ => groups.notable.push(row),
         }
     }
-    sort::by_rank(&mut groups.notable, |row| (usize::from(!row.forces), 0));
+    groups.notable.sort_by_key(|row| !row.forces);
     groups
 }
 

@@ -10,7 +10,6 @@ use planlens_core::report::{Certainty, Change, ChangeAction, Finding, PlanReport
 
 use super::modules::{Module, ModuleId, ModuleTree, ROOT};
 use crate::Shared;
-use crate::sort;
 
 /// A position in [`Index::resources`]. A changed resource has the same one in `changes`.
 pub type ResourceId = usize;
@@ -220,7 +219,7 @@ impl Index {
                 self.operations.push(position);
             }
         }
-        sort::by_rank(&mut self.operations, |step| (plan.steps[step].wave as usize, 0));
+        self.operations.sort_by_key(|&step| plan.steps[step].wave);
     }
 
     fn link_findings(&mut self, plan: &PlanReport) {

@@ -7,7 +7,6 @@ use planlens_core::report::LinkReason;
 use super::{Card, EdgeKind, Frame, Node, Scene, Scope};
 use crate::model::selection::Link;
 use crate::model::state::View;
-use crate::sort;
 
 pub fn scene(scope: &Scope) -> Scene {
     let index = scope.index;
@@ -53,8 +52,9 @@ fn frame_modules(scene: &mut Scene) {
         reliance[module_of[edge.from]] -= 1;
     }
     let mut lanes = vec![0; modules.len()];
-    for (lane, id) in sort::positions(modules.len(), |id| (reliance[id], 0)).into_iter().enumerate()
-    {
+    let mut order: Vec<usize> = (0..modules.len()).collect();
+    order.sort_by_key(|&id| reliance[id]);
+    for (lane, id) in order.into_iter().enumerate() {
         lanes[id] = lane;
         let module = Some(modules[id].to_owned()).filter(|module| !module.is_empty());
         let title = module.clone().unwrap_or_else(|| "Root module".into());

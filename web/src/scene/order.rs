@@ -10,7 +10,6 @@ use crate::model::fold::Unit;
 use crate::model::selection::Link;
 use crate::model::state::View;
 use crate::model::words;
-use crate::sort;
 
 /// A hidden step that waits for more nodes than this is drawn as a junction.
 const MAX_PASSED_ALONG: usize = 3;
@@ -44,9 +43,10 @@ pub fn scene(scope: &Scope) -> Scene {
     drop_implied_edges(&mut scene, &ranks);
     let ranks = drop_idle_junctions(&mut scene, &ranks);
     // The layout breaks ties by the order of the edges, so they go back to the plan's own.
-    sort::by_rank(&mut scene.edges, |edge| (edge.to, edge.from));
+    scene.edges.sort_by_key(|edge| (edge.to, edge.from));
     let mut layers = vec![0; ranks.len()];
-    let order = sort::positions(ranks.len(), |node| ranks[node]);
+    let mut order: Vec<usize> = (0..ranks.len()).collect();
+    order.sort_by_key(|&node| ranks[node]);
     for (layer, nodes) in order.chunk_by(|&a, &b| ranks[a] == ranks[b]).enumerate() {
         nodes.iter().for_each(|&node| layers[node] = layer);
     }
@@ -88,7 +88,7 @@ impl Builder<'_> {
         for (position, links) in self.scope.index.steps.iter().enumerate() {
             let mut inputs: Vec<Source> =
                 links.after.iter().flat_map(|&step| &sources[step]).copied().collect();
-            sort::by_rank(&mut inputs, |input| (input.node, 0));
+            inputs.sort_by_key(|input| input.node);
             inputs.dedup_by_key(|input| input.node);
             if let Some(node) = self.node_of[position] {
                 for input in inputs {

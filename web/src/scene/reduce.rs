@@ -2,7 +2,6 @@
 
 use super::order::Rank;
 use super::{Edge, Node, Scene};
-use crate::sort;
 
 /// Finding implied edges takes a bit for each pair of nodes.
 const MAX_NODES: usize = 2_048;
@@ -15,9 +14,9 @@ pub fn drop_implied_edges(scene: &mut Scene, ranks: &[Rank]) {
         return;
     }
     // Targets from first to last, and each one's inputs from last to first.
-    sort::by_rank(&mut scene.edges, |edge| ranks[edge.from]);
+    scene.edges.sort_by_key(|edge| ranks[edge.from]);
     scene.edges.reverse();
-    sort::by_rank(&mut scene.edges, |edge| ranks[edge.to]);
+    scene.edges.sort_by_key(|edge| ranks[edge.to]);
 
     // For each node, the cards that are done once it is.
     let mut done = vec![vec![0_u64; ranks.len().div_ceil(64)]; ranks.len()];
@@ -33,7 +32,7 @@ pub fn drop_implied_edges(scene: &mut Scene, ranks: &[Rank]) {
 pub fn drop_idle_junctions(scene: &mut Scene, ranks: &[Rank]) -> Vec<Rank> {
     let mut kept: Vec<bool> =
         scene.nodes.iter().map(|node| !matches!(node, Node::Junction)).collect();
-    sort::by_rank(&mut scene.edges, |edge| ranks[edge.to]);
+    scene.edges.sort_by_key(|edge| ranks[edge.to]);
     for edge in scene.edges.iter().rev() {
         kept[edge.from] |= kept[edge.to];
     }

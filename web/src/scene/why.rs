@@ -10,7 +10,6 @@ use crate::model::index::Index;
 use crate::model::selection::Link;
 use crate::model::state::View;
 use crate::model::words;
-use crate::sort;
 
 pub fn scene(scope: &Scope) -> Scene {
     let index = scope.index;
@@ -115,16 +114,16 @@ fn assign_lanes(scene: &mut Scene) {
     };
     let groups: Vec<usize> = (0..count).map(group_of).collect();
 
-    let mut weights = vec![(0, 0); count + 2];
+    let mut weights = vec![(None, 0); count + 2];
     for (node, card) in scene.cards() {
         let (severity, size) = &mut weights[groups[node]];
-        *severity = card.severity.map_or(0, |worst| worst as usize + 1).max(*severity);
+        *severity = card.severity.max(*severity);
         *size += usize::from(linked[node]);
     }
     let mut lanes = vec![0; weights.len()];
-    let heaviest_first =
-        |group: usize| (usize::MAX - weights[group].0, usize::MAX - weights[group].1);
-    for (lane, group) in sort::positions(weights.len(), heaviest_first).into_iter().enumerate() {
+    let mut heaviest_first: Vec<usize> = (0..weights.len()).collect();
+    heaviest_first.sort_by_key(|&group| std::cmp::Reverse(weights[group]));
+    for (lane, group) in heaviest_first.into_iter().enumerate() {
         lanes[group] = lane;
     }
     scene.lanes = groups.iter().map(|&group| lanes[group]).collect();

@@ -14,7 +14,6 @@ use planlens_core::report::{ChangeAction, Severity};
 use super::index::{Index, Resource, ResourceId};
 use super::modules::join;
 use super::words;
-use crate::sort;
 use places::{Place, Places};
 
 /// More siblings than this are stacked.
@@ -99,7 +98,8 @@ impl Folding {
         let numbered = self.units.iter().zip(1..);
         let groups: Vec<usize> =
             numbered.map(|(unit, n)| *firsts.entry(&unit.module).or_insert(n)).collect();
-        let order = sort::positions(groups.len(), |unit| (groups[unit], 0));
+        let mut order: Vec<usize> = (0..groups.len()).collect();
+        order.sort_by_key(|&unit| groups[unit]);
         order.into_iter().map(|unit| (unit, groups[unit] == unit + 1)).collect()
     }
 }

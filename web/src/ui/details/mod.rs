@@ -17,7 +17,6 @@ use crate::model::index::ResourceId;
 use crate::model::selection::Target;
 use crate::model::state::Action;
 use crate::model::words;
-use crate::sort;
 
 /// How many rows a list of links starts with.
 const FIRST_LINKS: usize = 6;
@@ -79,7 +78,7 @@ fn group(context: &Context, unit: &Unit) -> Html {
     let members = unit.members.iter().map(|&id| &context.index.resources[id]);
     let mut findings: Vec<usize> =
         members.flat_map(|resource| &resource.findings).copied().collect();
-    sort::by_rank(&mut findings, |finding| (finding, 0));
+    findings.sort_unstable();
     findings.dedup();
     html! {
         <>
