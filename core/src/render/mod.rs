@@ -17,7 +17,7 @@ mod text;
 mod unbreakable;
 mod words;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 pub use escape::visible;
 pub use format::Format;
@@ -30,13 +30,26 @@ pub use text::{Order, Why, rule_list};
 use crate::Report;
 use crate::policy::Baseline;
 
-/// Writes `report` to `out`, which should be buffered.
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Writes `report` to `out`.
 pub fn write(
     report: &Report,
     format: Format,
     style: &Style,
     out: &mut impl Write,
 ) -> io::Result<()> {
+    write_buffered(report, format, style, BufWriter::with_capacity(BUFFER_BYTES, out))
+}
+
+/// Not generic, so that the formats are compiled and optimised here, and not again in each caller.
+fn write_buffered(
+    report: &Report,
+    format: Format,
+    style: &Style,
+    mut buffer: BufWriter<&mut dyn Write>,
+) -> io::Result<()> {
+    let out = &mut buffer;
     match format {
         Format::Text => out.write_all(text::check(report, style).as_bytes()),
         Format::Json => write_json(report, out),
@@ -49,5 +62,6 @@ pub fn write(
         Format::Junit => junit::write(report, out),
         Format::Atlantis => out.write_all(atlantis::policy_check(report).as_bytes()),
         Format::Baseline => json::write_indented(&Baseline::of(report), out),
-    }
+    }?;
+    buffer.flush()
 }
