@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use planlens_core::render::{self, Format, REPORT_PLACEHOLDER, Style};
+use planlens_core::render::{self, Format, Style};
 use planlens_core::report::Verdict;
 use planlens_core::{Options, check};
 
@@ -22,7 +22,7 @@ pub fn analyse(input: &[u8], options: &Options) {
             listed.insert(&step.id);
         }
     }
-    let style = Style { page_template: Some(REPORT_PLACEHOLDER.to_owned()), ..Style::default() };
     let (format, ..) = Format::ALL[input.len() % Format::ALL.len()];
-    render::write(&report, format, &style, &mut std::io::sink()).expect("a sink takes everything");
+    render::write(&report, format, &Style::default(), &mut std::io::sink())
+        .expect("a sink takes everything");
 }

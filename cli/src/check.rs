@@ -11,7 +11,10 @@ use planlens_core::{Options, Report};
 use crate::args::CheckArgs;
 use crate::input::{Expectation, describe};
 use crate::output::{self, Output, Read};
-use crate::{Failure, batch, discover, page_template, settings, terminal};
+use crate::{Failure, batch, discover, settings, terminal};
+
+/// The viewer as a single page. It is empty unless the build was given one.
+const VIEWER: &str = include_str!(concat!(env!("OUT_DIR"), "/page.html"));
 
 pub fn run(mut args: CheckArgs, style: Style) -> Result<ExitCode, Failure> {
     if args.inputs.is_empty() {
@@ -23,7 +26,7 @@ pub fn run(mut args: CheckArgs, style: Style) -> Result<ExitCode, Failure> {
         Some(folder.display().to_string())
     };
     let style = Style {
-        page_template: wants(Format::Html).then(page_template::find).transpose()?,
+        page_template: (wants(Format::Html) && !VIEWER.is_empty()).then(|| VIEWER.into()),
         root: args.root.clone().or_else(source_folder),
         anchor: args.anchor.clone(),
         max_bytes: args.max_bytes.map(|bytes| bytes as usize),

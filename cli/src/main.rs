@@ -10,7 +10,6 @@ mod fix;
 mod input;
 mod inspect;
 mod output;
-mod page_template;
 mod policy_files;
 mod repository;
 mod settings;

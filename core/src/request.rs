@@ -56,9 +56,6 @@ impl Request {
         let options = Options { source, ..settings.resolve()? };
         let format = json.format.map_or(Ok(Format::Json), |name| name.parse());
         let format = format.map_err(|message| bad_options(&message))?;
-        if format == Format::Html {
-            return Err(bad_options("only the command writes html, since it needs the viewer"));
-        }
         Ok(Self {
             options,
             format,

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { nextEvent, openCase, openViewer, showView } from "./harness.js";
+import { casePath, nativeCheck } from "../support/recorded.js";
+import { nextEvent, openCase, openPage, openViewer, scratchFile, showView } from "./harness.js";
 
 async function assertAccessible(page, state) {
   await page.evaluate(axe.source);
@@ -37,6 +39,18 @@ for (const colorScheme of ["light", "dark"]) {
       await showView(page, view);
       await page.locator(row).first().click();
       await assertAccessible(page, view);
+    }
+  });
+
+  test(`the static report is accessible in the ${colorScheme} theme, fits a phone and requests nothing`, async (t) => {
+    for (const name of ["mixed-ebs", "awkward-text"]) {
+      const url = pathToFileURL(scratchFile(t, "report.html", nativeCheck(casePath(name), "html").stdout)).href;
+      const page = await openPage(t, url, { colorScheme, offline: true, viewport: { width: 400, height: 800 } });
+      await page.locator("details").evaluateAll((all) => all.forEach((fold) => (fold.open = true)));
+      assert.equal(await page.locator("script, img").count(), 0);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 400);
+      await assertAccessible(page, name);
+      assert.deepEqual(page.requested, [url]);
     }
   });
 }

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { ROOT, casePath, caseText, nativeCheck } from "../support/recorded.js";
+import { COMMAND_WITH_VIEWER, casePath, caseText, nativeCheck } from "../support/recorded.js";
 import { dropFiles } from "./chromium.js";
 import { VIEWER, nextEvent, openCase, openPage, openViewer, scratchFile, showView } from "./harness.js";
 
@@ -35,8 +34,7 @@ async function assertAwkwardTextStaysText(page) {
 }
 
 function openOfflineReport(t, name) {
-  const env = { PLANLENS_REPORT_TEMPLATE: path.join(ROOT, "dist/planlens-report.html") };
-  const { stdout } = nativeCheck(casePath(name), "html", env);
+  const { stdout } = nativeCheck(casePath(name), "html", COMMAND_WITH_VIEWER);
   assert.ok(!stdout.includes(SECRET));
   return openPage(t, pathToFileURL(scratchFile(t, "report.html", stdout)).href, { offline: true });
 }

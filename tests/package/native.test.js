@@ -1,7 +1,7 @@
 // The native command as people get it: from `cargo install --git`, and from a release.
 
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync, readdirSync } from "node:fs";
+import { mkdirSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -20,7 +20,7 @@ function snapshotUrl() {
   return pathToFileURL(repository).href;
 }
 
-test("cargo install --git gives the command, which says how to get the viewer", () => {
+test("cargo install --git gives the command, which writes a static page", () => {
   const cwd = folderWith();
   // The tests' own build folder has the dependencies compiled already.
   const quickly = ["--debug", "--target-dir", provided("CARGO_TARGET_DIR")];
@@ -29,10 +29,9 @@ test("cargo install --git gives the command, which says how to get the viewer", 
 
   const command = path.join(cwd, "bin/planlens");
   assertChecksPlans(command);
-  const { stderr } = run(2, [command, "check", "--format", "html"], { cwd, input: BLOCKED_PLAN });
-  assert.match(stderr, /copy dist\/planlens-report\.html beside this executable/);
-  copyFileSync(path.join(ROOT, "dist/planlens-report.html"), path.join(cwd, "bin/planlens-report.html"));
-  assertWritesHtml(command);
+  const { stdout } = run(1, [command, "check", "--format", "html"], { cwd, input: BLOCKED_PLAN });
+  assert.match(stdout, /^<!doctype html>.*planlens blocked.*dual-ownership/s);
+  assert.doesNotMatch(stdout, /<script/);
 });
 
 test("the release binary matches its checksum, needs no library, and holds the viewer", () => {

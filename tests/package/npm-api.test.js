@@ -70,7 +70,7 @@ test("the types accept right use and refuse wrong use", () => {
     // @ts-expect-error
     finding.severty;
     // @ts-expect-error
-    await render("", "html");`;
+    await render("", "pdf");`;
   const viewer = `
     import "planlens/viewer";
     document.createElement("planlens-viewer").plan = "";`;

@@ -7,6 +7,8 @@ import path from "node:path";
 export const ROOT = path.join(import.meta.dirname, "../..");
 
 const COMMAND = process.env.PLANLENS ?? path.join(ROOT, "target/debug/planlens");
+/** The same command with the viewer built in, which the browser suite puts beside it. */
+export const COMMAND_WITH_VIEWER = `${COMMAND}-with-viewer`;
 const FORMS = /^(plan.*\.(json|jsonl|txt)|tfplan|apply.*\.(txt|jsonl))$/;
 
 /** Every recorded input under tests/, in every form. */
@@ -33,10 +35,10 @@ export function outsideCi() {
 }
 
 /** Runs `planlens check` on a file, from the file's folder, so that its bare name is the source. */
-export function nativeCheck(file, format = "json", env = {}) {
-  const { error, status, stdout, stderr } = spawnSync(COMMAND, ["check", path.basename(file), "--format", format], {
+export function nativeCheck(file, format = "json", command = COMMAND) {
+  const { error, status, stdout, stderr } = spawnSync(command, ["check", path.basename(file), "--format", format], {
     cwd: path.dirname(file),
-    env: { ...outsideCi(), ...env },
+    env: outsideCi(),
     encoding: "utf8",
     maxBuffer: Infinity,
   });

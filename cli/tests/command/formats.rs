@@ -229,11 +229,3 @@ fn atlantis_reads_the_verdict_from_the_words() {
     let unreadable = folder.run("check gone -f atlantis");
     assert!(unreadable.code == 2 && unreadable.stdout.starts_with("FAIL"));
 }
-
-#[test]
-fn html_names_a_template_that_is_not_the_viewer() {
-    let folder = Folder::with_case("tainted").with("page", "<html>");
-    let mut command = folder.command("check plan.json -f html");
-    Run::of(command.env("PLANLENS_REPORT_TEMPLATE", "page"))
-        .assert_refused("page is not the viewer's");
-}

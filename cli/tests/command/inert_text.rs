@@ -1,15 +1,13 @@
 //! Text from a plan stays text in every format, and a secret reaches none.
 
-use planlens_core::render::{Format, REPORT_PLACEHOLDER};
+use planlens_core::render::Format;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
 
 use crate::support::{Folder, NO_DESTROYS, Run, assert_has, delete};
 
 fn render(folder: &Folder, input: &str, format: &str) -> Run {
-    std::fs::write(folder.path("page"), format!("<script>{REPORT_PLACEHOLDER}</script>")).unwrap();
-    let mut command = folder.command(&format!("check {input} --all --format {format}"));
-    let run = Run::of(command.env("PLANLENS_REPORT_TEMPLATE", "page"));
+    let run = folder.run(&format!("check {input} --all --format {format}"));
     assert!(run.code < 2, "{format}: {}", run.stderr);
     run
 }
@@ -33,8 +31,10 @@ fn no_log_format_holds_an_escape_or_a_forged_command() {
     let folder = Folder::with_case("awkward-text");
     let answers = ["order plan.json", "why plan.json terraform_data.note"]
         .map(|command| folder.run(command).stdout);
-    for text in
-        ["text", "markdown", "github", "atlantis", "junit"].map(awkward).iter().chain(&answers)
+    for text in ["text", "markdown", "github", "atlantis", "junit", "html"]
+        .map(awkward)
+        .iter()
+        .chain(&answers)
     {
         assert_has(text, "forged");
         assert!(
@@ -72,11 +72,10 @@ fn markdown_holds_no_forged_markup_link_or_mention() {
 
 #[test]
 fn html_and_junit_keep_their_structure() {
-    for page in awkward("html").lines() {
-        let json = page.strip_prefix("<script>").unwrap().strip_suffix("</script>").unwrap();
-        assert!(!json.contains('<'));
-        assert_has(&serde_json::from_str::<Value>(json).unwrap().to_string(), "<b>");
-    }
+    let page = awkward("html");
+    assert_has(&page, "&lt;b&gt; [d](e)");
+    assert_has(&page, "&lt;/script&gt;&lt;b&gt;bold");
+    assert!(!["<script", "<img", "<b>bold", "<b> [d]"].iter().any(|tag| page.contains(tag)));
     for xml in awkward("junit").split("\n\n") {
         let document = roxmltree::Document::parse(xml).unwrap();
         assert!(

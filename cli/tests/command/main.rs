@@ -4,6 +4,7 @@ mod basics;
 mod fix;
 mod folders;
 mod formats;
+mod html;
 mod inert_text;
 mod many_plans;
 mod own_rules;

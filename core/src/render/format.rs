@@ -24,7 +24,7 @@ formats! {
     Text "text" "For a terminal",
     Json "json" "The full report",
     Markdown "markdown" "A pull request comment",
-    Html "html" "One page with the viewer, which opens offline",
+    Html "html" "One page that opens offline",
     Sarif "sarif" "SARIF 2.1.0, for code scanning",
     Github "github" "GitHub Actions annotations",
     Gitlab "gitlab" "GitLab's code quality report",

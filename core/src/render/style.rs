@@ -15,6 +15,6 @@ pub struct Style {
     pub anchor: Option<String>,
     /// The most bytes of Markdown that the code host accepts.
     pub max_bytes: Option<usize>,
-    /// The built viewer as a single page, which the `html` format needs.
+    /// The built viewer as a single page. Without it, `html` is a static page.
     pub page_template: Option<String>,
 }

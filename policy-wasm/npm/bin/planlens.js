@@ -12,11 +12,10 @@ const COULD_NOT_ANALYSE = 2;
 const packaged = (name) => fileURLToPath(new URL(`../dist/${name}`, import.meta.url));
 
 try {
-  // WASI has no current folder, no path to the executable and no window size.
+  // WASI has no current folder and no window size.
   const env = {
     ...process.env,
     PWD: process.cwd(),
-    PLANLENS_REPORT_TEMPLATE: process.env.PLANLENS_REPORT_TEMPLATE || packaged("planlens-report.html"),
     ...(isatty(1) && process.stdout.columns > 0 && { COLUMNS: String(process.stdout.columns) }),
   };
   const args = ["planlens", ...process.argv.slice(2)];

@@ -5,9 +5,9 @@ export type { Change, ErrorCode, Finding, Plan as PlanReport, Report, Step, Verd
 /** A plan in any form that planlens reads: as text, bytes, a `Blob` or parsed JSON. */
 export type Plan = string | ArrayBuffer | ArrayBufferView | object;
 
-/** The command's output formats, apart from `html`. */
+/** The command's output formats. Here `html` is the static page. */
 export type Format =
-  "text" | "json" | "markdown" | "github" | "sarif" | "gitlab" | "gitlab-terraform" | "junit" | "atlantis" | "baseline";
+  "text" | "json" | "markdown" | "html" | "github" | "sarif" | "gitlab" | "gitlab-terraform" | "junit" | "atlantis" | "baseline";
 
 export interface CheckOptions {
   /** The plan's name in the report and for waivers. By default, `plan`. */

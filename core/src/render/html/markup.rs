@@ -1,0 +1,64 @@
+//! Text from a plan, made into HTML that shows it and does nothing else.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use crate::render::escape::visible;
+
+/// One line of text, for an element or a double-quoted attribute.
+pub(super) struct Text<'a>(pub &'a str);
+
+impl Display for Text<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        visible(self.0).chars().try_for_each(|character| match character {
+            '&' => out.write_str("&amp;"),
+            '<' => out.write_str("&lt;"),
+            '>' => out.write_str("&gt;"),
+            '"' => out.write_str("&quot;"),
+            _ => out.write_char(character),
+        })
+    }
+}
+
+/// Text that keeps its line breaks.
+pub(super) struct Lines<'a>(pub &'a str);
+
+impl Display for Lines<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        for (position, line) in self.0.split('\n').enumerate() {
+            write!(out, "{}{}", if position > 0 { "<br>" } else { "" }, Text(line))?;
+        }
+        Ok(())
+    }
+}
+
+/// A sentence, in which what stands between backticks is code.
+pub(super) struct Prose<'a>(pub &'a str);
+
+impl Display for Prose<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let is_balanced = self.0.matches('`').count().is_multiple_of(2);
+        for (position, part) in self.0.split(|c| c == '`' && is_balanced).enumerate() {
+            match position % 2 {
+                0 => write!(out, "{}", Text(part))?,
+                _ => write!(out, "<code>{}</code>", Text(part))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_controls_and_log_commands_become_text() {
+        assert_eq!(
+            Text("<a b=\"&\">\n\u{1b}").to_string(),
+            r"&lt;a b=&quot;&amp;&quot;&gt;\n\u001b"
+        );
+        assert_eq!(Lines("a\n::error::b ##[c]").to_string(), r"a<br>\u003a:error::b \u0023#[c]");
+        assert_eq!(Prose("set `<a>` here").to_string(), "set <code>&lt;a&gt;</code> here");
+        assert_eq!(Prose("one ` alone").to_string(), "one ` alone");
+    }
+}
