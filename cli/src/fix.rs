@@ -1,5 +1,6 @@
 //! `planlens fix`: prints one stage of the fixes as a diff, or writes it to the files.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::num::NonZeroUsize;
@@ -7,11 +8,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, ValueHint};
-use planlens_core::fix::{self, FileChange, Patch, Proposal, Selection};
+use planlens_core::fix::{self, FileChange, Patch, Proposal, Selection, Surroundings};
 
 use crate::args::AnalysisArgs;
 use crate::input::{Input, read_file};
-use crate::{Failure, output, settings, source, terminal, write};
+use crate::{Failure, output, settings, source, surroundings, terminal, write};
 
 #[derive(Args)]
 pub struct FixArgs {
@@ -21,6 +22,9 @@ pub struct FixArgs {
     /// Change the files instead of printing a diff
     #[arg(short, long)]
     write: bool,
+    /// Also edit source that other roots, tfvars files or workspaces use
+    #[arg(long)]
+    shared: bool,
     /// Which stage to give, when the fixes take more than one apply
     #[arg(long, value_name = "N", default_value = "1")]
     stage: NonZeroUsize,
@@ -49,21 +53,25 @@ pub fn run(args: &FixArgs) -> Result<ExitCode, Failure> {
         address: args.address.clone(),
         include_unprintable: args.write,
     };
+    let root = root_module(args);
+    let around = Surroundings { may_edit_shared: args.shared, ..surroundings::read(&root)? };
     let proposal = input
         .read()
-        .and_then(|bytes| fix::propose(&bytes, &options, &selection))
+        .and_then(|bytes| fix::propose_in(&around, &bytes, &options, &selection))
         .map_err(|error| format!("{}: {error}", input.name))?;
     let (stage, count) = (args.stage.get(), proposal.stages.len());
     if stage > count.max(1) {
         return Err(format!("there is no stage {stage}; the fixes take {count}").into());
     }
     let patch = proposal.stages.get(stage - 1);
+    let mut changed = Vec::new();
     match patch {
-        Some(patch) if args.write => write(&root_module(args), &patch.files)?,
+        Some(patch) if args.write => changed = write(&root, &proposal.stages[..stage - 1], patch)?,
         Some(patch) => output::print(|out| out.write_all(patch.diff.as_bytes()))?,
         None => {}
     }
-    summary(&proposal, args).iter().for_each(|line| terminal::inform(line));
+    let next = patch.map(|patch| next_step(patch, args.write.then_some(&changed)));
+    summary(&proposal, args).iter().chain(&next).for_each(|line| terminal::inform(line));
     Ok(ExitCode::from(u8::from(patch.is_none() && !proposal.left.is_empty())))
 }
 
@@ -92,23 +100,20 @@ fn summary(proposal: &Proposal, args: &FixArgs) -> Vec<String> {
         }
         lines.extend(patch.instructions.iter().map(|instruction| format!("  {instruction}")));
     }
-    lines.extend(
-        proposal.stages.get(args.stage.get() - 1).map(|patch| next_step(patch, args.write)),
-    );
     lines
 }
 
-fn next_step(patch: &Patch, is_written: bool) -> String {
-    let paths: Vec<_> = patch.files.iter().map(|file| file.path.as_str()).collect();
-    if paths.is_empty() {
-        "No file changes in this stage. Plan again.".into()
-    } else if is_written {
-        format!("Changed {}. Plan again, and check the new plan.", paths.join(", "))
-    } else {
-        let git = [&["git apply"], patch.git_options.as_slice()].concat().join(" ");
-        format!(
-            "Add --write, or pipe this to `{git}` in the root module's folder. Then plan again."
-        )
+fn next_step(patch: &Patch, written: Option<&[&str]>) -> String {
+    match written {
+        _ if patch.files.is_empty() => "No file changes in this stage. Plan again.".into(),
+        Some([]) => "The files have these changes already. Plan again.".into(),
+        Some(paths) => format!("Changed {}. Plan again, and check the new plan.", paths.join(", ")),
+        None => {
+            let git = [&["git apply"], patch.git_options.as_slice()].concat().join(" ");
+            format!(
+                "Add --write, or pipe this to `{git}` in the root module's folder. Then plan again."
+            )
+        }
     }
 }
 
@@ -118,34 +123,47 @@ fn root_module(args: &FixArgs) -> PathBuf {
     args.analysis.source.as_deref().or(beside_plan).unwrap_or(Path::new(".")).to_owned()
 }
 
-/// Changes every file or none.
-fn write(root: &Path, files: &[FileChange]) -> Result<(), Failure> {
-    let mut pending = Vec::new();
-    for file in files {
-        let path = root.join(&file.path);
-        let is_pending = is_pending(&path, file)
-            .map_err(|why| format!("{}: {why}. Nothing was written.", path.display()))?;
-        pending.extend(is_pending.then_some((path, file.after.as_bytes())));
+/// Changes every file or none, and returns the paths of those that it changed.
+fn write<'a>(root: &Path, earlier: &'a [Patch], patch: &'a Patch) -> Result<Vec<&'a str>, Failure> {
+    let first = earlier.first().map_or(&[][..], |first| &first.files);
+    let is_planned_again =
+        |planned: &FileChange| patch.files.iter().any(|it| it.after == planned.before);
+    let ends_as_planned = !first.is_empty() && first.iter().all(is_planned_again);
+    // A file that only an earlier stage changes must be as that left it.
+    let earlier =
+        earlier.iter().flat_map(|patch| &patch.files).map(|it| (&it.path, [&it.after; 2]));
+    let own = patch.files.iter().map(|it| (&it.path, [&it.before, &it.after]));
+    let (mut names, mut pending) = (Vec::new(), Vec::new());
+    for (name, [before, after]) in earlier.chain(own).collect::<BTreeMap<_, _>>() {
+        let path = root.join(name);
+        let refuse = |why| format!("{}: {why}. Nothing was written.", path.display());
+        if is_pending(&path, before, after).map_err(refuse)? {
+            names.push(name.as_str());
+            pending.push((path, after.as_bytes()));
+        }
     }
-    write::files(&Vec::from_iter(pending.iter().map(|(path, text)| (path.as_path(), *text))))
+    if ends_as_planned && pending.is_empty() {
+        return Err(
+            "the source is as it was planned: this stage is done, or the one before is not".into(),
+        );
+    }
+    write::files(&Vec::from_iter(pending.iter().map(|(path, text)| (path.as_path(), *text))))?;
+    Ok(names)
 }
 
 /// Whether a file still needs its change. It is an error if it may not get it.
-fn is_pending(path: &Path, file: &FileChange) -> Result<bool, Failure> {
+fn is_pending(path: &Path, before: &str, after: &str) -> Result<bool, Failure> {
     let found = read_file(path).map_err(|error| format!("{error}; is --source needed"))?;
-    if found == file.after.as_bytes() {
+    if found == after.as_bytes() {
         return Ok(false);
     }
-    if found != file.before.as_bytes() {
+    if found != before.as_bytes() {
         let why = "it differs from the file that was planned, or that the stage before leaves";
         return Err(why.into());
     }
     let target = fs::canonicalize(path)?;
-    if target.iter().any(|part| part == ".terraform" || part == ".terragrunt-cache") {
-        return Err("it is a downloaded copy, which the next download would overwrite".into());
-    }
-    match fs::metadata(&target)?.permissions().readonly() {
-        true => Err("it is read-only".into()),
+    match target.iter().any(|part| part == ".terraform" || part == ".terragrunt-cache") {
+        true => Err("it is a downloaded copy, which the next download would overwrite".into()),
         false => Ok(true),
     }
 }

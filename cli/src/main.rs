@@ -14,6 +14,7 @@ mod policy_files;
 mod repository;
 mod settings;
 mod source;
+mod surroundings;
 mod terminal;
 mod write;
 

@@ -1,9 +1,10 @@
 //! The whole job, stage by stage.
 
+use crate::given_source::GivenSource;
 use crate::plan::{Names, Plan};
 use crate::query::Context;
-use crate::report::PlanReport;
-use crate::{Analysis, Error, ErrorCode, Options, Report, assemble, mask, read, rules, source};
+use crate::report::{InputForm, PlanReport};
+use crate::{Analysis, Error, ErrorCode, Options, Report, assemble, mask, read, rules};
 
 /// Analyses one input, in any form, and judges it by the policy.
 ///
@@ -42,17 +43,18 @@ fn analyse(
     fits: &dyn Fn(&Plan) -> bool,
 ) -> Result<Report, Error> {
     let check_one = |mut plan: Plan| {
-        if let Some(sources) = &options.sources {
-            let mismatch = source::attach(&mut plan, sources);
-            plan.caveats.extend(mismatch);
-        }
+        let sources = options.sources.as_ref().filter(|_| plan.input != InputForm::Saved);
+        let given = sources.map(|sources| GivenSource::of(&mut plan, sources));
         if !fits(&plan) {
             return Err(Error::new(
                 ErrorCode::TooLarge,
                 "there is not enough memory to analyse it",
             ));
         }
-        Ok(check_plan(&mut plan, options))
+        Ok(match given {
+            Some(given) => given.report(&mut plan, |plan| check_plan(plan, options)),
+            None => check_plan(&mut plan, options),
+        })
     };
     let plans = plans.and_then(|plans| plans.into_iter().map(check_one).collect());
     Names::forget_recent();

@@ -14,6 +14,11 @@ pub fn join(folder: &str, path: &str) -> String {
     format!("{}{}", if is_absolute { "/" } else { "" }, parts.join("/"))
 }
 
+/// The folder that holds a file.
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
 /// A path in that same form, so that one file has one name.
 pub fn normalise_path(path: &str) -> String {
     join("", path)

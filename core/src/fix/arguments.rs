@@ -3,13 +3,12 @@
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::{Attribute, Block};
 
-use super::Refusal;
 use super::calls::input_behind;
 use super::context::Site;
-use super::draft::Draft;
-use super::editor::span;
+use super::proposal::Refusal;
+use super::working_copy::WorkingCopy;
 use crate::plan::{Action, Address};
-use crate::source::expression::constant;
+use crate::source::native::span;
 use crate::source::snippets::name_prefix;
 
 /// Parts of the names of arguments that stand between data and its loss.
@@ -17,7 +16,7 @@ const GUARDS: &str = "protect force_destroy force_delete prevent_destroy skip_fi
     delete_on_termination disable_api_termination recovery_window purge delete_automated_backups delete_contents";
 
 pub fn set(
-    draft: &mut Draft<'_>,
+    copy: &mut WorkingCopy<'_>,
     address: &Address,
     name: &str,
     value: &str,
@@ -25,65 +24,62 @@ pub fn set(
     if GUARDS.split_whitespace().any(|guard| name.contains(guard)) {
         return Err(format!("{name} guards data, and planlens never lifts such a guard"));
     }
-    if !draft.claim(format!("{} set {name}", address.block())) {
+    if !copy.claim(format!("{} set {name}", address.block())) {
         return Ok(());
     }
-    let site = draft.context.resource_site(address)?;
-    let block = draft.view(&site)?;
-    match block.body.get_attribute(name).and_then(|old| input_behind(draft, address, &old.value)) {
-        Some(input) => input.set(draft, value),
-        None => set_literal(draft, &site, name, value),
-    }
-}
-
-/// Sets an argument that is missing or a literal.
-pub fn set_literal(
-    draft: &mut Draft<'_>,
-    site: &Site,
-    name: &str,
-    value: &str,
-) -> Result<(), Refusal> {
-    draft.edit(site, |editor, block| {
-        if block.body.get_attribute(name).is_some_and(|old| constant(&old.value).is_none()) {
-            return Err(format!(
-                "an expression in {} decides {name}, which should be {value}",
-                site.path
-            ));
+    let site = copy.context.resource_site(address)?;
+    let block = copy.view(&site)?;
+    let input =
+        block.body.get_attribute(name).and_then(|old| input_behind(copy, address, &old.value));
+    // A value that decides whether one object is replaced does so for all that share it.
+    let mut subject = copy.context.plan.resources.iter().filter(|it| it.address == *address);
+    if subject.any(|it| it.replace_paths.iter().any(|path| path.root() == name)) {
+        let mut others = copy.context.siblings(address)?.into_iter().map(|it| &it.address);
+        let shares = |other: &&Address| {
+            *other != address && (input.is_none() || other.block() == address.block())
+        };
+        if let Some(other) = others.find(shares) {
+            return Err(format!("{other} takes {name} from the same line, and would be replaced"));
         }
-        editor.set(block, name, value);
-        Ok(())
-    })
+        if let Some(input) = input.as_ref().filter(|input| input.other_readers > 0) {
+            return Err(format!("the module uses its input {} for more than {name}", input.name));
+        }
+    }
+    match input {
+        Some(input) => input.set(copy, value),
+        None => copy.set_literal(&site, name, value),
+    }
 }
 
 pub fn rename(
-    draft: &mut Draft<'_>,
+    copy: &mut WorkingCopy<'_>,
     address: &Address,
     from: &str,
     to: &str,
 ) -> Result<(), Refusal> {
-    let Some((site, from, to)) = place_to_rename(draft, address, from, to)? else { return Ok(()) };
-    draft.edit(&site, |editor, block| {
+    let Some((site, from, to)) = place_to_rename(copy, address, from, to)? else { return Ok(()) };
+    copy.edit(&site, |editor, block| {
         editor.rename(block, sole_argument(block, &from, &to)?, &to);
         Ok(())
     })
 }
 
 pub fn use_prefix(
-    draft: &mut Draft<'_>,
+    copy: &mut WorkingCopy<'_>,
     address: &Address,
     from: &str,
     to: &str,
     max_length: Option<usize>,
 ) -> Result<(), Refusal> {
-    if !draft.claim(format!("{} prefix {from}", address.block())) {
+    if !copy.claim(format!("{} prefix {from}", address.block())) {
         return Ok(());
     }
-    let block = draft.view(&draft.context.resource_site(address)?)?;
+    let block = copy.view(&copy.context.resource_site(address)?)?;
     let switch = block.body.get_attribute(to).and_then(|prefix| prefix.value.as_conditional());
     let switch = switch.filter(|choice| choice.false_expr.is_null());
-    let switch = switch.and_then(|choice| input_behind(draft, address, &choice.cond_expr));
+    let switch = switch.and_then(|choice| input_behind(copy, address, &choice.cond_expr));
     let is_at_call = block.body.has_attribute(to);
-    let bystander = draft.context.siblings(address).find(|other| {
+    let bystander = copy.context.siblings(address)?.into_iter().find(|other| {
         matches!(other.action, Action::NoOp | Action::Update)
             && (!is_at_call || other.address.block() == address.block())
     });
@@ -94,10 +90,10 @@ pub fn use_prefix(
         ));
     }
     if let Some(input) = switch {
-        return input.set(draft, "true");
+        return input.set(copy, "true");
     }
-    let Some((site, from, to)) = place_to_rename(draft, address, from, to)? else { return Ok(()) };
-    draft.edit(&site, |editor, block| {
+    let Some((site, from, to)) = place_to_rename(copy, address, from, to)? else { return Ok(()) };
+    copy.edit(&site, |editor, block| {
         let name = sole_argument(block, &from, &to)?;
         let prefix = prefix_of(&name.value, editor.source(span(&name.value)), max_length);
         editor.rename(block, name, &to);
@@ -109,22 +105,22 @@ pub fn use_prefix(
 /// The block in which to rename, and the two names there: those of the module's inputs if it
 /// offers both arguments. `None` if it has been done.
 fn place_to_rename(
-    draft: &mut Draft<'_>,
+    copy: &mut WorkingCopy<'_>,
     address: &Address,
     from: &str,
     to: &str,
 ) -> Result<Option<(Site, String, String)>, Refusal> {
-    if !draft.claim(format!("{} rename {from}", address.block())) {
+    if !copy.claim(format!("{} rename {from}", address.block())) {
         return Ok(None);
     }
-    let site = draft.context.resource_site(address)?;
-    let block = draft.view(&site)?;
-    let input = |name| input_behind(draft, address, &block.body.get_attribute(name)?.value);
+    let site = copy.context.resource_site(address)?;
+    let block = copy.view(&site)?;
+    let input = |name| input_behind(copy, address, &block.body.get_attribute(name)?.value);
     let (site, from, to) = match input(from).zip(input(to)) {
         Some((from, to)) => (from.call, from.name.into(), to.name.into()),
         None => (site, from.to_owned(), to.to_owned()),
     };
-    Ok(draft.claim(site.task(&format!("rename {from}"))).then_some((site, from, to)))
+    Ok(copy.claim(site.task(&format!("rename {from}"))).then_some((site, from, to)))
 }
 
 fn sole_argument<'b>(block: &'b Block, from: &str, to: &str) -> Result<&'b Attribute, Refusal> {

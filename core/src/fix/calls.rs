@@ -2,16 +2,18 @@
 
 use hcl_edit::expr::Expression;
 
-use super::Refusal;
 use super::context::{Context, Site};
-use super::draft::Draft;
-use crate::plan::{Address, Reference, Text, block_name};
+use super::proposal::Refusal;
+use super::working_copy::WorkingCopy;
+use crate::plan::{Address, Module, Reference, Text, block_name};
 use crate::source::expression::dotted;
 
 /// An argument of a module call in the user's own files.
 pub struct Input {
     pub call: Site,
     pub name: Text,
+    /// How many other blocks, locals and calls on the way take it too.
+    pub other_readers: usize,
 }
 
 /// The variable whose value an expression is, whenever it is not null or empty.
@@ -37,25 +39,35 @@ pub fn passed_variable(expression: &Expression) -> Option<Text> {
 /// The input that an expression in a resource's module takes its value from. Calls inside
 /// downloaded modules are followed further out, as long as they pass a variable on.
 pub fn input_behind(
-    draft: &Draft<'_>,
+    copy: &WorkingCopy<'_>,
     address: &Address,
     expression: &Expression,
 ) -> Option<Input> {
     let mut name = passed_variable(expression)?;
+    let (calls, mut other_readers) = (copy.context.config.calls_to(address), 0);
     for depth in (0..address.module.len()).rev() {
-        let call = draft.context.call_site(address, depth)?;
+        other_readers += readers(&calls.get(depth)?.module, &name).saturating_sub(1);
+        let call = copy.context.call_site(address, depth)?;
         if call.downloaded_by.is_none() {
-            return Some(Input { call, name });
+            return Some(Input { call, name, other_readers });
         }
-        name = passed_variable(&draft.view(&call).ok()?.body.get_attribute(&name)?.value)?;
+        name = passed_variable(&copy.view(&call).ok()?.body.get_attribute(&name)?.value)?;
     }
     None
 }
 
+fn readers(module: &Module, variable: &Text) -> usize {
+    let blocks = module.resources.values().flat_map(|block| &block.arguments);
+    let calls = module.calls.values().flat_map(|call| call.arguments.values());
+    let expressions = blocks.map(|it| &it.expression).chain(calls).chain(module.locals.values());
+    let variable = Reference::Variable(variable.clone());
+    expressions.filter(|expression| expression.references.contains(&variable)).count()
+}
+
 impl Input {
     /// Gives it a value, unless an expression of the user's decides it now.
-    pub fn set(&self, draft: &mut Draft<'_>, value: &str) -> Result<(), Refusal> {
-        super::arguments::set_literal(draft, &self.call, &self.name, value)
+    pub fn set(&self, copy: &mut WorkingCopy<'_>, value: &str) -> Result<(), Refusal> {
+        copy.set_literal(&self.call, &self.name, value)
     }
 }
 

@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
-use super::{Outcome, Refusal, Selection, stages};
+use super::proposal::{Outcome, Refusal, Selection};
+use super::stages::{self, edits};
 use crate::plan::Address;
 use crate::report::{Edit, Finding, PlanReport, Severity};
 
@@ -49,24 +50,8 @@ fn check(context: &Context<'_>, finding: &Finding, selection: &Selection) -> Res
     if edits(finding).next().is_none() {
         return Err(format!("by hand: {advice}"));
     }
-    let patches = stages::patches(context, &[finding])
-        .map_err(|(_, why)| format!("{why}. By hand: {advice}"))?;
-    let mut files = patches.iter().flat_map(|patch| &patch.files).peekable();
-    if files.peek().is_none() {
-        return Err(format!("the source has the edits already: {advice}"));
-    }
-    if !selection.include_unprintable
-        && !files.all(|file| super::diff::is_printable(file, context.secrecy))
-    {
-        return Err(
-            "it changes a line that may hold a secret; use --write, or --show-values".into()
-        );
-    }
-    Ok(())
-}
-
-pub fn edits(finding: &Finding) -> impl Iterator<Item = &Edit> {
-    finding.fix.iter().flat_map(|fix| &fix.stages).flat_map(|stage| &stage.edits)
+    stages::try_alone(context, finding, selection)
+        .map_err(|why| format!("{why}. By hand: {advice}"))
 }
 
 fn is_move(edit: &Edit) -> bool {
@@ -102,11 +87,5 @@ impl Selection {
             })
         };
         is_wanted && self.address.as_ref().is_none_or(is_within)
-    }
-}
-
-impl Outcome {
-    pub(super) fn of(finding: &Finding, detail: String) -> Self {
-        Self { rule: finding.rule.clone(), address: finding.address.clone(), detail }
     }
 }

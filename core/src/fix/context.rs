@@ -2,18 +2,23 @@
 
 use hcl_edit::structure::{Block, Body};
 
-use super::Refusal;
+use super::parts::Files;
+use super::proposal::Refusal;
+use super::reach::Reach;
 use super::secrecy::Secrecy;
-use crate::plan::{Address, Config, Plan, Resource, Text};
+use crate::file_path::folder_of;
+use crate::plan::{Address, Config, Module, Plan, Resource, Text, block_name};
 use crate::report::Location;
-use crate::source::Sources;
 
 /// What every edit may consult. It describes the source as planned, before any edit.
 pub struct Context<'a> {
     pub plan: &'a Plan,
     pub config: &'a Config,
-    pub sources: &'a Sources,
+    pub files: &'a Files<'a>,
     pub secrecy: &'a Secrecy,
+    pub reach: &'a Reach<'a>,
+    /// The source differs from the plan, so all that can be done is to go on from a first stage.
+    pub is_past_first_stage: bool,
 }
 
 /// A top-level block in a file.
@@ -64,13 +69,28 @@ impl Context<'_> {
         Site { path: at.file.clone(), kind, labels, downloaded_by }
     }
 
-    /// Every object that the same source block declares, through any call of its module.
-    pub fn siblings<'a>(&'a self, address: &'a Address) -> impl Iterator<Item = &'a Resource> {
-        let location = |address| self.config.block(address).map(|block| &block.location);
-        self.plan.resources.iter().filter(move |other| {
+    /// Every object that the same source block declares, through any call of its module. An edit
+    /// reaches all of them, so this fails if the plan may not list them all.
+    pub fn siblings(&self, address: &Address) -> Result<Vec<&Resource>, Refusal> {
+        let location =
+            |address| self.config.block(address).and_then(|block| block.location.as_ref());
+        let siblings = self.plan.resources.iter().filter(|other| {
             (&other.address.name, &other.address.type_name) == (&address.name, &address.type_name)
                 && other.deposed.is_none()
                 && location(&other.address) == location(address)
+        });
+        let siblings: Vec<_> = siblings.collect();
+        let name = block_name(address.mode, &address.type_name, &address.name);
+        let is_in_one_module = || {
+            address.module.iter().all(|step| step.key.is_none())
+                && times_declared(&self.config.root, &name, location(address)) == 1
+        };
+        let is_whole = self.plan.lists_every_instance()
+            || is_in_one_module()
+                && (address.key.is_none()
+                    || self.plan.ends_list(siblings.iter().map(|it| (&it.address.key, it.action))));
+        is_whole.then_some(siblings).ok_or_else(|| {
+            format!("this input may not list every instance of {}, and the edit reaches them all; use a saved plan made without -target", address.block())
         })
     }
 
@@ -85,9 +105,20 @@ impl Context<'_> {
     }
 }
 
+/// How many module calls lead to the block at a location.
+fn times_declared(module: &Module, name: &str, at: Option<&Location>) -> usize {
+    let is_here = module.resources.get(name).is_some_and(|block| block.location.as_ref() == at);
+    let below = module.calls.values().map(|call| times_declared(&call.module, name, at));
+    usize::from(is_here) + below.sum::<usize>()
+}
+
 impl Site {
     pub fn folder(&self) -> &str {
-        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+        folder_of(&self.path)
+    }
+
+    pub fn is_missing(&self) -> Refusal {
+        format!("{} is not in {}", self.labels.join("."), self.path)
     }
 
     /// A name for one kind of edit to this block.

@@ -6,27 +6,27 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag};
 
+use super::proposal::Patch;
 use super::secrecy::Secrecy;
-use super::{FileChange, Patch};
 
 const CONTEXT: usize = 3;
 
 /// Whether the lines that a change removes may all be shown.
-pub fn is_printable(file: &FileChange, secrecy: &Secrecy) -> bool {
-    Comparison::of(file, secrecy).is_printable()
+pub fn is_printable(before: &str, after: &str, secrecy: &Secrecy) -> bool {
+    Comparison::of(before, after, secrecy).is_printable()
 }
 
-/// Fills in a patch's diff. A file whose change cannot be shown is left out.
+/// Fills in a patch's diff. It stays empty if any change cannot be shown, as half a fix does harm.
 pub fn write(patch: &mut Patch, secrecy: &Secrecy) {
     let mut options = BTreeSet::new();
     for file in &patch.files {
-        let comparison = Comparison::of(file, secrecy);
+        let comparison = Comparison::of(&file.before, &file.after, secrecy);
         if !comparison.is_printable() {
             patch.instructions.push(format!(
                 "the changes to {} are not shown, as they may hold a secret",
                 file.path
             ));
-            continue;
+            return patch.diff.clear();
         }
         if file.path.starts_with("../") {
             options.insert("--unsafe-paths");
@@ -57,9 +57,9 @@ struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    fn of(file: &'a FileChange, secrecy: &Secrecy) -> Self {
+    fn of(before: &'a str, after: &'a str, secrecy: &Secrecy) -> Self {
         let lines = |text: &'a str| text.split_inclusive('\n').collect::<Vec<_>>();
-        let (old, new) = (lines(&file.before), lines(&file.after));
+        let (old, new) = (lines(before), lines(after));
         let (mut changes, mut old_end, mut new_end) = (Vec::<Change>::new(), 0, 0);
         for step in similar::capture_diff_slices(Algorithm::Patience, &old, &new) {
             // Only the lengths are used, as an insertion's stated old position can be off.
@@ -70,7 +70,7 @@ impl<'a> Comparison<'a> {
             (old_end, new_end) = (change.old.end, change.new.end);
             changes.extend((step.tag() != DiffTag::Equal).then_some(change));
         }
-        Self { old, new, changes, withheld: secrecy.lines_to_withhold(&file.before) }
+        Self { old, new, changes, withheld: secrecy.lines_to_withhold(before) }
     }
 
     fn may_show(&self, lines: Range<usize>) -> bool {

@@ -5,14 +5,13 @@ use std::collections::BTreeSet;
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
 
-use super::Refusal;
 use super::calls::{Input, input_behind, passed_variable, reference_from_root};
 use super::context::Site;
-use super::draft::Draft;
-use super::editor::span;
+use super::proposal::Refusal;
+use super::working_copy::WorkingCopy;
 use crate::plan::{Action, Address, Key, quote};
 use crate::report::{InlineDisk, Placement};
-use crate::source::syntax::Body;
+use crate::source::native::span;
 
 /// The instance that has the disks.
 pub struct Host<'a> {
@@ -23,23 +22,26 @@ pub struct Host<'a> {
 
 /// Takes the inline blocks away. With none written, the provider leaves the disks as they are.
 pub fn remove_inline(
-    draft: &mut Draft<'_>,
+    copy: &mut WorkingCopy<'_>,
     address: &Address,
     name: &str,
     migrated: impl Iterator<Item = Address>,
 ) -> Result<(), Refusal> {
-    if !draft.claim(format!("{} remove {name}", address.block())) {
+    if !copy.claim(format!("{} remove {name}", address.block())) {
         return Ok(());
     }
-    let site = draft.context.resource_site(address)?;
-    let resource = draft.view(&site)?;
+    let site = copy.context.resource_site(address)?;
+    let resource = copy.view(&site)?;
+    if inline_blocks(&resource, name).next().is_none() {
+        return Err(format!("no {name} block is written in it"));
+    }
     let lists = inline_blocks(&resource, name).map(|block| {
         let each = &block.body.get_attribute("for_each")?.value;
-        Some((input_behind(draft, address, each)?, empty_value(draft, &site, each)))
+        Some((input_behind(copy, address, each)?, empty_value(copy, &site, each)))
     });
     let inputs: Option<Vec<(Input, &str)>> = lists.collect();
     let migrated: BTreeSet<_> = migrated.collect();
-    let bystander = draft.context.siblings(address).find(|other| {
+    let bystander = copy.context.siblings(address)?.into_iter().find(|other| {
         (inputs.is_none() || other.address.block() == address.block())
             && other.action != Action::Delete
             && !other.planned().get(name).is_blank()
@@ -53,7 +55,7 @@ pub fn remove_inline(
     }
     match inputs {
         Some(inputs) => inputs.iter().try_for_each(|(input, empty)| {
-            draft.edit(&input.call, |editor, call| {
+            copy.edit(&input.call, |editor, call| {
                 match call.body.get_attribute(&input.name) {
                     Some(list) => editor.replace(span(&list.value), *empty),
                     None => editor.set(call, &input.name, empty),
@@ -61,8 +63,8 @@ pub fn remove_inline(
                 Ok(())
             })
         }),
-        None => draft.edit(&site, |editor, resource| {
-            inline_blocks(resource, name).for_each(|block| editor.remove(block));
+        None => copy.edit(&site, |editor, resource| {
+            inline_blocks(resource, name).for_each(|block| editor.remove(span(block)));
             Ok(())
         }),
     }
@@ -76,14 +78,10 @@ fn inline_blocks<'b>(resource: &'b Block, name: &'b str) -> impl Iterator<Item =
 }
 
 /// An empty value of the type of the variable that a dynamic block repeats over.
-fn empty_value(draft: &Draft<'_>, site: &Site, each: &Expression) -> &'static str {
-    let variable = Vec::from_iter(passed_variable(each));
-    let files = draft.context.sources.files(site.folder());
-    let mut blocks =
-        files.filter_map(|(path, text)| Body::parse(&path, text).ok()).flat_map(|body| body.blocks);
-    let declared = blocks.find(|block| block.kind == "variable" && block.labels == variable);
+fn empty_value(copy: &WorkingCopy<'_>, site: &Site, each: &Expression) -> &'static str {
+    let declared = passed_variable(each).and_then(|name| copy.variable(site, &name));
     let is_map = declared.is_some_and(|block| {
-        let kind = block.body.get("type").and_then(Expression::as_func_call);
+        let kind = block.body.get_attribute("type").and_then(|kind| kind.value.as_func_call());
         kind.is_some_and(|kind| kind.name.name.as_str() == "map")
     });
     if is_map { "{}" } else { "[]" }
@@ -91,11 +89,11 @@ fn empty_value(draft: &Draft<'_>, site: &Site, each: &Expression) -> &'static st
 
 /// Declares each disk in the root module, which alone can hold `import` blocks.
 pub fn add_volumes(
-    draft: &mut Draft<'_>,
+    copy: &mut WorkingCopy<'_>,
     host: &Host<'_>,
     disks: &[InlineDisk],
 ) -> Result<(), Refusal> {
-    let context = draft.context;
+    let context = copy.context;
     context.require("an import block", (1, 5))?;
     let provider = context.config.block(&host.address).map_or("aws", |block| &block.provider);
     if provider.contains(':') {
@@ -108,7 +106,7 @@ pub fn add_volumes(
     let instance = reference_from_root(context, &host.address, Some("id"), is_id)
         .unwrap_or_else(|| quote(host.id));
     for disk in disks {
-        let name = free_name(draft, &host.address, &disk.device);
+        let name = free_name(copy, &host.address, &disk.device);
         let place = Placement {
             name: &name,
             module: "",
@@ -117,13 +115,13 @@ pub fn add_volumes(
             instance_id: host.id,
             zone: host.zone,
         };
-        draft.append(Some(&host.address), &(disk.blocks(&place) + "\n"))?;
+        copy.append(Some(&host.address), &(disk.blocks(&place) + "\n"))?;
     }
     Ok(())
 }
 
 /// A block name such as `app_sdf` that the root module does not use yet.
-fn free_name(draft: &mut Draft<'_>, host: &Address, device: &str) -> String {
+fn free_name(copy: &mut WorkingCopy<'_>, host: &Address, device: &str) -> String {
     let key_text = |key: &Key| match key {
         Key::Index(index) => (*index > 0).then(|| index.to_string()),
         Key::Name(name) => Some(name.to_string()),
@@ -137,7 +135,7 @@ fn free_name(draft: &mut Draft<'_>, host: &Address, device: &str) -> String {
     });
     let words: Vec<_> = words.chain(device.rsplit('/').next().map(String::from)).collect();
     let stem = words.join("_").replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
-    let root = &draft.context.config.root;
+    let root = &copy.context.config.root;
     let mut names =
         std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
     let is_declared = |name: &String| {
@@ -146,6 +144,6 @@ fn free_name(draft: &mut Draft<'_>, host: &Address, device: &str) -> String {
             .any(|it| root.resources.contains_key(format!("{it}.{name}").as_str()))
     };
     names
-        .find(|name| !is_declared(name) && draft.claim(format!("declare {name}")))
+        .find(|name| !is_declared(name) && copy.claim(format!("declare {name}")))
         .unwrap_or_default()
 }

@@ -1,22 +1,19 @@
-//! Edits to one file's text. All that they do not touch stays as it is, byte for byte.
+//! Edits to a part of a file's text. All that they do not touch stays as it is, byte for byte.
 
 use std::ops::Range;
 
-use hcl_edit::Span;
 use hcl_edit::expr::Array;
 use hcl_edit::structure::{Attribute, Block};
 
 use super::secrecy::Secrecy;
+use crate::source::native::span;
 
 pub struct Editor<'a> {
     text: &'a str,
+    /// The whole file, whose line ends new text takes.
+    file: &'a str,
     secrecy: &'a Secrecy,
     splices: Vec<(Range<usize>, String)>,
-}
-
-/// Where a parsed node is.
-pub fn span(node: &impl Span) -> Range<usize> {
-    node.span().unwrap_or_default()
 }
 
 /// Adds blocks to the end of a file.
@@ -41,8 +38,8 @@ fn with_line_ends_of(file: &str, added: &str) -> String {
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(text: &'a str, secrecy: &'a Secrecy) -> Self {
-        Self { text, secrecy, splices: Vec::new() }
+    pub fn new(text: &'a str, file: &'a str, secrecy: &'a Secrecy) -> Self {
+        Self { text, file, secrecy, splices: Vec::new() }
     }
 
     /// The edited text; `None` if two edits overlap.
@@ -51,7 +48,7 @@ impl<'a> Editor<'a> {
         let (mut edited, mut copied) = (String::new(), 0);
         for (range, new) in &self.splices {
             edited
-                .extend([self.text.get(copied..range.start)?, &with_line_ends_of(self.text, new)]);
+                .extend([self.text.get(copied..range.start)?, &with_line_ends_of(self.file, new)]);
             copied = range.end;
         }
         Some(edited + self.text.get(copied..)?)
@@ -119,9 +116,24 @@ impl<'a> Editor<'a> {
         self.insert(self.line_start(close), format!("{}{item},\n", self.indent_at(last.start)));
     }
 
-    /// Removes a nested block's lines, with a blank line that would be left over.
-    pub fn remove(&mut self, block: &Block) {
-        let (start, end) = (self.line_start(span(block).start), self.line_end(span(block).end));
+    /// Takes an item out of a list that has others.
+    pub fn pull(&mut self, list: &Array, position: usize) {
+        let at = |position| list.get(position).map(span);
+        let Some(item) = at(position) else { return };
+        let lines = self.line_start(item.start)..self.line_end(item.end);
+        let is_alone =
+            self.source(lines.clone()).trim().trim_end_matches(',') == self.source(item.clone());
+        let range = match (position.checked_sub(1).and_then(at), at(position + 1)) {
+            _ if is_alone => lines,
+            (Some(previous), _) => previous.end..item.end,
+            (None, next) => item.start..next.map_or(item.end, |next| next.start),
+        };
+        self.replace(range, "");
+    }
+
+    /// Removes the lines of a nested block or an argument, with a blank line that would be left over.
+    pub fn remove(&mut self, range: Range<usize>) {
+        let (start, end) = (self.line_start(range.start), self.line_end(range.end));
         let above = self.line_start(start.saturating_sub(1));
         let below = self.source(end..self.line_end(end)).trim();
         let is_spare = self.source(above..start).trim().is_empty() && matches!(below, "" | "}");

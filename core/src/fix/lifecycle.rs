@@ -1,42 +1,41 @@
 //! Edits to a resource's `lifecycle` block.
 
+use hcl_edit::expr::Array;
 use hcl_edit::structure::Block;
 
-use super::Refusal;
 use super::calls::reference_from_root;
-use super::draft::Draft;
-use super::editor::{Editor, span};
+use super::editor::Editor;
+use super::proposal::Refusal;
+use super::working_copy::WorkingCopy;
 use crate::plan::{Address, Key, Value};
+use crate::source::native::span;
 
-pub fn create_first(draft: &mut Draft<'_>, address: &Address) -> Result<(), Refusal> {
-    if draft
-        .context
-        .config
-        .block(address)
-        .is_some_and(|block| block.lifecycle.create_before_destroy)
+pub fn create_first(copy: &mut WorkingCopy<'_>, address: &Address) -> Result<(), Refusal> {
+    if copy.context.config.block(address).is_some_and(|block| block.lifecycle.create_before_destroy)
     {
         return Ok(());
     }
-    if draft.context.resource_site(address)?.downloaded_by.is_some()
-        && let Some(output) = reference_from_root(draft.context, address, None, |_| true)
+    if copy.context.resource_site(address)?.downloaded_by.is_some()
+        && let Some(output) = reference_from_root(copy.context, address, None, |_| true)
     {
-        return pass_create_first(draft, address, &output);
+        return pass_create_first(copy, address, &output);
     }
-    once(draft, address, "create first", |editor, block| {
+    once(copy, address, "create first", |editor, block| {
         set(editor, block, "create_before_destroy", "true");
         Ok(())
     })
+    .map(drop)
 }
 
 /// The setting spreads to all that a resource depends on, and so into a module that lacks it.
 fn pass_create_first(
-    draft: &mut Draft<'_>,
+    copy: &mut WorkingCopy<'_>,
     address: &Address,
     output: &str,
 ) -> Result<(), Refusal> {
-    draft.context.require("terraform_data", (1, 4))?;
+    copy.context.require("terraform_data", (1, 4))?;
     let block = address.block();
-    if !draft.claim(format!("{block} create first")) {
+    if !copy.claim(format!("{block} create first")) {
         return Ok(());
     }
     let name = block.replace("module.", "").replace('.', "_");
@@ -45,19 +44,53 @@ fn pass_create_first(
          resource \"terraform_data\" \"{name}_first\" {{\n  input = {output}\n\n  \
          lifecycle {{\n    create_before_destroy = true\n  }}\n}}\n"
     );
-    draft.append(Some(address), &dependent)
+    copy.append(Some(address), &dependent)
 }
 
-pub fn ignore(draft: &mut Draft<'_>, address: &Address, attribute: &str) -> Result<(), Refusal> {
-    add_to_list(draft, address, "ignore_changes", attribute)
+/// Returns whether this is the first edit to ask for it.
+pub fn ignore(
+    copy: &mut WorkingCopy<'_>,
+    address: &Address,
+    attribute: &str,
+) -> Result<bool, Refusal> {
+    add_to_list(copy, address, "ignore_changes", attribute)
+}
+
+/// Takes back an [`ignore`], with the list and the block if they hold nothing else.
+pub fn release(
+    copy: &mut WorkingCopy<'_>,
+    address: &Address,
+    attribute: &str,
+) -> Result<(), Refusal> {
+    copy.edit(&copy.context.resource_site(address)?, |editor, resource| {
+        let listed = lifecycle(resource).and_then(|block| {
+            let setting = block.body.get_attribute("ignore_changes")?;
+            let list = setting.value.as_array()?;
+            Some((block, setting, list, position_in(editor, list, attribute)?))
+        });
+        let Some((block, setting, list, position)) = listed else { return Ok(()) };
+        let bare = editor.source(span(block)).replace(char::is_whitespace, "");
+        match list.len() {
+            _ if bare == format!("lifecycle{{ignore_changes=[{attribute}]}}") => {
+                editor.remove(span(block))
+            }
+            1 => editor.remove(span(&setting.key).start..span(list).end),
+            _ => editor.pull(list, position),
+        }
+        Ok(())
+    })
+}
+
+fn position_in(editor: &Editor<'_>, list: &Array, item: &str) -> Option<usize> {
+    list.iter().position(|listed| editor.source(span(listed)).trim_matches('"') == item)
 }
 
 pub fn replace_with(
-    draft: &mut Draft<'_>,
+    copy: &mut WorkingCopy<'_>,
     address: &Address,
     trigger: &Address,
 ) -> Result<(), Refusal> {
-    let context = draft.context;
+    let context = copy.context;
     context.require("replace_triggered_by", (1, 2))?;
     if trigger.module != address.module {
         return Err(format!(
@@ -70,27 +103,34 @@ pub fn replace_with(
         (Some(Key::Name(_)), own) if *own == trigger.key => format!("{block}[each.key]"),
         _ => trigger.local(),
     };
-    if !draft.claim(format!("{} replace with {instance}", address.block())) {
+    if !copy.claim(format!("{} replace with {instance}", address.block())) {
         return Ok(());
     }
-    let is_repeated =
-        context.siblings(trigger).filter(|it| it.address.module == trigger.module).count() > 1;
+    let is_repeated = trigger.key.is_some()
+        && context
+            .siblings(trigger)?
+            .iter()
+            .filter(|it| it.address.module == trigger.module)
+            .count()
+            > 1;
     if is_repeated && address.key.is_some() && address.key != trigger.key {
         return Err(format!("its instances and those of {block} have different keys"));
     }
     // A whole resource also triggers on each update; its id changes only when it is replaced.
-    let has_id = context.siblings(trigger).any(|it| *it.planned().get("id") != Value::Null);
+    let mut resources = context.plan.resources.iter();
+    let has_id =
+        resources.any(|it| it.address == *trigger && *it.planned().get("id") != Value::Null);
     let reference = if has_id { format!("{instance}.id") } else { instance };
-    add_to_list(draft, address, "replace_triggered_by", &reference)
+    add_to_list(copy, address, "replace_triggered_by", &reference).map(drop)
 }
 
 fn add_to_list(
-    draft: &mut Draft<'_>,
+    copy: &mut WorkingCopy<'_>,
     address: &Address,
     setting: &str,
     item: &str,
-) -> Result<(), Refusal> {
-    once(draft, address, &format!("{setting} {item}"), |editor, block| {
+) -> Result<bool, Refusal> {
+    once(copy, address, &format!("{setting} {item}"), |editor, block| {
         let Some(old) =
             lifecycle(block).and_then(|lifecycle| lifecycle.body.get_attribute(setting))
         else {
@@ -98,7 +138,7 @@ fn add_to_list(
             return Ok(());
         };
         let list = old.value.as_array().ok_or_else(|| format!("{setting} is not a list"))?;
-        if !list.iter().any(|listed| editor.source(span(listed)).trim_matches('"') == item) {
+        if position_in(editor, list, item).is_none() {
             editor.push(list, item);
         }
         Ok(())
@@ -106,14 +146,17 @@ fn add_to_list(
 }
 
 fn once(
-    draft: &mut Draft<'_>,
+    copy: &mut WorkingCopy<'_>,
     address: &Address,
     task: &str,
     change: impl FnOnce(&mut Editor<'_>, &Block) -> Result<(), Refusal>,
-) -> Result<(), Refusal> {
-    let site = draft.context.resource_site(address)?;
-    let is_new = draft.claim(site.task(task));
-    if is_new || site.downloaded_by.is_some() { draft.edit(&site, change) } else { Ok(()) }
+) -> Result<bool, Refusal> {
+    let site = copy.context.resource_site(address)?;
+    let is_new = copy.claim(site.task(task));
+    if is_new || site.downloaded_by.is_some() {
+        copy.edit(&site, change)?;
+    }
+    Ok(is_new)
 }
 
 fn lifecycle(resource: &Block) -> Option<&Block> {

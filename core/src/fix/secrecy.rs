@@ -7,10 +7,10 @@ use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::structure::{Attribute, Block};
 use hcl_edit::visit::{self, Visit};
 
-use super::editor::span;
 use crate::mask::{embeds_a_secret, is_harmless};
 use crate::plan::{Secrets, Text, is_secret_name};
 use crate::source::native;
+use crate::source::native::span;
 
 /// A shorter secret occurs in too many innocent lines.
 const SHORTEST_SECRET: usize = 4;

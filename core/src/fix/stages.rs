@@ -1,43 +1,85 @@
 //! Makes the edits of several fixes, stage by stage.
 
-use super::choice::edits;
+use std::collections::BTreeSet;
+
 use super::context::Context;
-use super::draft::Draft;
-use super::{Outcome, Patch, Refusal, arguments, diff, disks, keys, lifecycle};
+use super::proposal::{Outcome, Patch, Refusal, Selection};
+use super::working_copy::WorkingCopy;
+use super::{arguments, diff, disks, gate, keys, lifecycle};
 use crate::plan::Address;
 use crate::report::{Edit, Finding, Stage};
+
+/// The source after one stage, and what the user must know in it.
+struct Staged<'a> {
+    copy: WorkingCopy<'a>,
+    instructions: Vec<String>,
+}
+
+/// Whether one finding's fix can be made by itself.
+pub fn try_alone(
+    context: &Context<'_>,
+    finding: &Finding,
+    selection: &Selection,
+) -> Result<(), Refusal> {
+    let staged = stage(context, &[finding], selection).map_err(|(_, why)| why)?;
+    let Some(Staged { copy, .. }) = staged.first() else { return Ok(()) };
+    let is_in_source = !copy.differs_from(&WorkingCopy::new(context));
+    match (is_in_source, staged.len()) {
+        (true, 1) => Err("the source has the edits already".into()),
+        (false, _) if context.is_past_first_stage => {
+            Err("the source has changed since the plan, so plan again".into())
+        }
+        _ => gate::settles(copy, selection, |again| {
+            stages_of(finding)[0].edits.iter().try_for_each(|edit| make(again, edit, finding))
+        }),
+    }
+}
 
 /// The fixed findings and their patches. A fix that clashes with an earlier one joins `left`.
 pub fn build(
     context: &Context<'_>,
     mut findings: Vec<&Finding>,
+    selection: &Selection,
     left: &mut Vec<Outcome>,
 ) -> (Vec<Outcome>, Vec<Patch>) {
-    let mut patches = loop {
-        match patches(context, &findings) {
-            Ok(patches) => break patches,
+    let staged = loop {
+        match stage(context, &findings, selection) {
+            Ok(staged) => break staged,
             Err((position, why)) => {
                 let why = format!("after the other fixes, {why}");
                 left.push(Outcome::of(findings.remove(position), why));
             }
         }
     };
-    patches.iter_mut().for_each(|patch| diff::write(patch, context.secrecy));
-    let fixed = findings.into_iter().map(|finding| Outcome::of(finding, finding.message.clone()));
-    (fixed.collect(), patches)
+    let mut previous = WorkingCopy::new(context);
+    let patches = staged.into_iter().map(|Staged { copy, mut instructions }| {
+        let files = copy.changes_since(&previous);
+        let shared = files.iter().filter_map(|file| context.reach.why_shared(&file.path));
+        instructions.extend(BTreeSet::from_iter(shared).into_iter().map(|why| {
+            format!("{why}. Plan every state that uses it before you apply any: each needs moved and import blocks of its own")
+        }));
+        let mut patch = Patch { instructions, files, ..Patch::default() };
+        diff::write(&mut patch, context.secrecy);
+        previous = copy;
+        patch
+    });
+    let fixed = findings.iter().map(|finding| Outcome::of(finding, finding.message.clone()));
+    (fixed.collect(), patches.collect())
 }
 
-/// A patch for each stage, still without its diff, or the position of a finding that is refused.
-pub fn patches(
-    context: &Context<'_>,
+/// The source after each stage, or the position of a finding that is refused.
+fn stage<'a>(
+    context: &'a Context<'a>,
     findings: &[&Finding],
-) -> Result<Vec<Patch>, (usize, Refusal)> {
+    selection: &Selection,
+) -> Result<Vec<Staged<'a>>, (usize, Refusal)> {
     let count = findings.iter().map(|finding| stages_of(finding).len()).max().unwrap_or(0);
-    let (mut lasting, mut patches) = (Draft::new(context), Vec::new());
-    let mut previous = lasting.clone();
+    let (mut copy, mut staged, mut held) = (WorkingCopy::new(context), Vec::new(), Vec::new());
     for number in 0..count {
-        let mut instructions = Vec::new();
-        let mut held = Vec::new();
+        for (position, address, attribute) in held.drain(..) {
+            lifecycle::release(&mut copy, &address, attribute).map_err(|why| (position, why))?;
+        }
+        let (mut instructions, mut holds) = (Vec::new(), Vec::new());
         for (position, finding) in findings.iter().enumerate() {
             let Some(stage) = stages_of(finding).get(number) else { continue };
             if !stage.description.is_empty() && stages_of(finding).len() > 1 {
@@ -45,63 +87,66 @@ pub fn patches(
             }
             for edit in &stage.edits {
                 match edit {
-                    Edit::HoldBack { address, attribute } => held.push((address, attribute)),
-                    _ => make(&mut lasting, edit, finding).map_err(|why| (position, why))?,
+                    Edit::HoldBack { address, attribute } => {
+                        holds.push((position, address, attribute.as_str()))
+                    }
+                    _ => make(&mut copy, edit, finding).map_err(|why| (position, why))?,
                 }
             }
         }
-        let mut current = lasting.clone();
-        for (address, attribute) in held {
-            if let Err(why) =
-                parse(address).and_then(|it| lifecycle::ignore(&mut current, &it, attribute))
-            {
-                instructions.push(format!(
+        // These come last, so that what another fix ignores for good is not released.
+        for (position, address, attribute) in holds {
+            let address = parse(address).map_err(|why| (position, why))?;
+            match lifecycle::ignore(&mut copy, &address, attribute) {
+                Ok(is_first) => held.extend(is_first.then_some((position, address, attribute))),
+                Err(why) => instructions.push(format!(
                     "first take back the change to {attribute} of {address}, until this stage is applied: {why}"
-                ));
+                )),
             }
         }
-        patches.push(Patch {
-            instructions,
-            files: current.changes_since(&previous),
-            ..Patch::default()
-        });
-        previous = current;
+        // Each fix has passed alone, so a clash is put down to the last.
+        gate::pass(&copy, selection).map_err(|why| (findings.len() - 1, why))?;
+        staged.push(Staged { copy: copy.clone(), instructions });
     }
-    Ok(patches)
+    Ok(staged)
 }
 
 fn stages_of(finding: &Finding) -> &[Stage] {
     finding.fix.as_ref().map_or(&[], |fix| &fix.stages)
 }
 
-fn make(draft: &mut Draft<'_>, edit: &Edit, finding: &Finding) -> Result<(), Refusal> {
+pub fn edits(finding: &Finding) -> impl Iterator<Item = &Edit> {
+    stages_of(finding).iter().flat_map(|stage| &stage.edits)
+}
+
+fn make(copy: &mut WorkingCopy<'_>, edit: &Edit, finding: &Finding) -> Result<(), Refusal> {
     match edit {
         Edit::SetArgument { address, name, value } => {
-            arguments::set(draft, &parse(address)?, name, value)
+            arguments::set(copy, &parse(address)?, name, value)
         }
         Edit::RenameArgument { address, from, to } => {
-            arguments::rename(draft, &parse(address)?, from, to)
+            arguments::rename(copy, &parse(address)?, from, to)
         }
         Edit::UseNamePrefix { address, from, to, max_length } => {
-            arguments::use_prefix(draft, &parse(address)?, from, to, *max_length)
+            arguments::use_prefix(copy, &parse(address)?, from, to, *max_length)
         }
-        Edit::CreateBeforeDestroy { address } => lifecycle::create_first(draft, &parse(address)?),
+        Edit::CreateBeforeDestroy { address } => lifecycle::create_first(copy, &parse(address)?),
         Edit::IgnoreChanges { address, attribute } | Edit::HoldBack { address, attribute } => {
-            lifecycle::ignore(draft, &parse(address)?, attribute)
+            lifecycle::ignore(copy, &parse(address)?, attribute).map(drop)
         }
         Edit::ReplaceTriggeredBy { address, trigger } => {
-            lifecycle::replace_with(draft, &parse(address)?, &parse(trigger)?)
+            lifecycle::replace_with(copy, &parse(address)?, &parse(trigger)?)
         }
-        Edit::KeyBy { address, attribute } => keys::key_by(draft, &parse(address)?, attribute),
-        Edit::Moved { from, to } => keys::add_move(draft, from, to),
+        Edit::KeyBy { address, attribute } => keys::key_by(copy, &parse(address)?, attribute),
+        Edit::Moved { from, to } => keys::add_move(copy, from, to),
         Edit::MigrateInlineDisks { address, block, instance_id, zone, disks } => {
             let migrated = edits(finding).filter_map(|other| match other {
                 Edit::MigrateInlineDisks { address, .. } => Address::parse(address),
                 _ => None,
             });
             let host = disks::Host { address: parse(address)?, id: instance_id, zone };
-            disks::remove_inline(draft, &host.address, block, migrated)?;
-            disks::add_volumes(draft, &host, disks)
+            disks::remove_inline(copy, &host.address, block, migrated)?;
+            disks::add_volumes(copy, &host, disks)
         }
     }
 }

@@ -38,7 +38,7 @@ pub use secrets::{
 pub use syntax::{is_identifier, quote, unquote};
 pub use value::Value;
 
-use crate::report::{Caveat, InputForm};
+use crate::report::{Caveat, CaveatCode, InputForm};
 
 /// One plan, as far as its input shows it.
 #[derive(Debug, Clone, Default)]
@@ -53,6 +53,8 @@ pub struct Plan {
     pub resources: Vec<Resource>,
     /// The configuration; `None` for text, which has none.
     pub config: Option<Config>,
+    /// The values of the root module's variables, concealed, where the input has them.
+    pub variables: BTreeMap<Text, Value>,
     /// Whether it was made with `-destroy`; `None` when the input does not say.
     pub destroy_mode: Option<bool>,
     /// Upstream attributes that feed some change, even through locals.
@@ -70,6 +72,35 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Notes the value of a root variable.
+    pub fn set_variable(&mut self, name: &str, mut value: Value) {
+        value.conceal();
+        self.variables.insert(name.into(), value);
+    }
+
+    /// Whether every instance is listed with what becomes of it, unchanged ones included.
+    pub fn lists_every_instance(&self) -> bool {
+        matches!(self.input, InputForm::Json | InputForm::Saved) && self.lists_every_change()
+    }
+
+    fn lists_every_change(&self) -> bool {
+        let cuts = [CaveatCode::Incomplete, CaveatCode::Errored, CaveatCode::Partial];
+        self.caveats.iter().all(|caveat| !cuts.contains(&caveat.code))
+    }
+
+    /// Whether these keys and actions, in order, are a whole `count` list: they start at 0, leave
+    /// no gap, and end where the list grows or shrinks.
+    pub fn ends_list<'a>(
+        &self,
+        instances: impl Iterator<Item = (&'a Option<Key>, Action)>,
+    ) -> bool {
+        let mut instances = instances.zip(0..);
+        let last = instances.try_fold(Action::NoOp, |_, ((key, action), index)| {
+            (*key == Some(Key::Index(index))).then_some(action)
+        });
+        matches!(last, Some(Action::Create | Action::Delete)) && self.lists_every_change()
+    }
+
     /// Sorts the resources by address, so that no result depends on the input's order.
     pub fn sort_resources(&mut self) {
         let order =

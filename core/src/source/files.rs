@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::syntax::Body;
-use crate::file_path::{join, normalise_path};
+use super::parse::parse;
+use crate::file_path::{folder_of, join, normalise_path};
 use crate::limits::MAX_DEPTH;
 
 const EXTENSIONS: [&str; 4] = [".tf", ".tf.json", ".tofu", ".tofu.json"];
@@ -50,11 +50,8 @@ impl Sources {
                 continue;
             }
             sources.folders.insert(folder.clone(), read(&folder)?.into_iter().collect());
-            let bodies =
-                sources.files(&folder).filter_map(|(path, text)| Body::parse(&path, text).ok());
-            for call in bodies.flat_map(|body| body.blocks).filter(|block| block.kind == "module") {
-                let source = call.body.text("source").filter(|source| is_local(source));
-                pending.extend(source.map(|source| (join(&folder, source), depth + 1)));
+            for (path, text) in sources.files(&folder) {
+                pending.extend(called_folders(&path, text).into_iter().map(|it| (it, depth + 1)));
             }
         }
         Ok(sources)
@@ -120,6 +117,16 @@ impl std::fmt::Debug for Sources {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_set().entries(self.folders.keys()).finish()
     }
+}
+
+/// The folders of the local modules that a file calls. For Terragrunt, `terraform` is the call.
+pub(crate) fn called_folders(path: &str, text: &str) -> Vec<String> {
+    // Most files call nothing, and need not be parsed.
+    let body =
+        text.contains("source").then(|| parse(path, text).ok()).flatten().unwrap_or_default();
+    let calls = body.blocks_of("module").chain(body.blocks_of("terraform"));
+    let sources = calls.filter_map(|call| call.body.text("source")).filter(|it| is_local(it));
+    sources.map(|source| join(folder_of(path), source)).collect()
 }
 
 /// Whether a module's `source` is a path, so that Terraform downloads nothing for it.

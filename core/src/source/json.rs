@@ -34,7 +34,7 @@ fn label_count(parent: &str, name: &str) -> Option<usize> {
         ("", "module" | "output" | "variable" | "provider" | "check")
         | ("resource", "provisioner")
         | ("resource" | "data" | "ephemeral" | "provider" | "content", "dynamic") => Some(1),
-        ("", "locals")
+        ("", "locals" | "moved" | "import")
         | ("resource" | "data" | "ephemeral", "lifecycle")
         | ("resource" | "provisioner", "connection")
         | ("lifecycle" | "output", "precondition" | "postcondition")

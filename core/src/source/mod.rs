@@ -1,6 +1,6 @@
 //! The configuration's source text, and the [`Config`](crate::plan::Config) that it declares.
 
-mod attach;
+mod agreement;
 mod block;
 pub(crate) mod expression;
 mod files;
@@ -8,11 +8,13 @@ mod json;
 mod module;
 pub(crate) mod native;
 mod overrides;
+mod parse;
 pub(crate) mod snippets;
 pub(crate) mod syntax;
 
-pub(crate) use attach::attach;
+pub(crate) use agreement::first_difference;
 pub use files::Sources;
-pub(crate) use files::is_local;
+pub(crate) use files::called_folders;
 pub(crate) use module::declare;
 pub(crate) use overrides::is_override;
+pub(crate) use parse::parse;

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use hcl_edit::expr::{Expression, ObjectKey};
 
 use super::expression::{constant, dotted, listed_references, reduce};
+use super::files::{Sources, is_local};
 use super::syntax::{Block, Body};
-use super::{Sources, block, is_local, overrides};
+use super::{block, overrides};
 use crate::limits::MAX_DEPTH;
 use crate::plan::{Config, Mode, Module, ModuleCall, Provider, Secrets, Text, Value, block_name};
 use crate::report::{Caveat, CaveatCode, Location};

@@ -1,5 +1,8 @@
 //! Parses HCL's native syntax. The parser bounds nesting itself.
 
+use std::ops::Range;
+
+use hcl_edit::Span;
 use hcl_edit::structure::Body;
 
 /// Each repair parses the file again.
@@ -21,6 +24,11 @@ pub fn parse(text: &str) -> Result<Body, usize> {
             return Err(offset);
         }
     }
+}
+
+/// Where a parsed node is.
+pub fn span(node: &impl Span) -> Range<usize> {
+    node.span().unwrap_or_default()
 }
 
 /// Terraform allows a line break beside an operator in `{ for … }`, and the parser does not.

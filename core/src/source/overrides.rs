@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Sources;
+use super::files::Sources;
+use super::parse::parse;
 use super::syntax::{Block, Body};
 use crate::plan::Text;
 use crate::report::Location;
@@ -18,7 +19,7 @@ pub(crate) fn is_override(path: &str) -> bool {
 pub fn load(sources: &Sources, folder: &str, unreadable: &mut Vec<Location>) -> Vec<Block> {
     let (mut blocks, mut overrides) = (Vec::new(), Vec::new());
     for (path, text) in sources.files(folder) {
-        match Body::parse(&path, text) {
+        match parse(&path, text) {
             Ok(body) if is_override(&path) => overrides.extend(body.blocks),
             Ok(body) => blocks.extend(body.blocks),
             Err(location) => unreadable.push(location),

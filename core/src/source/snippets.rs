@@ -2,6 +2,14 @@
 
 use crate::plan::quote;
 
+/// What stands in a plan's text for a value or a key that is masked, unknown or hidden.
+const PLACEHOLDERS: [&str; 3] = ["(sensitive", "(known after apply)", "(not shown)"];
+
+/// How many placeholders a text holds.
+pub fn placeholders_in(text: &str) -> usize {
+    PLACEHOLDERS.iter().map(|placeholder| text.matches(placeholder).count()).sum()
+}
+
 /// A `moved` block, without a final line break.
 pub fn moved_block(from: &str, to: &str) -> String {
     format!("moved {{\n  from = {from}\n  to   = {to}\n}}")

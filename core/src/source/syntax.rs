@@ -48,17 +48,7 @@ impl<'a> Lines<'a> {
 }
 
 impl Body {
-    /// Parses a file, or says where that fails. The parser's message could quote a secret.
-    pub fn parse(path: &str, text: &str) -> Result<Self, Location> {
-        let lines = Lines::new(path, text);
-        if path.ends_with(".json") {
-            return super::json::parse(text, &lines);
-        }
-        let body = super::native::parse(text).map_err(|offset| lines.at(offset))?;
-        Ok(Self::from_native(body, &lines))
-    }
-
-    fn from_native(native: structure::Body, lines: &Lines<'_>) -> Self {
+    pub fn from_native(native: structure::Body, lines: &Lines<'_>) -> Self {
         let mut body = Self::default();
         for item in native {
             let start = item.span().or_else(|| item.as_attribute()?.key.span());

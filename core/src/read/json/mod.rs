@@ -133,6 +133,7 @@ impl<'a> Document<'a> {
     fn into_plan(self, source: Source<'a>) -> Result<Plan, Error> {
         let mut plan = Plan { tool: self.tool(), caveats: self.caveats(), ..Plan::default() };
         for (name, variable) in self.variables.members() {
+            plan.set_variable(name, variable.get("value").clone());
             plan.secrets.learn_variable(name, false, variable.get("value"));
         }
         if let Some(config) = self.configuration {

@@ -99,6 +99,7 @@ fn add_changes(message: wire::Plan, sources: &Sources, plan: &mut Plan) -> Resul
     let inputs = inputs.collect::<Result<BTreeMap<_, _>, Error>>()?;
     let (config, unread_source) = source::declare(sources, &inputs, &mut plan.secrets);
     plan.config = Some(config);
+    inputs.into_iter().for_each(|(name, value)| plan.set_variable(&name, value));
     plan.caveats.extend(unread_source);
 
     for entry in message.resource_changes {

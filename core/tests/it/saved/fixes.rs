@@ -188,3 +188,82 @@ fn no_guard_on_data_is_lifted() {
         assert!(!proposal.left.is_empty() && proposal.stages.is_empty(), "{proposal:#?}");
     }
 }
+
+#[test]
+fn a_hold_leaves_the_users_own_lifecycle_as_it_was() {
+    let heading = "resource \"aws_volume_attachment\" \"data\" {\n";
+    for own in [
+        "  lifecycle { ignore_changes = [force_detach] }\n",
+        "  lifecycle {\n    ignore_changes = [\n      force_detach,\n    ]\n  }\n",
+        "  lifecycle {\n    prevent_destroy = false\n  }\n",
+    ] {
+        let plan = Saved::of("cases/detach-volume-swap").replacing(
+            MAIN,
+            heading,
+            &format!("{heading}{own}"),
+        );
+        let stages = plan.proposal().stages;
+        assert!(!stages[0].files[0].after.contains(own));
+        assert_has(&stages[1].files[0].after, &[own]);
+    }
+}
+
+fn shifted_with(lines: &str) -> Saved {
+    Saved::of("cases/count-shift").replacing(MAIN, "variable", &format!("{lines}\nvariable"))
+}
+
+#[test]
+fn every_kind_of_reference_to_a_keyed_block_still_gets_a_list() {
+    let list = "[for item in var.services : aws_ecr_repository.service[item]]";
+    for (old, new) in [
+        ("\"%{for i, r in @}${i + 1}%{endfor}\"", "\"%{for i, r in LIST}${i + 1}%{endfor}\""),
+        (
+            "<<-E\n  %{~ for r in @ ~}\n  ${@.0.arn}\n  %{ endfor }\n  E",
+            "<<-E\n  %{~ for r in LIST ~}\n  ${LIST.0.arn}\n",
+        ),
+        ("resource.@[*].arn", "= LIST[*].arn"),
+        ("@[length(@) - 1].arn", "LIST[length(LIST) - 1].arn"),
+        ("@[0].tags[@[1].name]", "@[var.services[0]].tags[@[var.services[1]].name]"),
+    ] {
+        let [old, new] = [old, new]
+            .map(|it| it.replace('@', "aws_ecr_repository.service").replace("LIST", list));
+        assert_has(&shifted_with(&format!("locals {{\n  a = {old}\n}}")).fixed(), &[&new]);
+    }
+}
+
+#[test]
+fn only_a_list_of_strings_becomes_a_set() {
+    let map = "for_each     = { for item in var.services : item => item }";
+    for (kind, each) in
+        [("list(string)", "toset(var.services)"), ("list(number)", map), ("list(any)", map)]
+    {
+        let plan = Saved::of("cases/count-shift").replacing(
+            MAIN,
+            "  default",
+            &format!("  type = {kind}\n  default"),
+        );
+        assert_has(&plan.fixed(), &[each]);
+    }
+}
+
+#[test]
+fn keys_that_the_list_would_not_give_are_not_moved_to() {
+    let plan = shifted_with("locals {\n  names = [\"Cart\", \"Pay\", \"Ship\"]\n}");
+    let plan = plan.replacing(MAIN, "var.services", "local.names");
+    assert_has(&plan.reason_left("index-shift"), &["are not the items of local.names"]);
+}
+
+#[test]
+fn a_move_that_terraform_would_refuse_is_left() {
+    for (from, to, why) in [
+        ("aws_ecr_repository.old", "aws_ecr_repository.service[\"pay\"]", "already"),
+        (
+            "aws_ecr_repository.service[\"pay\"]",
+            "aws_ecr_repository.service[2]",
+            "an older moved block",
+        ),
+    ] {
+        let native = shifted_with(&format!("moved {{\n  from = {from}\n  to = {to} # x\n}}"));
+        assert_has(&native.reason_left("index-shift"), &[why]);
+    }
+}

@@ -2,16 +2,20 @@
 
 mod diffs;
 mod fixes;
+mod guarantees;
 mod reading;
 mod refusals;
 mod source;
 
+use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::fs;
 use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
 use planlens_core::fix::{Proposal, Selection, propose};
 use planlens_core::report::PlanReport;
+use planlens_core::source::Sources;
 use planlens_core::{Options, check};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
@@ -24,6 +28,38 @@ fn recorded(path: &str) -> PathBuf {
 
 fn report(input: &[u8], options: &Options) -> PlanReport {
     check(input, options).unwrap().plans.remove(0)
+}
+
+/// Source files by their path from the root module.
+type Files = BTreeMap<String, String>;
+
+/// The source that a case was planned from, as its saved plan holds it.
+fn source_of(case: &Path) -> Files {
+    let saved = Saved::of(case.to_str().unwrap());
+    let modules: serde_json::Value =
+        serde_json::from_slice(&saved.member("tfconfig/modules.json")).unwrap();
+    let mut files = Files::new();
+    for module in modules.as_array().unwrap() {
+        let [key, folder] = ["Key", "Dir"].map(|field| module[field].as_str().unwrap());
+        for (name, bytes) in &saved.0 {
+            if let Some(name) = name.strip_prefix(&format!("tfconfig/m-{key}/")) {
+                let path = format!("{folder}/{name}").trim_start_matches("./").to_owned();
+                files.insert(path, String::from_utf8(bytes.clone()).unwrap());
+            }
+        }
+    }
+    files
+}
+
+fn options_with(files: &Files) -> Options {
+    let sources = Sources::gather(None, |folder| {
+        let inside = files.iter().filter_map(|(path, text)| {
+            let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));
+            (parent == folder).then(|| (name.to_owned(), text.clone()))
+        });
+        Ok::<_, Infallible>(inside.collect())
+    });
+    Options { sources: Some(sources.unwrap().into()), ..Options::default() }
 }
 
 /// A recorded saved plan, whose members a test can change.
@@ -83,7 +119,8 @@ impl Saved {
 
     /// The one file that the first stage changes, as it is afterwards.
     fn fixed(&self) -> String {
-        let proposal = self.proposal();
+        let selection = Selection { include_unprintable: true, ..Selection::default() };
+        let proposal = propose(&self.bytes(), &Options::default(), &selection).unwrap();
         match proposal.stages.first().map(|stage| stage.files.as_slice()) {
             Some([file]) => file.after.clone(),
             _ => panic!("{proposal:#?}"),

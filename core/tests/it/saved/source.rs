@@ -1,14 +1,13 @@
 //! What the source adds: links, settings and locations.
 
-use std::convert::Infallible;
 use std::fs;
 
-use planlens_core::plan::{Config, Reference};
-use planlens_core::report::{CaveatCode, Location, OrderQuality, PlanReport};
-use planlens_core::source::Sources;
+use planlens_core::plan::{Address, Config, Reference};
+use planlens_core::report::{CaveatCode, Finding, Location, OrderQuality, PlanReport};
 use planlens_core::{Options, read};
 
-use super::{MAIN, Saved, recorded, report};
+use super::{MAIN, Saved, options_with, recorded, report, source_of};
+use crate::recorded::cases_with;
 
 fn config(plan: &Saved) -> Config {
     read::read(&plan.bytes()).unwrap().remove(0).config.unwrap()
@@ -83,20 +82,18 @@ fn a_module_that_calls_itself_ends() {
 
 /// The JSON plan of a case, with its source after `edit`.
 fn with_source(case: &str, edit: impl Fn(String) -> String) -> PlanReport {
-    let folder = recorded(case);
-    let main = if folder.join("after.tf").exists() { "after.tf" } else { "before.tf" };
-    let sources = Sources::gather(None, |module| {
-        let entries = fs::read_dir(folder.join(module)).unwrap();
-        let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        let loaded = names
-            .filter(|name| Sources::is_source_file(name) && (!module.is_empty() || name == main));
-        let text = |name: &str| edit(fs::read_to_string(folder.join(module).join(name)).unwrap());
-        Ok::<_, Infallible>(
-            loaded.map(|name| (name.replace(main, "main.tf"), text(&name))).collect(),
-        )
-    });
-    let options = Options { sources: Some(sources.unwrap().into()), ..Options::default() };
-    report(&fs::read(folder.join("plan.json")).unwrap(), &options)
+    form_with_source(case, "plan.json", edit)
+}
+
+fn form_with_source(case: &str, form: &str, edit: impl Fn(String) -> String) -> PlanReport {
+    let mut files = source_of(&recorded(case));
+    files.values_mut().for_each(|text| *text = edit(text.clone()));
+    report(&fs::read(recorded(case).join(form)).unwrap(), &options_with(&files))
+}
+
+fn source_caveat(report: &PlanReport) -> &str {
+    let caveat = report.caveats.iter().find(|it| it.code == CaveatCode::Source);
+    caveat.map_or("", |caveat| &caveat.message)
 }
 
 #[test]
@@ -130,4 +127,100 @@ fn source_from_another_commit_is_a_caveat() {
     let caveat = report.caveats.iter().find(|it| it.code == CaveatCode::Source).unwrap();
     assert!(caveat.message.contains("aws_launch_configuration.agent"));
     assert_eq!(report.changes[0].location, at("main.tf", 11));
+}
+
+#[test]
+fn the_planned_source_never_differs() {
+    for form in ["plan.json", "plan.txt"] {
+        for case in cases_with("cases", form).iter().filter(|case| case.join("tfplan").exists()) {
+            let report =
+                report(&fs::read(case.join(form)).unwrap(), &options_with(&source_of(case)));
+            assert!(
+                !source_caveat(&report).contains("differs"),
+                "{case:?} {form}: {}",
+                source_caveat(&report)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_later_edit_is_noticed_and_leaves_the_findings_as_they_were() {
+    let name = "  name          = \"agent\"\n";
+    let with = |line: &str| format!("{name}  {line}\n");
+    let (both, json) = (&["plan.json", "plan.txt"][..], &["plan.json"][..]);
+    let agent = "cases/launch-config-in-use";
+    for (case, forms, old, new) in [
+        (agent, both, name, with("lifecycle { create_before_destroy = true }")),
+        (agent, both, name, with("lifecycle { prevent_destroy = true }")),
+        (agent, both, name, with("lifecycle { ignore_changes = [image_id] }")),
+        (agent, both, name, with("lifecycle { ignore_changes = all }")),
+        (agent, both, "ami-12c6146b", "ami-1".into()),
+        (
+            agent,
+            both,
+            "\"aws_launch_configuration\" \"agent\"",
+            "\"aws_launch_configuration\" \"other\"".into(),
+        ),
+        (agent, json, name, with("depends_on = [aws_subnet.a]")),
+        (agent, json, name, with("provisioner \"local-exec\" { when = destroy }")),
+        (agent, json, name, format!("{name}}}\nresource \"a_b\" \"c\" {{\n")),
+        (
+            "cases/mixed-rules",
+            both,
+            "  ingress {",
+            "  lifecycle { ignore_changes = [ingress] }\n  ingress {".into(),
+        ),
+        ("cases/mixed-rules", json, "443", "444".into()),
+        ("cases/count-shift", both, "count ", "# count ".into()),
+    ] {
+        for form in forms {
+            let edited = form_with_source(case, form, |text| text.replace(old, &new));
+            assert!(source_caveat(&edited).contains("differs"), "{form}: {new}");
+            let mut findings = edited.findings;
+            findings.iter_mut().for_each(|finding| finding.location = None);
+            let alone = report(&fs::read(recorded(case).join(form)).unwrap(), &Options::default());
+            assert_eq!(findings, alone.findings, "{form}: {new}");
+        }
+    }
+}
+
+#[test]
+fn source_that_differs_still_locates_the_findings_of_text() {
+    let report = form_with_source("cases/launch-config-in-use", "plan.txt", |text| {
+        text.replace("ami-12c6146b", "ami-1")
+    });
+    assert_eq!(report.findings[0].location, at("main.tf", 11));
+}
+
+#[test]
+fn no_setting_in_the_source_lowers_a_finding() {
+    let mut restored = 0;
+    for setting in ["ignore_changes = all", "create_before_destroy = true"] {
+        for case in
+            cases_with("cases", "plan.json").iter().filter(|case| case.join("tfplan").exists())
+        {
+            let plan = fs::read(case.join("plan.json")).unwrap();
+            let alone = report(&plan, &Options::default());
+            let Some(finding) = alone.findings.iter().find(|finding| finding.blocks) else {
+                continue;
+            };
+            let address = Address::parse(&finding.address).unwrap();
+            let heading = format!("\"{}\" \"{}\" {{\n", address.type_name, address.name);
+            let mut files = source_of(case);
+            for text in files.values_mut() {
+                *text = text.replace(&heading, &format!("{heading}  lifecycle {{ {setting} }}\n"));
+            }
+            let edited = report(&plan, &options_with(&files));
+            let is_same =
+                |it: &Finding| (&it.rule, &it.address) == (&finding.rule, &finding.address);
+            assert!(
+                edited.findings.iter().any(|it| is_same(it) && it.blocks),
+                "{case:?}: {setting}"
+            );
+            assert_eq!(edited.verdict, alone.verdict);
+            restored += usize::from(source_caveat(&edited).contains("so that stands"));
+        }
+    }
+    assert!(restored > 0, "no case has an edit that cannot be noticed");
 }

@@ -1,0 +1,106 @@
+//! What source from a folder may add to a plan that holds none.
+//!
+//! The source may have been edited since the plan was made, and much of that cannot be seen. So it
+//! can add to the findings, but never take from them.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::plan::{Address, Config, Plan};
+use crate::report::{Caveat, CaveatCode, Finding, PlanReport, Severity, Verdict};
+use crate::source::{Sources, declare, first_difference};
+
+/// The configuration in a folder, held against a plan.
+pub(crate) struct GivenSource {
+    pub config: Config,
+    /// Why it is not taken for the plan's own.
+    pub doubt: Option<String>,
+}
+
+impl GivenSource {
+    pub fn of(plan: &mut Plan, sources: &Sources) -> Self {
+        let (config, unreadable) = declare(sources, &BTreeMap::new(), &mut plan.secrets);
+        let doubt = unreadable.map(|caveat| caveat.message).or_else(|| {
+            let place = first_difference(plan, &config)?;
+            Some(format!(
+                "The source differs from the plan at {place}, so it may not be what was planned."
+            ))
+        });
+        Self { config, doubt }
+    }
+
+    /// The report that `check` gives for the plan, with what the source adds to it.
+    pub fn report(self, plan: &mut Plan, check: impl Fn(&mut Plan) -> PlanReport) -> PlanReport {
+        let mut alone = check(plan);
+        locate(&mut alone, &self.config);
+        if let Some(doubt) = self.doubt {
+            alone.caveats.push(Caveat::new(CaveatCode::Source, doubt));
+            return alone;
+        }
+        let PlanReport { findings, caveats, verdict, .. } = alone;
+        plan.config = Some(self.config);
+        let mut report = check(plan);
+        restore(&mut report, findings);
+        for caveat in caveats.into_iter().filter(|caveat| caveat.blocks) {
+            report
+                .caveats
+                .retain(|other| other.code != caveat.code || other.message != caveat.message);
+            report.caveats.push(caveat);
+        }
+        if verdict == Verdict::Blocked {
+            report.verdict = verdict;
+        }
+        report
+    }
+}
+
+fn locate(report: &mut PlanReport, source: &Config) {
+    let location = |address: &str| source.block(&Address::parse(address)?)?.location.clone();
+    report.changes.iter_mut().for_each(|change| change.location = location(&change.address));
+    report.findings.iter_mut().for_each(|finding| finding.location = location(&finding.address));
+}
+
+/// Puts back the findings of the plan alone that the source has cleared or lowered.
+fn restore(report: &mut PlanReport, mut alone: Vec<Finding>) {
+    let mut by_address: FxHashMap<&String, Vec<&Finding>> = FxHashMap::default();
+    for finding in &report.findings {
+        subjects(finding).for_each(|address| by_address.entry(address).or_default().push(finding));
+    }
+    alone.retain(|old| {
+        let is_covered = |address| {
+            by_address.get(address).is_some_and(|all| all.iter().any(|new| covers(new, old)))
+        };
+        old.severity > Severity::Note && !subjects(old).all(is_covered)
+    });
+    let Some(first) = alone.first() else { return };
+    let others = match alone.len() - 1 {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    let message = format!(
+        "The source speaks against {} on {}{others}, but it may have been edited since the plan was made, so that stands. The saved plan can tell.",
+        first.rule, first.address
+    );
+    report.caveats.push(Caveat::new(CaveatCode::Source, message));
+    let restored: FxHashSet<_> =
+        alone.iter().flat_map(|old| subjects(old).map(|address| (&old.rule, address))).collect();
+    report.findings.retain(|new| !subjects(new).all(|it| restored.contains(&(&new.rule, it))));
+    report.findings.extend(alone);
+    report.findings.sort_by_key(|finding| (finding.waived.is_some(), Reverse(finding.severity)));
+    report.headline = crate::assemble::headline(report);
+}
+
+fn subjects(finding: &Finding) -> impl Iterator<Item = &String> {
+    std::iter::once(&finding.address).chain(&finding.instances)
+}
+
+/// Whether a finding says at least as much as another about the same resource.
+fn covers(new: &Finding, old: &Finding) -> bool {
+    let is_as_strong = match new.rule == old.rule {
+        true => (new.severity, new.certainty) >= (old.severity, old.certainty),
+        false => new.severity > old.severity,
+    };
+    is_as_strong && (new.blocks || !old.blocks)
+}
