@@ -1,7 +1,7 @@
 //! The direct causes of one change: an edit of its own, or another change that feeds it.
 
 use super::Cause;
-use super::wording;
+use super::{drift, wording};
 use crate::diff::Difference;
 use crate::graph::{Index, Link, Links};
 use crate::plan::{Action, Reason, Reference, Resource, ResourceId, Value};
@@ -66,7 +66,7 @@ impl<'a> Explainer<'_, 'a> {
                     part.path
                 ),
             )
-        } else if self.is_drift(part) {
+        } else if drift::is_undone(self.resource(self.id), part) {
             cause(CauseKind::Drift, None, format!("{change}, undoing a change made from outside"))
         } else if let Some(lookup) = self
             .feeding(part)
@@ -139,17 +139,6 @@ impl<'a> Explainer<'_, 'a> {
             let is_exact = link.target_attribute.is_some() && !old.is_blank();
             (is_exact && link.reason == LinkReason::Reference)
                 || (contains(part.before, old) && contains(part.after, new))
-        })
-    }
-
-    /// Whether the plan puts back what the state had before the refresh.
-    fn is_drift(&self, part: &Difference<'_>) -> bool {
-        let resource = self.resource(self.id);
-        let [now, planned] =
-            [&resource.before, &resource.after].map(|side| side.get(part.attribute()));
-        let saved = resource.drifted_from.as_ref().map(|saved| saved.get(part.attribute()));
-        saved.is_some_and(|saved| {
-            saved.same_as(now) == Some(false) && saved.same_as(planned) != Some(false)
         })
     }
 

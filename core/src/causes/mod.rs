@@ -1,6 +1,7 @@
 //! Why each change happens: its forcing attributes, its direct causes, and where their chain starts.
 
 mod direct;
+mod drift;
 mod forcing;
 mod wording;
 

@@ -176,3 +176,50 @@ fn an_id_is_matched_in_each_spelling_that_its_cloud_uses() {
         assert_eq!(change(&report, "t.holder").root_causes, ["t.owner"], "{held}");
     }
 }
+
+/// Each cause of an update from `now` to `planned`, where the state had `saved` before the refresh.
+fn causes_after_drift(saved: Value, now: Value, planned: Value) -> Vec<(String, CauseKind)> {
+    let update = |before: &Value, after: &Value| {
+        let change = json!({"actions": ["update"], "before": before, "after": after});
+        json!([{"address": "acme_thing.x", "change": change}])
+    };
+    let plan = json!({
+        "format_version": "1.2",
+        "resource_drift": update(&saved, &now),
+        "resource_changes": update(&now, &planned),
+    });
+    let causes = report_on(plan.to_string()).changes.remove(0).causes.into_iter();
+    causes.map(|cause| (cause.attribute.unwrap(), cause.kind)).collect()
+}
+
+#[test]
+fn drift_and_edits_in_one_map_are_told_apart() {
+    let causes = causes_after_drift(
+        json!({"tags": {"a.io/back": "1", "edited": "1", "lost": "1", "twice": "1", "unset": "1"}}),
+        json!({"tags": {"a.io/back": "2", "edited": "1", "foreign": "1", "twice": "2", "unset": "2"}}),
+        json!({"tags": {"a.io/back": "1", "edited": "2", "lost": "1", "new": "1", "twice": "3"}}),
+    );
+    let of_kind =
+        |kind| Vec::from_iter(causes.iter().filter(|it| it.1 == kind).map(|it| it.0.as_str()));
+    assert_eq!(of_kind(CauseKind::Drift), [r#"tags["a.io/back"]"#, "tags.foreign", "tags.lost"]);
+    assert_eq!(of_kind(CauseKind::Edit), ["tags.edited", "tags.new", "tags.twice", "tags.unset"]);
+}
+
+#[test]
+fn drift_and_edits_in_one_list_of_blocks_are_told_apart() {
+    let rules = |rules: &[(&str, u16)]| {
+        let rules = rules.iter().map(|(name, port)| json!({"name": name, "port": port}));
+        json!({"rule": Vec::from_iter(rules)})
+    };
+    let causes = causes_after_drift(
+        rules(&[("a", 80), ("b", 90)]),
+        rules(&[("a", 81), ("b", 90), ("c", 22)]),
+        rules(&[("a", 80), ("b", 80)]),
+    );
+    let wanted = [
+        (r#"rule["c"]"#, CauseKind::Drift),
+        (r#"rule["a"].port"#, CauseKind::Drift),
+        (r#"rule["b"].port"#, CauseKind::Edit),
+    ];
+    assert_eq!(causes, wanted.map(|(path, kind)| (path.to_owned(), kind)));
+}
