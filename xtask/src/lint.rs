@@ -45,6 +45,11 @@ fn rust(sh: &Shell) -> Result<()> {
     setup::rust_component(sh, "clippy", "clippy")?;
     setup::rust_target(sh, WASM_TARGET)?;
     cmd!(sh, "cargo fmt --all --check").run()?;
+    // rustfmt does not follow the modules that the rules' registry declares in a macro.
+    let rules =
+        cmd!(sh, "git ls-files --cached --others --exclude-standard core/src/rules").read()?;
+    let rules = rules.lines();
+    cmd!(sh, "rustfmt --check {rules...}").run()?;
     let wasm_packages = ["-p", "planlens-web", "-p", "planlens-policy", "--target", WASM_TARGET];
     for scope in [&["--workspace"][..], &wasm_packages] {
         cmd!(sh, "cargo clippy --all-targets {scope...} -- -D warnings").run()?;

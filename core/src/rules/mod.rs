@@ -1,56 +1,49 @@
 //! The rules: each is one file and one mechanism, applied to whatever the catalog says.
 
 mod caveats;
+mod pages;
 mod precedence;
 mod rule;
 
-mod data_loss;
-mod delete_blocked;
-mod delete_race;
-mod dual_ownership;
-mod import_replace;
-mod in_use_delete;
-mod index_shift;
-mod inline_block_replace;
-mod leftover;
-mod live_detach;
-mod lost_child;
-mod missing_move;
-mod name_clash;
-mod name_reserved;
-mod perpetual_replace;
-mod stale_rollout;
-mod unknown_replace;
-mod update_refused;
-
 pub use caveats::unknown_types;
-pub use rule::{Rule, index_markdown};
+pub use pages::index_markdown;
+pub use rule::Rule;
 
 use crate::finding::{Finding, Hazard, merge, set_against_log};
 use crate::query::Context;
 use crate::terms::Severity;
 
-/// Every rule.
-pub static RULES: &[Rule] = &[
-    live_detach::RULE,
-    in_use_delete::RULE,
-    name_clash::RULE,
-    dual_ownership::RULE,
-    inline_block_replace::RULE,
-    perpetual_replace::RULE,
-    import_replace::RULE,
-    unknown_replace::RULE,
-    missing_move::RULE,
-    index_shift::RULE,
-    data_loss::RULE,
-    delete_blocked::RULE,
-    name_reserved::RULE,
-    delete_race::RULE,
-    lost_child::RULE,
-    leftover::RULE,
-    update_refused::RULE,
-    stale_rollout::RULE,
-];
+/// Declares each module, and lists its `RULE`.
+macro_rules! registry {
+    ($($module:ident,)*) => {
+        $(mod $module;)*
+
+        /// Every rule.
+        pub static RULES: &[Rule] = &[$($module::RULE),*];
+    };
+}
+
+// Findings of one severity are listed in this order.
+registry! {
+    live_detach,
+    in_use_delete,
+    name_clash,
+    dual_ownership,
+    inline_block_replace,
+    perpetual_replace,
+    import_replace,
+    unknown_replace,
+    missing_move,
+    index_shift,
+    data_loss,
+    delete_blocked,
+    name_reserved,
+    delete_race,
+    lost_child,
+    leftover,
+    update_refused,
+    stale_rollout,
+}
 
 /// The rule with this id.
 pub fn find(id: &str) -> Option<&'static Rule> {
