@@ -4,7 +4,7 @@ use crate::given_source::GivenSource;
 use crate::plan::{Names, Plan};
 use crate::query::Context;
 use crate::report::{InputForm, PlanReport};
-use crate::{Analysis, Error, ErrorCode, Options, Report, assemble, mask, read, rules};
+use crate::{Analysis, Error, ErrorCode, Options, Report, assemble, footprint, mask, read, rules};
 
 /// Analyses one input, in any form, and judges it by the policy.
 ///
@@ -34,7 +34,7 @@ pub fn check_within(
     options: &Options,
     has_room: impl Fn(usize) -> bool,
 ) -> Result<Report, Error> {
-    analyse(read::read(input), options, &|plan| has_room(assemble::footprint(plan)))
+    analyse(read::read(input), options, &|plan| has_room(footprint::of_plan(plan)))
 }
 
 fn analyse(

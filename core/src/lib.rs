@@ -74,6 +74,7 @@ mod error;
 mod file_path;
 mod finding;
 pub mod fix;
+mod footprint;
 mod given_source;
 mod glob;
 pub mod graph;

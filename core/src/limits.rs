@@ -6,3 +6,6 @@ pub const MAX_INPUT_BYTES: usize =
 
 /// How deep values, blocks and modules may nest. It keeps recursion within the stack.
 pub const MAX_DEPTH: usize = 120;
+
+/// A plan with more changes than this gets brief diffs, which keeps its report quick to load.
+pub(crate) const MOST_FULL_DIFFS: usize = 1000;

@@ -35,6 +35,11 @@ struct RequestJson {
 }
 
 impl Request {
+    /// An estimate, on the high side, of the bytes that [`Request::from_json`] needs for this text.
+    pub fn footprint(json: &[u8]) -> usize {
+        crate::footprint::of_options(json)
+    }
+
     /// Reads options written as JSON. No bytes at all mean the defaults.
     pub fn from_json(bytes: &[u8]) -> Result<Self, Error> {
         let json = match bytes.trim_ascii() {

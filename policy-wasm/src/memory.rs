@@ -2,6 +2,7 @@
 
 use std::io;
 
+use planlens_core::Request;
 use planlens_core::read::footprint;
 
 /// The analysis makes a million small allocations, and this is quicker than the default.
@@ -9,8 +10,6 @@ use planlens_core::read::footprint;
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-/// A parsed policy or baseline is many times the size of its text.
-const PER_OPTIONS_BYTE: usize = 40;
 /// The estimate reads an archive's index.
 const FOR_ESTIMATING: usize = 2 << 20;
 /// Room is claimed in pieces, so that what earlier calls freed is reused even if it has gaps.
@@ -20,7 +19,7 @@ const SHORT_WRITE: usize = 12;
 /// Whether the analysis can be expected to fit. The room is claimed and given back to the
 /// allocator, which also spares the analysis from growing the memory in many slow steps.
 pub fn has_room_for(plan: &[u8], options: &[u8]) -> bool {
-    let for_options = options.len().saturating_mul(PER_OPTIONS_BYTE);
+    let for_options = Request::footprint(options);
     claim(FOR_ESTIMATING) && claim(footprint(plan).saturating_add(for_options))
 }
 

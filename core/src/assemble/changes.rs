@@ -4,11 +4,9 @@ use rustc_hash::FxHashMap;
 
 use crate::Analysis;
 use crate::diff::{self, Detail};
+use crate::limits::MOST_FULL_DIFFS;
 use crate::plan::{Action, Reference, Resource, ResourceId};
 use crate::report::{Cause, Change, ChangeAction, Counts, Dependency};
-
-/// A plan with more changes than this gets brief diffs, which keeps its report quick to load.
-pub const MOST_FULL_DIFFS: usize = 1000;
 
 /// The plan's changes. `addresses` holds each resource's address as text.
 pub fn changes(

@@ -3,10 +3,8 @@
 mod aftermath;
 mod changes;
 mod findings;
-mod footprint;
 mod headline;
 
-pub use footprint::footprint;
 pub use headline::headline;
 
 use crate::finding::Finding;
@@ -46,7 +44,7 @@ pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_
             OrderQuality::Inferred
         },
         order_assumptions,
-        caveats: caveats(analysis, addresses),
+        caveats: caveats(cx, addresses),
         findings,
         changes,
         changed_outputs: plan.changed_outputs.clone(),
@@ -79,7 +77,7 @@ fn steps(analysis: &Analysis<'_>, changed: &[ResourceId]) -> Vec<Step> {
     steps
 }
 
-fn caveats(analysis: &Analysis<'_>, addresses: &[String]) -> Vec<Caveat> {
+fn caveats(analysis: &Context<'_>, addresses: &[String]) -> Vec<Caveat> {
     let some_of = |is_meant: &dyn Fn(&ResourceId) -> bool| {
         let mut ids = (0..addresses.len()).filter(is_meant);
         let first = &addresses[ids.next()?];
@@ -104,6 +102,19 @@ fn caveats(analysis: &Analysis<'_>, addresses: &[String]) -> Vec<Caveat> {
         let message =
             format!("The input does not mark what forces the replacement of {which}, {outcome}.");
         caveats.push(Caveat::new(CaveatCode::UnmarkedCauses, message));
+    }
+    if let Some(id) = analysis.effort.first_cut() {
+        let message = format!(
+            "So many objects share a name and a place with {} that not all were compared, so a \
+             hazard may be missing. Plan fewer of them at a time, with -target.",
+            addresses[id]
+        );
+        caveats.push(Caveat::new(CaveatCode::LimitReached, message));
+    }
+    if analysis.links.is_cut() {
+        let message = "A reference passes through more variables, locals and outputs than \
+            planlens follows, so a hazard may be missing.";
+        caveats.push(Caveat::new(CaveatCode::LimitReached, message));
     }
     caveats
 }

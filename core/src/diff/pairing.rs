@@ -8,7 +8,8 @@ use crate::plan::{Content, Scalar, Value, quote};
 
 /// Fields that commonly tell a block from its siblings, for types that the catalog does not know.
 const USUAL_KEYS: [&str; 4] = ["name", "key", "device_name", "id"];
-/// Leftover elements are compared each with each, so only this many comparisons are made.
+/// Leftover elements are compared each with each up to this many times. Past that, only those that
+/// share a value which no other has are.
 const MOST_COMPARISONS: usize = 2500;
 
 /// An element that is kept, added or removed.
@@ -112,12 +113,14 @@ impl Partners {
         let old: Vec<usize> = (0..before.len()).filter(|old| !self.taken[*old]).collect();
         let new: Vec<usize> =
             (0..after.len()).filter(|new| self.of_after[*new].is_none()).collect();
-        if old.len().saturating_mul(new.len()) > MOST_COMPARISONS {
-            return;
-        }
+
         let is_last = old.len() == 1 && new.len() == 1;
-        let candidates = old.iter().flat_map(|old| new.iter().map(move |new| (*old, *new)));
-        let candidates = candidates.filter(|(old, new)| {
+        let candidates = if old.len().saturating_mul(new.len()) > MOST_COMPARISONS {
+            sharing_a_field(before, &old, after, &new)
+        } else {
+            old.iter().flat_map(|old| new.iter().map(move |new| (*old, *new))).collect()
+        };
+        let candidates = candidates.into_iter().filter(|(old, new)| {
             may_pair(&before[*old], &after[*new]) || (is_last && after[*new] == Value::Unknown)
         });
         let mut scored: Vec<_> =
@@ -129,6 +132,24 @@ impl Partners {
             }
         }
     }
+}
+
+/// Each (old, new) in which the new element has a field's value that only that old one has.
+fn sharing_a_field(
+    before: &[Value],
+    old: &[usize],
+    after: &[Value],
+    new: &[usize],
+) -> Vec<(usize, usize)> {
+    let mut owners = FxHashMap::default();
+    for (at, field) in old.iter().flat_map(|&at| before[at].members().map(move |it| (at, it))) {
+        owners.entry(field).and_modify(|owner| *owner = None).or_insert(Some(at));
+    }
+    let fields = new.iter().flat_map(|&at| after[at].members().map(move |it| (at, it)));
+    let mut pairs: Vec<_> =
+        fields.filter_map(|(at, field)| Some(((*owners.get(&field)?)?, at))).collect();
+    pairs.dedup();
+    pairs
 }
 
 /// How many more of the set fields agree than differ.

@@ -9,7 +9,8 @@ use crate::report::{Caveat, Finding, PlanReport, Waived};
 use crate::suggest::hint;
 
 /// The caveats that block a plan unless they are waived.
-pub(super) const BLOCKING_CAVEATS: [&str; 3] = ["incomplete", "errored", "unknown-action"];
+pub(super) const BLOCKING_CAVEATS: [&str; 4] =
+    ["incomplete", "errored", "unknown-action", "limit-reached"];
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]

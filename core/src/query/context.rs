@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::holders::{Holdings, HoldingsKey, Identifier, Pointers};
+use super::effort::Effort;
+use super::holdings::{Holdings, HoldingsKey, Identifier, Pointers};
 use super::log::Log;
 use super::moves::{Renames, Shifts};
 use crate::analysis::Analysis;
@@ -32,6 +33,7 @@ struct Kind<'a> {
 pub struct Context<'a> {
     analysis: &'a Analysis<'a>,
     pub log: Log<'a>,
+    pub effort: Effort,
     /// Sorted by name.
     kinds: Vec<Kind<'a>>,
     kind_of: Vec<Option<usize>>,
@@ -73,6 +75,7 @@ impl<'a> Context<'a> {
         Self {
             analysis,
             log: plan.apply_log.as_ref().map(Log::new).unwrap_or_default(),
+            effort: Effort::for_resources(plan.resources.len()),
             kinds,
             kind_of,
             holdings: RefCell::default(),

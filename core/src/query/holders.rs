@@ -2,23 +2,19 @@
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use rustc_hash::FxHashSet;
 
 use super::Context;
+use super::holdings::{Holdings, Identifier, Pointer, Time, With};
 use crate::catalog::{Truth, matches_name, select};
 use crate::graph::Link;
-use crate::plan::{Action, Fingerprint, Resource, ResourceId, Value, id_fingerprint};
+use crate::plan::{Action, Fingerprint, ResourceId, Value, id_fingerprint};
 use crate::terms::LinkReason;
 
 const IDENTIFIERS: [&str; 4] = ["id", "arn", "name", "self_link"];
-/// A name can recur in every module instance, so only this many of its holders are weighed.
-const MOST_NAMESAKES: usize = 256;
-/// How many objects are offered as suspects when the input hides what they hold.
+/// How many objects are offered as suspects when the input hides what they hold, besides one of
+/// each other type. More of a type would say no more, as all are equally hidden.
 const MOST_SUSPECTS: usize = 3;
-
-/// The types that can point at an object, each with its paths.
-pub type With = std::collections::BTreeMap<String, Vec<String>>;
 
 /// An object that points at another.
 #[derive(Debug, Clone, Copy)]
@@ -27,43 +23,6 @@ pub struct Holder<'a> {
     pub path: &'a str,
     /// [`Truth::Unseen`] if only its type suggests that it does.
     pub holds: Truth,
-}
-
-/// An id or name that an object goes by, with its normalised fingerprint.
-pub type Identifier<'a> = (&'a Value, Fingerprint);
-
-/// Before the apply, or after it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Time {
-    Now,
-    Planned,
-}
-
-/// A type or pattern, a path, and when its value is read.
-pub type HoldingsKey<'a> = (&'a str, &'a str, Time);
-
-/// One type and path of a [`With`], with what the objects of that type hold there.
-pub struct Pointer<'a> {
-    types: &'a str,
-    path: &'a str,
-    holdings: Rc<Holdings>,
-}
-
-/// The pointers of each [`With`], which is known by its address.
-pub type Pointers<'a> = FxHashMap<(*const With, Time), Rc<[Pointer<'a>]>>;
-
-/// The objects of one type, by what they hold at one path.
-#[derive(Debug, Default)]
-pub struct Holdings {
-    by_value: FxHashMap<Fingerprint, SmallVec<[ResourceId; 2]>>,
-    /// The unchanged ones whose value is hidden, by module instance and all together.
-    hidden: FxHashMap<Option<usize>, Vec<ResourceId>>,
-}
-
-impl Time {
-    fn values(self, resource: &Resource) -> &Value {
-        if self == Self::Now { &resource.before } else { resource.planned() }
-    }
 }
 
 impl<'a> Context<'a> {
@@ -115,15 +74,21 @@ impl<'a> Context<'a> {
 
     /// The objects that point at `target` now.
     pub fn holders(&self, target: ResourceId, with: &'a With) -> Vec<Holder<'a>> {
-        self.holders_at(Time::Now, target, with)
+        once_each(self.holders_at(Time::Now, target, with))
     }
 
     /// The objects that will point at `target` once the plan is applied.
     pub fn planned_holders(&self, target: ResourceId, with: &'a With) -> Vec<Holder<'a>> {
-        self.holders_at(Time::Planned, target, with)
+        once_each(self.holders_at(Time::Planned, target, with))
     }
 
-    fn holders_at(&self, time: Time, target: ResourceId, with: &'a With) -> Vec<Holder<'a>> {
+    /// An object is listed for each path by which it points at `target`.
+    pub(super) fn holders_at(
+        &self,
+        time: Time,
+        target: ResourceId,
+        with: &'a With,
+    ) -> Vec<Holder<'a>> {
         let (pointers, mut found) = (self.pointers(with, time), Vec::new());
         if pointers.is_empty() {
             return found;
@@ -152,7 +117,6 @@ impl<'a> Context<'a> {
             *holds != Truth::False && *id != target && self.resource(*id).is_managed()
         });
         found.sort_by_key(|holder| holder.id);
-        found.dedup_by_key(|holder| holder.id);
         found
     }
 
@@ -170,10 +134,11 @@ impl<'a> Context<'a> {
             let Some(holders) = holdings.by_value.get(&held) else {
                 continue;
             };
-            let is_qualified = identifier.text_is(|text| text.contains([':', '/']));
-            let is_name = identifier == time.values(self.resource(target)).get("name");
-            let holders = holders.iter().take(if is_name { MOST_NAMESAKES } else { usize::MAX });
-            found.extend(holders.filter(|&&id| is_qualified || self.may_share_place(id, target)));
+            if identifier.text_is(|text| text.contains([':', '/'])) {
+                found.extend(self.effort.meter(target, holders.all().iter()));
+            } else {
+                found.extend(self.near(target, holders));
+            }
         }
         found
     }
@@ -205,7 +170,12 @@ impl<'a> Context<'a> {
                 ids.map(|&id| Holder { id, path, holds: Truth::Unseen }).collect::<Vec<_>>()
             });
             let mut seen = FxHashSet::default();
-            suspects.filter(|suspect| seen.insert(suspect.id)).take(MOST_SUSPECTS).collect()
+            let mut types = FxHashSet::default();
+            let offered = suspects.filter(|suspect| {
+                let is_first_of_type = types.insert(self.type_of(suspect.id));
+                (seen.len() < MOST_SUSPECTS || is_first_of_type) && seen.insert(suspect.id)
+            });
+            offered.collect()
         };
         let near = in_scope(Some(self.index.scope_of(target)));
         if near.is_empty() { in_scope(None) } else { near }
@@ -246,11 +216,9 @@ impl<'a> Context<'a> {
         let facts = self.facts(id).iter();
         let type_name = facts.filter_map(|facts| facts.links.get(attribute)).next()?;
         let owners = IDENTIFIERS.into_iter().find_map(|path| {
-            self.holdings(type_name, path, Time::Now)
-                .by_value
-                .get(&id_fingerprint(value)?)?
-                .first()
-                .copied()
+            let holdings = self.holdings(type_name, path, Time::Now);
+            let owners = holdings.by_value.get(&id_fingerprint(value)?)?;
+            self.near(id, owners).next().or(owners.all().first().copied())
         });
         owners.or_else(|| {
             let linked = self.links.dependencies(id).filter(|link| {
@@ -260,6 +228,11 @@ impl<'a> Context<'a> {
             linked.map(|link| link.dependency).find(|&target| self.type_of(target) == type_name)
         })
     }
+}
+
+fn once_each(mut holders: Vec<Holder<'_>>) -> Vec<Holder<'_>> {
+    holders.dedup_by_key(|holder| holder.id);
+    holders
 }
 
 fn pairs(with: &With) -> impl Iterator<Item = (&str, &str)> {

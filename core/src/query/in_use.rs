@@ -1,5 +1,6 @@
 //! Whether the holders of an object let go of it before it is deleted.
 
+use super::holdings::Time;
 use super::{Context, Holder};
 use crate::catalog::sections::InUse;
 use crate::catalog::{Entry, Subject, Truth, changes};
@@ -55,11 +56,16 @@ impl<'a> Context<'a> {
             entry.holds(&Subject { other, ..self.subject(target) }) != Truth::False
                 && !self.only_mirrors(holder)
         };
-        let holders = self.holders(target, &entry.with).into_iter().filter(counts);
+        let holders = self.holders_at(Time::Now, target, &entry.with).into_iter().filter(counts);
         let mut blockers: Vec<_> =
             holders.map(|holder| (self.grip(&holder, target), holder)).collect();
         blockers.retain(|(grip, _)| *grip != Grip::Released);
-        blockers.sort_by_key(|(grip, holder)| std::cmp::Reverse((holder.holds, *grip)));
+        // A holder that lets go at one path may still hold on at another.
+        let firmness =
+            |&(grip, holder): &(Grip, Holder<'_>)| std::cmp::Reverse((holder.holds, grip));
+        blockers.sort_by_key(|blocker| (blocker.1.id, firmness(blocker)));
+        blockers.dedup_by_key(|(_, holder)| holder.id);
+        blockers.sort_by_key(firmness);
         blockers
     }
 }

@@ -1,7 +1,6 @@
 //! Compares objects by the attributes that name them.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::net::Ipv4Addr;
 
 use super::Context;
 use crate::catalog::sections::Unique;
@@ -11,9 +10,6 @@ use crate::wording::list;
 
 /// Attributes that name an object of a type for which the catalog gives no key.
 pub const NAMES: [&str; 3] = ["name", "metadata.name", "tags.Name"];
-
-/// How many elements of two lists are compared pair by pair.
-const MOST_ELEMENTS: usize = 256;
 
 /// The paths of a scope, with each pattern replaced by the attributes that match it.
 pub fn expand<'a>(scope: &'a [String], values: &'a Value) -> Vec<&'a str> {
@@ -97,53 +93,4 @@ impl<'a> Context<'a> {
         });
         Truth::all(each.chain([(!moves).into()]))
     }
-}
-
-/// Whether two objects share an element, or part of an address range, wherever that is needed.
-pub fn overlap(a: &Value, b: &Value, unique: &Unique) -> bool {
-    unique.overlap.is_empty() || shared_part(a, b, unique).is_some()
-}
-
-/// What two objects cannot both have: their key, or else the part in which they overlap.
-pub fn describe_clash(wanted: &Value, taken: &Value, unique: &Unique) -> String {
-    match shared_part(wanted, taken, unique) {
-        Some((path, ours, theirs)) if ours != theirs => {
-            format!("{path} {} (overlapping {})", ours.redacted(), theirs.redacted())
-        }
-        Some((path, ours, _)) => format!("{path} {}", ours.redacted()),
-        None => describe(wanted, &unique.key),
-    }
-}
-
-fn shared_part<'a>(
-    a: &'a Value,
-    b: &'a Value,
-    unique: &'a Unique,
-) -> Option<(&'a str, &'a Value, &'a Value)> {
-    unique.overlap.iter().find_map(|path| {
-        // A list, such as the sources of a firewall rule, may hold ranges that lie in one another.
-        let is_single = a.get(path).content().is_some();
-        let meet = |a: &Value, b: &Value| {
-            !a.is_blank() && a.same_as(b) == Some(true)
-                || is_single && ranges_meet(a, b) == Some(true)
-        };
-        let theirs = b.select(path);
-        a.select(path).into_iter().take(MOST_ELEMENTS).find_map(|ours| {
-            let met = theirs.iter().take(MOST_ELEMENTS).find(|theirs| meet(ours, theirs))?;
-            Some((path.as_str(), ours, *met))
-        })
-    })
-}
-
-fn ranges_meet(a: &Value, b: &Value) -> Option<bool> {
-    let range = |value: &Value| {
-        let mut parts = value.content()?.parts(|text| text.split('/'));
-        Some((
-            u64::from(parts.next()?.parse::<Ipv4Addr>()?.to_bits()),
-            parts.next()?.parse::<u32>()?,
-        ))
-    };
-    let ((a, a_length), (b, b_length)) = (range(a)?, range(b)?);
-    let host_bits = 32_u32.checked_sub(a_length.min(b_length))?;
-    Some(a >> host_bits == b >> host_bits)
 }

@@ -1,5 +1,7 @@
 //! What the log of an apply adds to what its plan predicts.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
 use crate::catalog::AnyEntry;
@@ -23,7 +25,9 @@ pub enum Evidence {
 pub struct Log<'a> {
     outcomes: FxHashMap<(ResourceId, Op), &'a Outcome>,
     /// The errors that name no step.
-    loose_errors: String,
+    loose_errors: &'a [String],
+    /// What those show of each entry, which is known by the address of its wordings.
+    loose_evidence: RefCell<FxHashMap<*const String, Option<Evidence>>>,
     pub destroyed: Vec<ResourceId>,
 }
 
@@ -33,7 +37,8 @@ impl<'a> Log<'a> {
         let deletes = steps.clone().filter(|s| s.op == Op::Delete && s.outcome == Outcome::Done);
         Self {
             outcomes: steps.map(|step| ((step.resource, step.op), &step.outcome)).collect(),
-            loose_errors: log.other_errors.iter().take(20).cloned().collect::<Vec<_>>().join("\n"),
+            loose_errors: &log.other_errors,
+            loose_evidence: RefCell::default(),
             destroyed: deletes.map(|step| step.resource).collect(),
         }
     }
@@ -44,11 +49,17 @@ impl<'a> Log<'a> {
 
     /// Whether the step shows the entry's error or its hang.
     pub fn evidence(&self, id: ResourceId, op: Op, entry: &AnyEntry) -> Option<Evidence> {
-        let failure = |text| entry.recognises(text).map(|error| Evidence::Failed(error.to_owned()));
+        let failure =
+            |text: &String| entry.recognises(text).map(|error| Evidence::Failed(error.to_owned()));
+        let loose_failure = || {
+            let mut known = self.loose_evidence.borrow_mut();
+            let search = || self.loose_errors.iter().find_map(failure);
+            known.entry(entry.errors.as_ptr()).or_insert_with(search).clone()
+        };
         match self.outcomes.get(&(id, op))? {
             Outcome::Done => None,
             Outcome::Failed(message) => failure(message),
-            Outcome::Running { seconds } => failure(&self.loose_errors).or_else(|| {
+            Outcome::Running { seconds } => loose_failure().or_else(|| {
                 let hangs = entry.wait.is_some() && *seconds >= HANG_SECONDS;
                 hangs.then_some(Evidence::Hanging(*seconds))
             }),

@@ -2,12 +2,16 @@
 
 mod context;
 mod describe;
+mod effort;
 pub mod elements;
 mod holders;
+mod holdings;
 mod in_use;
 pub mod keys;
 mod log;
 mod moves;
+mod namesakes;
+pub mod overlap;
 mod owners;
 mod place;
 mod renames;
@@ -19,3 +23,4 @@ pub use holders::Holder;
 pub use in_use::Grip;
 pub use log::Evidence;
 pub use moves::{Rename, Shift};
+pub use namesakes::Namesakes;

@@ -1,6 +1,7 @@
 //! Where an object lives. One name in two regions, accounts or projects is two objects.
 
-use super::Context;
+use super::namesakes::PlaceKey;
+use super::{Context, Namesakes};
 use crate::catalog::Truth;
 use crate::plan::{Content, Provider, ResourceId};
 
@@ -15,6 +16,11 @@ pub struct Place<'a> {
 }
 
 impl Place<'_> {
+    fn key(&self) -> PlaceKey {
+        [self.region, self.account, self.project, self.resource_group, self.provider]
+            .map(|part| part.map(Content::fingerprint_ignoring_case))
+    }
+
     /// Whether nothing shows the two to be apart.
     pub fn may_be(&self, other: &Self) -> bool {
         let agree = |a: Option<Content<'_>>, b: Option<Content<'_>>| {
@@ -64,6 +70,13 @@ impl<'a> Context<'a> {
         };
         let certainty = if places.iter().all(is_shown) { Truth::True } else { Truth::Unseen };
         certainty.min(places[0].may_be(&places[1]).into())
+    }
+
+    /// The namesakes that may live where `id` does. It may be among them itself.
+    pub fn near(&self, id: ResourceId, namesakes: &Namesakes) -> impl Iterator<Item = ResourceId> {
+        let candidates = namesakes.around(id, |id| self.place(id).key()).into_iter().flatten();
+        let candidates = self.effort.meter(id, candidates.copied());
+        candidates.filter(move |&other| other == id || self.may_share_place(id, other))
     }
 
     /// Whether nothing shows two objects to live apart.

@@ -5,16 +5,12 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::moves::{Rename, Renames};
-use super::{Context, keys};
+use super::{Context, Namesakes, keys};
 use crate::catalog::sections::Unique;
 use crate::plan::{Action, ResourceId, Value};
 
 /// How the attributes end that usually say what an object belongs to.
 const PARENT_ENDINGS: [&str; 6] = ["_id", "_name", "_arn", "type", "namespace", "location"];
-/// Each way of writing a type's new objects costs one pass over its deleted ones.
-const MAX_SHAPES: usize = 32;
-/// More objects than this with one signature are not searched for a common place.
-const MAX_ALIKE: usize = 64;
 
 impl Context<'_> {
     /// The deleted objects that come back under another address.
@@ -125,8 +121,9 @@ fn alike(
         by_shape.entry(shape(cx, id)).or_default().push(id);
     }
     by_shape.remove(&Vec::new());
+    let by_attribute = by_attribute(cx, if by_shape.is_empty() { &[] } else { deleted });
     let mut found = Vec::new();
-    for (paths, created) in by_shape.into_iter().take(MAX_SHAPES) {
+    for (paths, created) in by_shape {
         let digest = |values| keys::digest(values, paths.iter().map(String::as_str));
         let mut groups: FxHashMap<u64, (Vec<_>, Vec<_>)> = FxHashMap::default();
         for (id, digest) in
@@ -134,7 +131,9 @@ fn alike(
         {
             groups.entry(digest).or_default().1.push(id);
         }
-        for &id in deleted {
+        for id in candidates(cx, &by_attribute, &paths, &created)
+            .unwrap_or_else(|| cx.effort.meter(created[0], deleted.iter().copied()).collect())
+        {
             if let Some(group) = digest(&cx.resource(id).before).and_then(|d| groups.get_mut(&d)) {
                 group.0.push(id);
             }
@@ -143,6 +142,48 @@ fn alike(
     }
     found.sort();
     found
+}
+
+/// Deleted objects by the digest of each top-level attribute.
+type ByAttribute = FxHashMap<u64, Vec<ResourceId>>;
+
+fn by_attribute(cx: &Context<'_>, deleted: &[ResourceId]) -> ByAttribute {
+    let mut index = ByAttribute::default();
+    for &id in deleted {
+        let values = &cx.resource(id).before;
+        for digest in values.members().filter_map(|(name, _)| attribute_digest(values, name)) {
+            index.entry(digest).or_default().push(id);
+        }
+    }
+    index
+}
+
+/// `None` for a nested path, and for an attribute with nothing in it.
+fn attribute_digest(values: &Value, name: &str) -> Option<u64> {
+    let digest = keys::digest(values, [name]).filter(|_| !name.contains('.'));
+    digest.filter(|_| digest != keys::digest(values, []))
+}
+
+/// The deleted objects that have the rarest attribute of some new one, so that a type's many ways
+/// of being written do not each cost a pass over all of them. `None` if one has no such attribute.
+fn candidates(
+    cx: &Context<'_>,
+    index: &ByAttribute,
+    paths: &[String],
+    created: &[ResourceId],
+) -> Option<Vec<ResourceId>> {
+    let holders = |digest: &u64| index.get(digest).map_or(&[][..], Vec::as_slice);
+    let rarest = created.iter().map(|&id| {
+        let digests =
+            paths.iter().filter_map(|path| attribute_digest(&cx.resource(id).after, path));
+        digests.min_by_key(|digest| holders(digest).len())
+    });
+    let rarest: FxHashSet<_> = rarest.collect::<Option<_>>()?;
+    let mut ids =
+        Vec::from_iter(cx.effort.meter(created[0], rarest.iter().flat_map(holders).copied()));
+    ids.sort_unstable();
+    ids.dedup();
+    Some(ids)
 }
 
 /// Each (from, to, whether that is clear). Among objects that look alike, a shared local address
@@ -178,12 +219,11 @@ fn pair_up(
             }
         }
     }
-    let free: Vec<_> = new.iter().filter(|id| !taken.contains(*id)).take(MAX_ALIKE).collect();
+    let mut free = Namesakes::default();
+    new.iter().filter(|id| !taken.contains(*id)).for_each(|&id| free.push(id));
     let pairs = old.iter().filter_map(|&from| match partners.get(&from) {
         Some(&to) => Some((from, to, true)),
-        None => {
-            free.iter().find(|&&&to| cx.may_share_place(from, to)).map(|&&to| (from, to, false))
-        }
+        None => cx.near(from, &free).next().map(|to| (from, to, false)),
     });
     pairs.collect()
 }

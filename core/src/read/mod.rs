@@ -1,7 +1,6 @@
 //! Reads any input form into the plan model. The form is detected from the bytes.
 
 mod embedded;
-mod footprint;
 pub mod json;
 mod lines;
 mod look;
@@ -14,7 +13,7 @@ mod text;
 mod transcript;
 mod unwrap;
 
-pub use footprint::footprint;
+pub use crate::footprint::footprint;
 pub use look::{Look, look};
 
 use self::pieces::Piece;

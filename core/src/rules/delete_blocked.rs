@@ -131,46 +131,47 @@ fn remedy(id: ResourceId, entry: &Entry<Guard>) -> Remedy {
 
 /// Objects under a lock that is still there when they are deleted.
 fn locked(cx: &Context<'_>) -> Vec<Hazard> {
-    let mut locks = FxHashMap::default();
+    let mut locks = FxHashMap::<_, Vec<_>>::default();
     for (lock, entry) in cx.entries(|facts| &facts.lock) {
         if let Some(scope) = cx.resource(lock).before.get(&entry.detail.scope).content() {
-            // Of several locks on one scope, one that stays decides.
-            let chosen = locks.entry(scope.fingerprint_ignoring_case()).or_insert((lock, entry));
-            if cx.is_deleted(chosen.0) && !cx.is_deleted(lock) {
-                *chosen = (lock, entry);
-            }
+            locks.entry(scope.fingerprint_ignoring_case()).or_default().push((lock, entry));
         }
     }
+    // Of several locks on one scope, one that stays decides.
+    locks.values_mut().for_each(|alike| alike.sort_by_key(|&(lock, _)| cx.is_deleted(lock)));
     let deleted = (0..cx.plan.resources.len()).filter(|&id| !locks.is_empty() && cx.is_deleted(id));
-    let hazards =
-        deleted.filter(|&id| cx.facts(id).iter().all(|facts| facts.lock.is_empty())).filter_map(
-            |id| {
-                let scopes =
-                    cx.resource(id).before.get("id").content()?.parts(|path| {
-                        path.match_indices('/').map(|(at, _)| &path[..at]).chain([path])
-                    });
-                let mut around = scopes
-                    .filter_map(|scope| locks.get(&scope.fingerprint_ignoring_case()).copied());
-                let (lock, entry) =
-                    around.find(|&(lock, _)| !cx.precedes((lock, Op::Delete), (id, Op::Delete)))?;
-                let (address, name) = (cx.address(id), cx.address(lock));
-                let hazard = Hazard {
-                    about: id.into(),
-                    message: format!("{address} cannot be deleted while {name} locks it"),
-                    why: cx.why(id),
-                    remedy: Some(Remedy::Staged(Staged::Unlock { lock })),
-                    related: vec![lock],
-                    group: Group::Cause(name.clone()),
-                    evidence: cx.log.evidence(id, Op::Delete, entry),
-                    ..cx.hazard(lock, Op::Delete, entry)?.failing()
-                };
-                if !cx.is_deleted(lock) {
-                    return Some(hazard);
-                }
-                let why = format!("{}. The lock goes too, but nothing waits for that", hazard.why);
-                Some(Hazard { why, ..hazard.at_most(Severity::Warning).likely() })
-            },
-        );
+    let hazards = deleted
+        .filter(|&id| cx.facts(id).iter().all(|facts| facts.lock.is_empty()))
+        .filter_map(|id| {
+            let scopes = cx
+                .resource(id)
+                .before
+                .get("id")
+                .content()?
+                .parts(|path| path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]));
+            let around = scopes.filter_map(|scope| locks.get(&scope.fingerprint_ignoring_case()));
+            let is_in_force = |lock| !cx.precedes((lock, Op::Delete), (id, Op::Delete));
+            let in_force = around.filter_map(|alike| {
+                cx.effort.meter(id, alike.iter()).find(|(lock, _)| is_in_force(*lock))
+            });
+            let &(lock, entry) = in_force.min_by_key(|(lock, _)| cx.is_deleted(*lock))?;
+            let (address, name) = (cx.address(id), cx.address(lock));
+            let hazard = Hazard {
+                about: id.into(),
+                message: format!("{address} cannot be deleted while {name} locks it"),
+                why: cx.why(id),
+                remedy: Some(Remedy::Staged(Staged::Unlock { lock })),
+                related: vec![lock],
+                group: Group::Cause(name.clone()),
+                evidence: cx.log.evidence(id, Op::Delete, entry),
+                ..cx.hazard(lock, Op::Delete, entry)?.failing()
+            };
+            if !cx.is_deleted(lock) {
+                return Some(hazard);
+            }
+            let why = format!("{}. The lock goes too, but nothing waits for that", hazard.why);
+            Some(Hazard { why, ..hazard.at_most(Severity::Warning).likely() })
+        });
     hazards.collect()
 }
 

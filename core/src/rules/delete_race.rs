@@ -1,5 +1,7 @@
 //! The order is right, but the cloud lets go slowly.
 
+use rustc_hash::FxHashMap;
+
 use super::Rule;
 use crate::catalog::Entry;
 use crate::catalog::sections::Race;
@@ -26,20 +28,26 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-/// How many objects of a type are looked at to see whether the plan destroys one.
-const MOST_SEARCHED: usize = 256;
+/// For each type or pattern, one of its objects that the plan deletes.
+type Deleted<'a> = FxHashMap<&'a str, Option<ResourceId>>;
 
 fn check(cx: &Context<'_>) -> Vec<Hazard> {
+    let mut deleted = Deleted::default();
     let hazards = cx.entries(|facts| &facts.race).filter_map(|(id, entry)| {
         match entry.detail.needs_new.as_slice() {
-            [] => cx.is_deleted(id).then(|| slow_release(cx, id, entry))?,
+            [] => cx.is_deleted(id).then(|| slow_release(cx, id, entry, &mut deleted))?,
             _ => cx.resource(id).is_created().then(|| slow_arrival(cx, id, entry))?,
         }
     });
     Hazard::worst_of_each(hazards)
 }
 
-fn slow_release<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Race>) -> Option<Hazard> {
+fn slow_release<'a>(
+    cx: &Context<'a>,
+    id: ResourceId,
+    entry: &'a Entry<Race>,
+    deleted: &mut Deleted<'a>,
+) -> Option<Hazard> {
     let mut in_use = cx.entries_of(id, |facts| &facts.in_use);
     let holders = cx.holders(id, &entry.with);
     let is_only_logged =
@@ -53,7 +61,7 @@ fn slow_release<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Race>) ->
         holders.iter().filter(|holder| cx.grip(holder, id) != Grip::Kept).map(|holder| holder.id);
     let unlinked = entry.with.iter().filter(|(_, paths)| paths.is_empty());
     let alongside = unlinked.filter_map(|(types, _)| {
-        cx.managed_of(types).take(MOST_SEARCHED).find(|&other| cx.is_deleted(other))
+        *deleted.entry(types).or_insert_with(|| cx.managed_of(types).find(|&it| cx.is_deleted(it)))
     });
     let related: Vec<_> = released.chain(alongside).collect();
     let is_paused = cx.links.dependents(id).any(|link| is_pause(cx, link.dependent));

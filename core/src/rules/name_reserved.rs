@@ -7,7 +7,7 @@ use crate::catalog::sections::Reserved;
 use crate::catalog::{Entry, Subject, Truth};
 use crate::finding::Hazard;
 use crate::plan::{Action, Resource, ResourceId, Value};
-use crate::query::{Context, keys};
+use crate::query::{Context, Namesakes, keys};
 use crate::remedy::{Remedy, Staged};
 use crate::terms::{Op, Severity};
 
@@ -26,16 +26,13 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-/// One name can be claimed in every region and account, so only this many claims are weighed.
-const MOST_CLAIMANTS: usize = 256;
-
 fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let key_of = |id, values, entry: &Entry<Reserved>| {
         Some((cx.type_of(id), keys::identity(values, &entry.detail.key, &entry.detail.scope)?))
     };
     let created =
         || cx.entries(|facts| &facts.reserved).filter(|(id, _)| cx.resource(*id).is_created());
-    let mut claims: FxHashMap<_, Vec<ResourceId>> = FxHashMap::default();
+    let mut claims: FxHashMap<_, Namesakes> = FxHashMap::default();
     for (id, entry) in created() {
         if let Some(key) = key_of(id, &cx.resource(id).after, entry) {
             claims.entry(key).or_default().push(id);
@@ -43,8 +40,7 @@ fn check(cx: &Context<'_>) -> Vec<Hazard> {
     }
     let deleted = cx.deleted_entries(|facts| &facts.reserved).filter_map(|(id, entry)| {
         let claimants = key_of(id, &cx.resource(id).before, entry).and_then(|key| claims.get(&key));
-        let mut claimants = claimants.into_iter().flatten().copied().take(MOST_CLAIMANTS);
-        let other = claimants.find(|&other| other != id && cx.may_share_place(id, other));
+        let other = claimants.and_then(|all| cx.near(id, all).find(|&other| other != id));
         reserved(cx, id, other.or_else(|| cx.renames().get(&id).map(|rename| rename.to)), entry)
     });
     let logged = created().filter_map(|(id, entry)| refused_in_log(cx, id, entry));

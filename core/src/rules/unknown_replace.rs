@@ -1,5 +1,7 @@
 //! A value that is merely unknown forces a replacement.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Rule;
 use crate::causes::Cause;
 use crate::diff::Difference;
@@ -31,20 +33,22 @@ pub const RULE: Rule = Rule {
 
 /// The providers whose resources get another value whenever they are replaced.
 const GENERATORS: [&str; 3] = ["random_", "time_", "tls_"];
-/// How many deferred reads are followed back to find what holds them up.
-const LONGEST_CHAIN: usize = 16;
+
+/// For each deferred read, the one that holds it up needlessly, if any.
+type Waiting = FxHashMap<ResourceId, Option<ResourceId>>;
 
 fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let replaced =
         (0..cx.plan.resources.len()).filter(|&id| cx.resource(id).action == Action::Replace);
-    replaced.filter_map(|id| merely_unknown(cx, id)).collect()
+    let mut known = Waiting::default();
+    replaced.filter_map(|id| merely_unknown(cx, id, &mut known)).collect()
 }
 
-fn merely_unknown(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
+fn merely_unknown(cx: &Context<'_>, id: ResourceId, known: &mut Waiting) -> Option<Hazard> {
     let why = cx.causes.of(id);
     let part = why.forcing.first()?;
     let is_unknown = |cause: &Cause| matches!(cause.kind, CauseKind::Upstream | CauseKind::Unknown);
-    let sources: Vec<_> = why.direct.iter().filter_map(|cause| cause.from).collect();
+    let sources = sources(cx, id);
     let is_needless = why.forcing.iter().all(|part| *part.after == Value::Unknown)
         && why.direct.iter().all(is_unknown)
         && !sources
@@ -54,7 +58,7 @@ fn merely_unknown(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
         return None;
     }
     let read = sources.iter().copied().find(|&source| cx.resource(source).action == Action::Read);
-    let waiting = read.and_then(|read| needlessly_deferred(cx, read));
+    let waiting = read.and_then(|read| needlessly_deferred(cx, read, known));
     let holds_data = cx.is_deleted(id) && cx.holds_data(id);
     if waiting.is_none() && !holds_data {
         return None;
@@ -86,6 +90,23 @@ fn merely_unknown(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
     })
 }
 
+/// The changes that feed what forces the replacement. The list of causes may be cut short.
+fn sources(cx: &Context<'_>, id: ResourceId) -> Vec<ResourceId> {
+    let why = cx.causes.of(id);
+    if !why.is_cut {
+        return why.direct.iter().filter_map(|cause| cause.from).collect();
+    }
+    let forcing: FxHashSet<_> = cx.forcing_attributes(id).into_iter().collect();
+    let feeding = cx
+        .links
+        .dependencies(id)
+        .filter(|link| link.attribute().is_some_and(|it| forcing.contains(it)));
+    feeding
+        .map(|link| link.dependency)
+        .filter(|&it| cx.resource(it).action != Action::NoOp)
+        .collect()
+}
+
 /// What holds the id of a replaced object, or a value that is made up anew, has to change.
 fn really_changes(cx: &Context<'_>, source: ResourceId, part: &Difference<'_>) -> bool {
     let is_generated = GENERATORS.iter().any(|prefix| cx.type_of(source).starts_with(prefix));
@@ -97,13 +118,26 @@ fn really_changes(cx: &Context<'_>, source: ResourceId, part: &Difference<'_>) -
 }
 
 /// The read, this one or one behind it, whose arguments are known and that only waits its turn.
-fn needlessly_deferred(cx: &Context<'_>, read: ResourceId) -> Option<ResourceId> {
+fn needlessly_deferred(
+    cx: &Context<'_>,
+    read: ResourceId,
+    known: &mut Waiting,
+) -> Option<ResourceId> {
     let behind = |&id: &ResourceId| {
         let mut sources = cx.causes.of(id).direct.iter().filter_map(|cause| cause.from);
         sources.find(|&source| cx.resource(source).action == Action::Read)
     };
-    let mut chain = std::iter::successors(Some(read), behind).take(LONGEST_CHAIN);
-    chain.find(|&id| matches!(cx.resource(id).reason, None | Some(Reason::DependencyPending)))
+    let mut passed = Vec::new();
+    let found = std::iter::successors(Some(read), behind).find_map(|id| {
+        if matches!(cx.resource(id).reason, None | Some(Reason::DependencyPending)) {
+            return Some(Some(id));
+        }
+        passed.push(id);
+        // A read that was passed before ends the search, in a circle too.
+        known.insert(id, None)
+    });
+    known.extend(passed.into_iter().map(|id| (id, found.flatten())));
+    found.flatten()
 }
 
 fn pin(id: ResourceId, part: &Difference<'_>) -> Settle {

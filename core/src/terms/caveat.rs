@@ -36,12 +36,14 @@ pub enum CaveatCode {
     UnknownTypes,
     /// Some of the configuration's source could not be read.
     Source,
+    /// The plan is past a limit on the analysis, so a hazard may be missing.
+    LimitReached,
 }
 
 impl CaveatCode {
     /// Whether the plan was not understood, so that it passes only if the user allows it.
     pub fn blocks_by_default(self) -> bool {
-        matches!(self, Self::Incomplete | Self::Errored | Self::UnknownAction)
+        matches!(self, Self::Incomplete | Self::Errored | Self::UnknownAction | Self::LimitReached)
     }
 }
 
@@ -65,6 +67,7 @@ impl CaveatCode {
             Self::UnmarkedCauses => "unmarked-causes",
             Self::UnknownTypes => "unknown-types",
             Self::Source => "source",
+            Self::LimitReached => "limit-reached",
         }
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::Link;
 use super::ids::{Held, Ids};
 use super::pairs::Candidates;
-use super::resolve::{Resolver, Target, Targets, nearest_key};
+use super::resolve::{MOST_TARGETS, Resolver, Target, Targets, nearest_key};
 use crate::catalog::Catalog;
 use crate::graph::index::{Index, ROOT, ScopeId};
 use crate::plan::{Action, Key, Reference, ResourceBlock, ResourceId, Text, first_name};
@@ -57,6 +57,10 @@ impl<'i, 'a> Collector<'i, 'a> {
                 && seen.insert((link.dependency, link.path, link.target_attribute))
         });
         &self.links
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.resolver.is_cut
     }
 
     pub fn provider_inputs(&mut self) -> Vec<(&'a str, Vec<ResourceId>)> {
@@ -194,6 +198,9 @@ impl<'i, 'a> Collector<'i, 'a> {
             (_, false) => by_key,
             _ => targets.sample(index),
         };
+        // A link that feeds no attribute holds nothing, and only explains why something waits.
+        let others =
+            if path.is_none() { &others[..others.len().min(MOST_TARGETS)] } else { others };
         for (chosen, holds_id) in [(by_id.as_slice(), true), (others, false)] {
             for &(dependency, target_attribute) in chosen {
                 self.links.push(Link {

@@ -7,7 +7,8 @@ use crate::plan::{Action, Fingerprint, Plan, Resource, ResourceId, Scalar, Value
 
 /// The attributes by which providers refer to an object.
 const IDENTIFIERS: [&str; 3] = ["id", "arn", "self_link"];
-/// A value that more resources than this go by identifies none of them.
+/// A value that more resources than this go by identifies none of them, unless one is the parent
+/// of the others.
 const MOST_OWNERS: usize = 16;
 /// Longer values are documents, and are not searched for an id.
 const LONGEST_BUILT_NAME: usize = 255;
@@ -48,6 +49,10 @@ impl<'a> Ids<'a> {
                 }
             }
         }
+        for owners in ids.owners.values_mut().filter(|owners| owners.len() > MOST_OWNERS) {
+            let best = owners.iter().map(|&owner| rank(plan, owner)).min();
+            owners.retain(|owner| Some(rank(plan, *owner)) == best);
+        }
         ids
     }
 
@@ -66,13 +71,7 @@ impl<'a> Ids<'a> {
                 if owners.is_empty() {
                     return;
                 }
-                // Sub-resources often take their parent's id, and have a longer type name than it.
-                let rank = |owner: &ResourceId| {
-                    (
-                        !self.plan.resources[*owner].is_managed(),
-                        self.plan.resources[*owner].type_name().len(),
-                    )
-                };
+                let rank = |owner: &ResourceId| rank(self.plan, *owner);
                 let best = owners.iter().map(rank).min();
                 let is_unique =
                     owners.iter().filter(|owner| Some(rank(owner)) == best).count() == 1;
@@ -121,6 +120,11 @@ impl<'a> Ids<'a> {
         }
         sources.first().copied().filter(|_| sources.len() == 1)
     }
+}
+
+/// Sub-resources often take their parent's id, and have a longer type name than it.
+fn rank(plan: &Plan, owner: ResourceId) -> (bool, usize) {
+    (!plan.resources[owner].is_managed(), plan.resources[owner].type_name().len())
 }
 
 fn may_hold_id(value: &Value) -> bool {

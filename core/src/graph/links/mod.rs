@@ -48,6 +48,7 @@ impl<'a> Link<'a> {
 pub struct Links<'a> {
     graph: DiGraph<(), Link<'a>>,
     provider_inputs: Vec<(&'a str, Vec<ResourceId>)>,
+    is_cut: bool,
 }
 
 impl<'a> Links<'a> {
@@ -69,7 +70,12 @@ impl<'a> Links<'a> {
                 );
             }
         }
-        Self { graph, provider_inputs: collector.provider_inputs() }
+        Self { graph, provider_inputs: collector.provider_inputs(), is_cut: collector.is_cut() }
+    }
+
+    /// Whether some reference was too long to follow, so that links are missing.
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
     }
 
     /// Each provider configuration's key, with the resources that its arguments refer to.

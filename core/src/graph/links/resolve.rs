@@ -3,16 +3,17 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::graph::index::{BlockId, Index, ROOT, ScopeId};
 use crate::plan::{Action, Expression, Key, Reference, ResourceId};
 
-/// A reference to more instances than this is linked to only this many, changing ones first, so
-/// that n instances referring to m do not cost n × m links. The order does not rely on links.
-const MOST_TARGETS: usize = 24;
-/// A longer chain of variables, locals and outputs is treated as hidden, to spare the stack.
+/// A reference that may mean more instances than this is linked to one of each block that changes,
+/// and to others up to this many, so that n instances referring to m do not cost n × m links. The
+/// order does not rely on links, and an id that an attribute holds is matched without them.
+pub const MOST_TARGETS: usize = 24;
+/// A longer chain of variables, locals and outputs is not followed, to spare the stack.
 const LONGEST_CHAIN: usize = 200;
 
 /// An instance, and the attribute of it that is read.
@@ -71,13 +72,20 @@ impl<'a> Targets<'a> {
             return &self.all;
         }
         self.sample.get_or_init(|| {
-            let mut sample = self.all.to_vec();
-            sample.sort_by_key(|target| match index.plan.resources[target.0].action {
-                Action::NoOp => 2,
-                Action::Update => 1,
-                _ => 0,
-            });
-            sample.truncate(MOST_TARGETS);
+            let mut blocks = FxHashSet::default();
+            let action = |target: &Target<'_>| index.plan.resources[target.0].action;
+            let mut stands_for_block = |target: &Target<'a>| {
+                action(target) != Action::NoOp
+                    && blocks.insert((index.block_of(target.0), action(target)))
+            };
+            let (mut sample, mut others): (Vec<_>, Vec<_>) =
+                self.all.iter().partition(|it| stands_for_block(it));
+            let quietness =
+                |it: &Target<'_>| (action(it) == Action::NoOp, action(it) == Action::Update);
+            others.sort_by_key(quietness);
+            others.truncate(MOST_TARGETS.saturating_sub(sample.len()));
+            sample.extend(others);
+            sample.sort_by_key(|target| (quietness(target), *target));
             sample
         })
     }
@@ -98,6 +106,8 @@ pub struct Resolver<'i, 'a> {
     contents: FxHashMap<(ScopeId, &'a str), Rc<Targets<'a>>>,
     hidden: Rc<Targets<'a>>,
     depth: usize,
+    /// Whether a chain was longer than [`LONGEST_CHAIN`].
+    pub is_cut: bool,
 }
 
 impl<'i, 'a> Resolver<'i, 'a> {
@@ -110,6 +120,7 @@ impl<'i, 'a> Resolver<'i, 'a> {
             contents,
             hidden: Targets::new(SmallVec::new(), true),
             depth: 0,
+            is_cut: false,
         }
     }
 
@@ -119,6 +130,7 @@ impl<'i, 'a> Resolver<'i, 'a> {
             return known.clone();
         }
         if self.depth >= LONGEST_CHAIN {
+            self.is_cut = true;
             return self.hidden.clone();
         }
         // A reference that leads back to itself finds this entry and stops.

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use crate::catalog::sections::Exclusive;
 use crate::catalog::{Entry, Truth};
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId, Scalar, Value};
-use crate::query::{Context, keys};
+use crate::query::{Context, Namesakes, keys};
 use crate::remedy::{Remedy, Settle};
 
 /// One part of what a resource takes charge of.
@@ -17,33 +19,64 @@ enum Charge {
     Resource(ResourceId),
 }
 
+/// Those that have one charge: all of them, and those of the type that takes it alone.
+#[derive(Default)]
+struct Claimants {
+    all: Namesakes,
+    sole: Namesakes,
+}
+
 pub fn conflicts(cx: &Context<'_>) -> Vec<Hazard> {
     let mut hazards = Vec::new();
     for ids in cx.managed_by_type() {
-        for entry in
-            ids.first().into_iter().flat_map(|&id| cx.entries_of(id, |facts| &facts.exclusive))
-        {
-            let own_type = cx.type_of(ids[0]);
-            let rivals = entry.detail.rivals.iter().filter(|rival| *rival != own_type);
-            let everyone = ids.iter().copied().chain(rivals.flat_map(|rival| cx.managed_of(rival)));
-            let mut claimants: BTreeMap<_, Vec<_>> = BTreeMap::new();
-            for (charge, id) in
-                everyone.filter_map(|id| Some((charge_of(cx, id, &entry.detail)?, id)))
-            {
-                claimants.entry(charge).or_default().push(id);
-            }
-            // The exclusive type's own instances were entered first.
-            let groups = claimants.into_values().filter(|ids| cx.type_of(ids[0]) == own_type);
-            hazards.extend(groups.filter_map(|ids| conflict(cx, &ids, entry)));
+        for entry in cx.entries_of(ids[0], |facts| &facts.exclusive) {
+            let by_charge = claimants(cx, ids, entry).into_values();
+            hazards.extend(by_charge.flat_map(|claimants| in_each_place(cx, &claimants, entry)));
         }
     }
     hazards
 }
 
-fn conflict(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Exclusive>) -> Option<Hazard> {
-    let (&id, others) = ids.split_first()?;
-    let related: Vec<_> =
-        others.iter().copied().filter(|&other| cx.may_share_place(id, other)).collect();
+fn claimants(
+    cx: &Context<'_>,
+    ids: &[ResourceId],
+    entry: &Entry<Exclusive>,
+) -> BTreeMap<Vec<Charge>, Claimants> {
+    let own_type = cx.type_of(ids[0]);
+    let rivals = entry.detail.rivals.iter().filter(|rival| *rival != own_type);
+    let mut by_charge = BTreeMap::<_, Claimants>::new();
+    for id in ids.iter().copied().chain(rivals.flat_map(|rival| cx.managed_of(rival))) {
+        let Some(charge) = charge_of(cx, id, &entry.detail) else { continue };
+        let claimants = by_charge.entry(charge).or_default();
+        claimants.all.push(id);
+        if cx.type_of(id) == own_type && entry.holds(&cx.subject(id)) != Truth::False {
+            claimants.sole.push(id);
+        }
+    }
+    by_charge
+}
+
+/// One key in two accounts is two charges, so each claimant that is written is looked at.
+fn in_each_place(cx: &Context<'_>, claimants: &Claimants, entry: &Entry<Exclusive>) -> Vec<Hazard> {
+    let (mut hazards, mut covered) = (Vec::new(), FxHashSet::default());
+    for &id in claimants.all.all().iter().filter(|&&id| cx.resource(id).action != Action::NoOp) {
+        if covered.contains(&id) {
+            continue;
+        }
+        let Some(sole) = cx.near(id, &claimants.sole).next() else { continue };
+        let others: Vec<_> = cx.near(sole, &claimants.all).filter(|&other| other != sole).collect();
+        covered.extend(others.iter().copied().chain([sole]));
+        hazards.extend(conflict(cx, sole, others, entry));
+    }
+    hazards
+}
+
+fn conflict(
+    cx: &Context<'_>,
+    id: ResourceId,
+    related: Vec<ResourceId>,
+    entry: &Entry<Exclusive>,
+) -> Option<Hazard> {
     let written =
         related.iter().chain([&id]).copied().find(|&id| cx.resource(id).action != Action::NoOp)?;
     if related.is_empty() {
@@ -54,7 +87,8 @@ fn conflict(cx: &Context<'_>, ids: &[ResourceId], entry: &Entry<Exclusive>) -> O
     let is_hidden = |id: &ResourceId| {
         entry.detail.key.iter().any(|path| *cx.resource(*id).planned().get(path) == Value::Hidden)
     };
-    let is_shown = if ids.iter().any(is_hidden) { Truth::Unseen } else { Truth::True };
+    let is_shown =
+        if related.iter().chain([&id]).any(is_hidden) { Truth::Unseen } else { Truth::True };
     let hazard = Hazard {
         message: format!("{address} conflicts with {names}"),
         why: format!("it takes sole charge of {key}, which they have in common"),

@@ -216,3 +216,18 @@ fn destroyed_types_that_the_catalog_lacks_are_named() {
         report.caveats.iter().find(|caveat| caveat.code == CaveatCode::UnknownTypes).unwrap();
     assert!(caveat.message.ends_with(": acme_db."), "{}", caveat.message);
 }
+
+#[test]
+fn a_holder_that_lets_go_at_one_path_can_hold_on_at_another() {
+    let policy = r#"
+        [[catalog.acme_key.in_use]]
+        with.acme_door = ["front", "side"]
+        source = "https://example.com"
+        confirmed = true"#;
+    let key = delete("acme_key.x", json!({"id": "key-12345678"}));
+    let both = json!({"front": "key-12345678", "side": "key-12345678"});
+    let door = update("acme_door.x", both, json!({"front": "other"}));
+    let findings = super::written::report_under(policy, &[key, door]).findings;
+    let held = findings.iter().find(|finding| finding.rule == "in-use-delete").unwrap();
+    assert!(held.why.contains("Nothing in the plan takes it out of side"), "{}", held.why);
+}

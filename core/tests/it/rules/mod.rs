@@ -8,5 +8,7 @@ mod manual;
 mod moves;
 mod names;
 mod ownership;
+mod precedence;
 mod replacements;
+mod scale;
 mod written;

@@ -112,3 +112,18 @@ fn a_child_is_lost_unless_it_is_replaced_too() {
         QUIET
     );
 }
+
+#[test]
+fn a_sole_charge_is_checked_in_each_place() {
+    let policy = |name: &str, region| {
+        create(&format!("aws_s3_bucket_policy.{name}"), json!({"bucket": "site", "region": region}))
+    };
+    let plan = [("a", "us"), ("b", "eu"), ("c", "eu"), ("d", "ap"), ("e", "ap")];
+    assert_eq!(
+        alarms(&plan.map(|(name, region)| policy(name, region))),
+        [
+            "error dual-ownership aws_s3_bucket_policy.b",
+            "error dual-ownership aws_s3_bucket_policy.d"
+        ]
+    );
+}

@@ -1,10 +1,10 @@
 //! Writes small plans as JSON. In their values, `"?"` stands for "known after apply".
 
 use planlens_core::plan::{Address, Mode, block_name};
-use planlens_core::report::{Finding, Severity};
+use planlens_core::policy::Policy;
+use planlens_core::report::{Finding, PlanReport, Severity};
+use planlens_core::{Options, check};
 use serde_json::{Value, json};
-
-use crate::recorded::report_on;
 
 /// What a plan with nothing above a note gives.
 pub const QUIET: [&str; 0] = [];
@@ -148,8 +148,11 @@ fn configuration(changes: &[Change]) -> Value {
             "provider_config_key": change.provider,
             "expressions": change.expressions,
         }));
-        let others = module["resources"].as_array().cloned().unwrap_or_default();
-        module["resources"] = others.into_iter().chain([block]).collect();
+        let mut blocks = module["resources"].as_array_mut().map(std::mem::take).unwrap_or_default();
+        // The instances of one block share its entry.
+        blocks.pop_if(|last| last["address"] == block["address"]);
+        blocks.push(block);
+        module["resources"] = blocks.into();
     }
     let provider =
         |region| json!({"name": "aws", "expressions": {"region": {"constant_value": region}}});
@@ -160,6 +163,14 @@ fn configuration(changes: &[Change]) -> Value {
 }
 
 pub fn findings(changes: &[Change]) -> Vec<Finding> {
+    report(changes).findings
+}
+
+pub fn report(changes: &[Change]) -> PlanReport {
+    report_under("", changes)
+}
+
+pub fn report_under(policy: &str, changes: &[Change]) -> PlanReport {
     let existing = changes
         .iter()
         .filter(|change| !change.before.is_null() && change.extra["deposed"].is_null());
@@ -175,7 +186,8 @@ pub fn findings(changes: &[Change]) -> Vec<Finding> {
         "prior_state": {"values": {"root_module": {"resources": state}}},
         "configuration": configuration(changes),
     });
-    report_on(plan.to_string()).findings
+    let options = Options { policy: Policy::parse(policy).unwrap(), ..Options::default() };
+    check(plan.to_string().as_bytes(), &options).unwrap().plans.remove(0)
 }
 
 /// The one finding of a rule.

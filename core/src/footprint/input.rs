@@ -1,4 +1,4 @@
-//! How much memory an input will take, for hosts that must ask before they allocate.
+//! The memory that an input will take, judged from its bytes.
 
 use std::io::Cursor;
 

@@ -1,6 +1,6 @@
 //! How much memory the rest of the work takes, once a plan is read and its diffs can be sized.
 
-use super::changes::MOST_FULL_DIFFS;
+use crate::limits::MOST_FULL_DIFFS;
 use crate::plan::{Action, Plan, Resource, Value};
 
 /// A resource's share of the graphs, the findings and the report.
@@ -12,7 +12,7 @@ const PER_TEXT_BYTE: usize = 4;
 const PER_DOCUMENT_SEPARATOR: usize = 2 * PER_VALUE;
 
 /// An estimate in bytes, on the high side.
-pub fn footprint(plan: &Plan) -> usize {
+pub fn of_plan(plan: &Plan) -> usize {
     let changes = plan.resources.iter().filter(|resource| resource.is_change());
     let is_full = changes.clone().count() <= MOST_FULL_DIFFS;
     let diffs = changes.map(|resource| diff_weight(resource, is_full));
