@@ -15,7 +15,7 @@ export function gitImports(memory) {
     git_run(request, length) {
       const { args, env } = JSON.parse(Buffer.from(memory().buffer, request >>> 0, length).toString());
       // Windows looks for a program in the current folder first, which is the pull request's.
-      const cwd = import.meta.dirname;
+      const cwd = new URL(".", import.meta.url);
       const result = spawnSync("git", args, { cwd, env: { ...process.env, ...env }, maxBuffer: Infinity });
       succeeded = result.status === 0;
       if (result.error) reply = Buffer.from(`it cannot be run: ${result.error.message}`);
