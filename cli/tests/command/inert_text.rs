@@ -4,7 +4,9 @@ use planlens_core::render::Format;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
 
-use crate::support::{Folder, NO_DESTROYS, Run, assert_has, delete};
+use crate::support::{Folder, NO_DESTROYS, Run, assert_has, change, delete};
+
+const FORGED: &str = "##vso[task.complete]forged ##teamcity[a]\n::error::b\r\u{1b}[0K";
 
 fn render(folder: &Folder, input: &str, format: &str) -> Run {
     let run = folder.run(&format!("check {input} --all --format {format}"));
@@ -14,8 +16,14 @@ fn render(folder: &Folder, input: &str, format: &str) -> Run {
 
 /// The recorded awkward plan, and more awkward keys that each have a finding of their own.
 fn awkward(format: &str) -> String {
-    let keys =
-        ["##[error]forged", "``` @team", "a\u{202e}b\u{9b}", "<b> [d](e)", "x\n::error::forged"];
+    let keys = [
+        "##[error]forged",
+        "``` @team",
+        "a\u{202e}b\u{9b}",
+        "<b> [d](e)",
+        "x\n::error::forged",
+        FORGED,
+    ];
     let deletes = keys
         .iter()
         .enumerate()
@@ -26,26 +34,76 @@ fn awkward(format: &str) -> String {
     ["plan.json", "recorded.json"].map(|input| render(&folder, input, format).stdout).join("\n")
 }
 
-#[test]
-fn no_log_format_holds_an_escape_or_a_forged_command() {
-    let folder = Folder::with_case("awkward-text");
-    let answers = ["order plan.json", "why plan.json terraform_data.note"]
-        .map(|command| folder.run(command).stdout);
-    for text in ["text", "markdown", "github", "atlantis", "junit", "html"]
-        .map(awkward)
-        .iter()
-        .chain(&answers)
-    {
-        assert_has(text, "forged");
-        assert!(
-            !text.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'),
-            "{text}"
-        );
-        assert!(!text.contains("##["), "{text}");
-        for line in text.lines().filter(|line| line.trim_start().starts_with("::")) {
-            assert!(line.split(' ').nth(1) == Some("title=planlens"), "{line}");
-        }
+#[track_caller]
+fn assert_inert(text: &str) {
+    let is_active = |c: char| (c.is_control() && c != '\n') || c == '\u{202e}';
+    assert!(!text.contains(is_active), "{text}");
+    assert!(!["##[", "##vso[", "##teamcity["].iter().any(|it| text.contains(it)), "{text}");
+    for line in text.lines().filter(|line| line.trim_start().starts_with("::")) {
+        assert!(line.split(' ').nth(1) == Some("title=planlens"), "{line}");
     }
+}
+
+#[test]
+fn no_format_holds_an_escape_or_a_forged_command() {
+    let folder = Folder::with_case("awkward-text");
+    let answers =
+        ["order plan.json", "why plan.json terraform_data.note"].into_iter().flat_map(|command| {
+            ["text", "json"].map(|format| folder.run(&format!("{command} -f {format}")).stdout)
+        });
+    let with_text = Format::ALL.iter().filter(|(format, ..)| *format != Format::GitlabTerraform);
+    for text in with_text.map(|(_, name, _)| awkward(name)).chain(answers) {
+        assert_has(&text, "forged");
+        assert_inert(&text);
+    }
+}
+
+#[test]
+fn nor_does_an_error() {
+    let broken =
+        json!({"format_version": "1.2", "resource_changes": [{"address": FORGED, "change": 1}]});
+    let folder = Folder::new().with("plan.json", broken.to_string());
+    for (_, format, _) in Format::ALL {
+        let run = Run::of(folder.command(&format!("check plan.json -f {format}")).arg(FORGED));
+        run.assert_refused("forged");
+        assert_inert(&(run.stdout + &run.stderr));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn nor_does_a_patch_which_still_applies() {
+    let key = "##[error]forged \u{2060}";
+    let (old, new) = (format!("aws_s3_bucket.logs[{}]", json!(key)), "aws_s3_bucket.audit");
+    let bucket = json!({"bucket": "logs"});
+    let mut gone = delete(&old, json!({"id": "logs", "bucket": "logs"}));
+    gone["action_reason"] = "delete_because_no_resource_config".into();
+    let made = change(new, json!({"actions": ["create"], "before": null, "after": bucket}));
+    let file = "##[error]a\n::error::b.tf";
+    let source = "resource \"aws_s3_bucket\" \"audit\" {\n  bucket = \"logs\"\n}\n";
+    let planned = |source: &str| Folder::with_plan([gone.clone(), made.clone()]).with(file, source);
+    let fix = |folder: &Folder, flags| {
+        folder.run(&format!("fix plan.json --source . --show-values {flags}"))
+    };
+
+    let patched = planned(source);
+    let Run { stdout: diff, stderr, .. } = fix(&patched, "");
+    assert_inert(&format!("{diff}{stderr}"));
+    let patched = patched.with("fix.diff", &diff);
+    let mut git = std::process::Command::new("git");
+    assert_eq!(
+        Run::of(git.args(["apply", "fix.diff"]).current_dir(patched.path(""))).code,
+        0,
+        "{stderr}"
+    );
+    assert_has(&patched.read(file), r#"aws_s3_bucket.logs["\u0023#[error]forged \u2060"]"#);
+    assert_eq!(fix(&patched, "").stdout, "");
+
+    let with_its_own = planned(&format!("{source}##[error]forged\n"));
+    let run = fix(&with_its_own, "");
+    assert_inert(&(run.stdout + &run.stderr));
+    assert_eq!(fix(&with_its_own, "--write").code, 0);
+    assert_has(&with_its_own.read(file), "}\n##[error]forged\n\nmoved {");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Writes a unified diff that quotes no line that may hold a secret.
+//! Writes a unified diff that quotes no line that may hold a secret, or that a log would act on.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -8,10 +8,11 @@ use similar::{Algorithm, DiffTag};
 
 use super::proposal::Patch;
 use super::secrecy::Secrecy;
+use crate::render::{is_inert_source, visible};
 
 const CONTEXT: usize = 3;
 
-/// Whether the lines that a change removes may all be shown.
+/// Whether the lines that a change removes and adds may all be shown.
 pub fn is_printable(before: &str, after: &str, secrecy: &Secrecy) -> bool {
     Comparison::of(before, after, secrecy).is_printable()
 }
@@ -23,7 +24,7 @@ pub fn write(patch: &mut Patch, secrecy: &Secrecy) {
         let comparison = Comparison::of(&file.before, &file.after, secrecy);
         if !comparison.is_printable() {
             patch.instructions.push(format!(
-                "the changes to {} are not shown, as they may hold a secret",
+                "the changes to {} are not shown, as they may hold a secret or a log command",
                 file.path
             ));
             return patch.diff.clear();
@@ -31,9 +32,8 @@ pub fn write(patch: &mut Patch, secrecy: &Secrecy) {
         if file.path.starts_with("../") {
             options.insert("--unsafe-paths");
         }
-        // A tab tells `patch` where a name with spaces ends.
-        let end = if file.path.contains(' ') { "\t" } else { "" };
-        let _ = writeln!(patch.diff, "--- a/{0}{end}\n+++ b/{0}{end}", file.path);
+        let [old, new] = ["a", "b"].map(|side| file_name(&format!("{side}/{}", file.path)));
+        let _ = writeln!(patch.diff, "--- {old}\n+++ {new}");
         for hunk in comparison.changes.chunk_by(|above, below| comparison.are_near(above, below)) {
             if !comparison.write_hunk(hunk, &mut patch.diff) {
                 options.insert("--unidiff-zero");
@@ -41,6 +41,19 @@ pub fn write(patch: &mut Patch, secrecy: &Secrecy) {
         }
     }
     patch.git_options = options.into_iter().collect();
+}
+
+/// A path as `git apply` and `patch` read it.
+fn file_name(path: &str) -> String {
+    if visible(path) != path {
+        let octal = |byte: u8| match byte.is_ascii_alphanumeric() || b"/.".contains(&byte) {
+            true => char::from(byte).to_string(),
+            false => format!("\\{byte:03o}"),
+        };
+        return format!("\"{}\"", path.bytes().map(octal).collect::<String>());
+    }
+    // A tab tells `patch` where a name with spaces ends.
+    format!("{path}{}", if path.contains(' ') { "\t" } else { "" })
 }
 
 /// Lines that give way to others.
@@ -70,7 +83,9 @@ impl<'a> Comparison<'a> {
             (old_end, new_end) = (change.old.end, change.new.end);
             changes.extend((step.tag() != DiffTag::Equal).then_some(change));
         }
-        Self { old, new, changes, withheld: secrecy.lines_to_withhold(before) }
+        let mut withheld = secrecy.lines_to_withhold(before);
+        withheld.extend((0..old.len()).filter(|&line| !is_inert_source(old[line])));
+        Self { old, new, changes, withheld }
     }
 
     fn may_show(&self, lines: Range<usize>) -> bool {
@@ -78,7 +93,9 @@ impl<'a> Comparison<'a> {
     }
 
     fn is_printable(&self) -> bool {
-        self.changes.iter().all(|change| self.may_show(change.old.clone()))
+        self.changes.iter().all(|Change { old, new }| {
+            self.may_show(old.clone()) && self.new[new.clone()].iter().all(|it| is_inert_source(it))
+        })
     }
 
     fn are_near(&self, above: &Change, below: &Change) -> bool {

@@ -6,6 +6,7 @@ use hcl_edit::expr::Array;
 use hcl_edit::structure::{Attribute, Block};
 
 use super::secrecy::Secrecy;
+use crate::render::{is_inert_source, visible_source};
 use crate::source::native::span;
 
 pub struct Editor<'a> {
@@ -26,6 +27,14 @@ pub fn append(text: &mut String, blocks: &str) {
     };
     let added = with_line_ends_of(text, &format!("{gap}{blocks}"));
     text.push_str(&added);
+}
+
+/// New text for a file, with what a log would act on written as escapes. That can come only from a
+/// plan's strings, unless the file has some too: it may then be a copy of a heredoc, where an escape
+/// means something else.
+pub fn inert_in(file: &str, added: &str) -> String {
+    let is_from_plan = !is_inert_source(added) && is_inert_source(file);
+    if is_from_plan { visible_source(added) } else { added.to_owned() }
 }
 
 fn with_line_ends_of(file: &str, added: &str) -> String {
@@ -59,7 +68,7 @@ impl<'a> Editor<'a> {
     }
 
     pub fn replace(&mut self, range: Range<usize>, new: impl Into<String>) {
-        self.splices.push((range, new.into()));
+        self.splices.push((range, inert_in(self.file, &new.into())));
     }
 
     fn insert(&mut self, at: usize, new: impl Into<String>) {

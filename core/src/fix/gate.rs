@@ -33,9 +33,8 @@ pub fn pass(copy: &WorkingCopy<'_>, selection: &Selection) -> Result<(), Refusal
         }
         if !selection.include_unprintable && !diff::is_printable(before, &now.text, context.secrecy)
         {
-            return Err(
-                "it changes a line that may hold a secret; use --write, or --show-values".into()
-            );
+            let line = "a line that may hold a secret or a log command";
+            return Err(format!("it changes {line}; use --write, or --show-values"));
         }
     }
     Ok(())

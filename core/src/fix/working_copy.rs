@@ -165,7 +165,8 @@ impl<'a> WorkingCopy<'a> {
         let last = self.edited.range((path.clone(), 0)..=(path.clone(), usize::MAX)).next_back();
         let position = last.map_or(0, |((_, position), _)| position + 1);
         let position = position.max(context.files.get(&path).parts.len());
-        self.edited.insert((path, position), Part::new(blocks));
+        let file = context.files.sources.text(&path).unwrap_or_default();
+        self.edited.insert((path, position), Part::new(editor::inert_in(file, blocks)));
         Ok(())
     }
 

@@ -23,6 +23,26 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
+/// The same, for text in which a tab is just space.
+pub(super) fn visible_but_tabs(text: &str) -> String {
+    text.split('\t').map(visible).collect::<Vec<_>>().join("\t")
+}
+
+/// The same, for source code, which keeps its layout.
+pub(crate) fn visible_source(text: &str) -> String {
+    let line = |line: &str| {
+        let content = line.lines().next().unwrap_or_default();
+        visible_but_tabs(content) + &line[content.len()..]
+    };
+    text.split_inclusive('\n').map(line).collect()
+}
+
+/// Whether source code can be printed as it is.
+pub(crate) fn is_inert_source(text: &str) -> bool {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    visible_source(text) == text
+}
+
 /// Whether a terminal or a log would act on `character`, which is at `at`, wherever the line starts.
 pub(super) fn is_active(text: &str, at: usize, character: char) -> bool {
     match character {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::annotation::{self, Annotation};
-use super::escape::{clip, visible};
+use super::escape::{clip, visible, visible_but_tabs};
 use super::style::Style;
 use super::words;
 use crate::report::{Report, Severity};
@@ -71,5 +71,5 @@ fn property(text: &str) -> String {
 
 /// Encoded before it is made visible, so that a name with a line break or `::` still names its file.
 fn file_property(file: &str) -> String {
-    property(file).split('\t').map(visible).collect::<Vec<_>>().join("\t")
+    visible_but_tabs(&property(file))
 }

@@ -20,6 +20,7 @@ mod words;
 use std::io::{self, BufWriter, Write};
 
 pub use escape::visible;
+pub(crate) use escape::{is_inert_source, visible_source};
 pub use format::Format;
 pub use html::REPORT_PLACEHOLDER;
 pub use json::{write_error, write_json};

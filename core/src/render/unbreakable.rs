@@ -10,11 +10,11 @@ pub(super) fn words(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The command in a word that is one span of backticks.
-pub(super) fn between_backticks(word: &str) -> Option<&str> {
-    let rest = word.strip_prefix('`')?;
-    let (inside, closer) = rest.split_at(find_unquoted(rest, b'`')?);
-    (closer == "`").then_some(inside)
+/// The text before the first span of backticks, inside it, and after it.
+pub(super) fn first_code(text: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = text.split_at(find_unquoted(text, b'`')?);
+    let (inside, rest) = rest[1..].split_at(find_unquoted(&rest[1..], b'`')?);
+    Some((before, inside, &rest[1..]))
 }
 
 /// The first `wanted` outside quotes. A quote that is never closed is an ordinary character.

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use crate::render::escape::visible;
+use crate::render::unbreakable::first_code;
 
 /// One line of text, for an element or a double-quoted attribute.
 pub(super) struct Text<'a>(pub &'a str);
@@ -36,14 +37,12 @@ pub(super) struct Prose<'a>(pub &'a str);
 
 impl Display for Prose<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let is_balanced = self.0.matches('`').count().is_multiple_of(2);
-        for (position, part) in self.0.split(|c| c == '`' && is_balanced).enumerate() {
-            match position % 2 {
-                0 => write!(out, "{}", Text(part))?,
-                _ => write!(out, "<code>{}</code>", Text(part))?,
-            }
+        let mut rest = self.0;
+        while let Some((before, code, after)) = first_code(rest) {
+            write!(out, "{}<code>{}</code>", Text(before), Text(code))?;
+            rest = after;
         }
-        Ok(())
+        Text(rest).fmt(out)
     }
 }
 
@@ -60,5 +59,6 @@ mod tests {
         assert_eq!(Lines("a\n::error::b ##[c]").to_string(), r"a<br>\u003a:error::b \u0023#[c]");
         assert_eq!(Prose("set `<a>` here").to_string(), "set <code>&lt;a&gt;</code> here");
         assert_eq!(Prose("one ` alone").to_string(), "one ` alone");
+        assert_eq!(Prose("`rm 'a`b`c'`").to_string(), "<code>rm 'a`b`c'</code>");
     }
 }

@@ -36,9 +36,12 @@ fn inert_word(word: &str) -> String {
     if is_word || is_number || core == "→" {
         return word.into();
     }
-    let content = unbreakable::between_backticks(core).filter(|inner| !inner.trim().is_empty());
+    let content = match unbreakable::first_code(core) {
+        Some(("", inside, "")) if !inside.trim().is_empty() => inside,
+        _ => core,
+    };
     let (before, after) = (&word[..word.len() - rest.len()], &rest[core.len()..]);
-    format!("{before}{}{after}", span(content.unwrap_or(core)))
+    format!("{before}{}{after}", span(content))
 }
 
 fn span(text: &str) -> String {
