@@ -35,6 +35,7 @@ pub fn run(mut args: CheckArgs, style: Style) -> Result<ExitCode, Failure> {
     let (options, notices) = settings::options_and_notices(&args.analysis)?;
     let mut report = analyse(&args, &options)?;
     report.notices.extend(notices);
+    let style = Style { earlier_baseline: Some(options.policy.baseline()), ..style };
 
     let printed = print(&report, &args, &style);
     let saved: Vec<_> = args.output.iter().map(|output| output.write(&report, &style)).collect();

@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
-use planlens_core::Report;
+use planlens_core::policy::Baseline;
 use planlens_core::render::{self, Format, Style};
+use planlens_core::{Report, SettingsFile};
 
-use crate::input::is_stdio;
+use crate::input::{is_stdio, read_file};
 use crate::write::{self, Destination, FileId};
 use crate::{Failure, terminal};
 
@@ -47,11 +49,30 @@ impl Output {
             Destination::Stderr => buffered(io::stderr().lock(), |out| render(out)).map_err(cannot),
             Destination::Stream => append(&self.path, |out| render(out)),
             Destination::File(_) => {
+                let earlier_baseline = self.earlier_baseline().or(style.earlier_baseline.clone());
+                let style = Style { earlier_baseline, ..style.clone() };
                 let mut content = Vec::new();
-                render(&mut content).map_err(cannot)?;
+                render::write(report, self.format, &style, &mut content).map_err(cannot)?;
                 write::files(&[(&self.path, &content)])
             }
         }
+    }
+
+    /// The baseline that is about to be replaced, whose entries for other plans are to be kept.
+    fn earlier_baseline(&self) -> Option<Arc<Baseline>> {
+        let size = self.path.metadata().map_or(0, |file| file.len());
+        if self.format != Format::Baseline || size == 0 {
+            return None;
+        }
+        let file = read_file(&self.path).map(|bytes| SettingsFile { name: None, bytes });
+        let baseline = file.and_then(|file| file.to_baseline()).ok();
+        if baseline.is_none() {
+            let name = self.path.display();
+            terminal::inform(&format!(
+                "{name} cannot be read as a baseline, so nothing of it is kept"
+            ));
+        }
+        baseline.map(Arc::new)
     }
 
     /// Whether it replaces the file at `path`, by whatever name.

@@ -30,7 +30,7 @@ pub fn options_and_notices(args: &AnalysisArgs) -> Result<(Options, Vec<String>)
     };
     let options = settings.resolve()?;
     let sources = args.source.as_deref().map(crate::source::read).transpose()?.map(Into::into);
-    let folders = folders.into_iter().chain(repository::here());
+    let folders = repository::here().into_iter().chain(folders);
     let folders = folders.map(|folder| repository::text(&folder)).collect();
     let whereabouts = Whereabouts { folders, ..Whereabouts::default() };
     Ok((Options { sources, whereabouts, ..options }, notices))

@@ -2,6 +2,7 @@
 
 use crate::given_source::GivenSource;
 use crate::plan::{Names, Plan};
+use crate::policy::Judge;
 use crate::query::Context;
 use crate::report::{InputForm, PlanReport};
 use crate::{Analysis, Error, ErrorCode, Options, Report, assemble, footprint, mask, read, rules};
@@ -68,9 +69,11 @@ pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
     let analysis = Analysis::new(plan, options.policy.catalog());
     let cx = Context::new(&analysis);
     let findings = rules::run(&cx, |rule, own| options.policy.severity_of(rule, own));
+    let mut judge = Judge::new(&options.policy, &cx, &options.source, &options.whereabouts);
+    let findings = judge.findings(&cx, findings);
     let mut report = assemble::plan_report(&cx, options, findings);
     report.caveats.extend(rules::unknown_types(&analysis));
-    options.policy.apply(plan, &mut report);
+    judge.finish(&mut report);
     report.headline = assemble::headline(&report);
     report
 }

@@ -62,14 +62,15 @@ impl Request {
         let format = json.format.map_or(Ok(Format::Json), |name| name.parse());
         let format = format.map_err(|message| bad_options(&message))?;
         Ok(Self {
-            options,
             format,
             style: Style {
                 root: json.root,
                 anchor: json.anchor,
                 max_bytes: json.max_bytes,
+                earlier_baseline: Some(options.policy.baseline()),
                 ..Style::default()
             },
+            options,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! A run's choices as plain values. Every shell gathers them in its own way and resolves them here.
 
-use crate::policy::{Date, FailOn, Policy};
+use crate::policy::{Baseline, Date, FailOn, Policy};
 use crate::{Error, ErrorCode, Options};
 
 /// What the user chose, before any of it is parsed or combined.
@@ -52,6 +52,11 @@ impl Settings {
 }
 
 impl SettingsFile {
+    /// Reads it as a baseline.
+    pub fn to_baseline(&self) -> Result<Baseline, Error> {
+        self.parse(Baseline::parse)
+    }
+
     fn parse<T>(&self, parse: impl FnOnce(&str) -> Result<T, Error>) -> Result<T, Error> {
         // A pattern with a mangled letter would match nothing.
         let (text, _, is_mangled) = encoding_rs::UTF_8.decode(&self.bytes);

@@ -1,6 +1,8 @@
 //! Tests that run the real `planlens` binary.
 
+mod baseline;
 mod basics;
+mod exemptions;
 mod fix;
 mod folders;
 mod formats;
@@ -8,9 +10,11 @@ mod html;
 mod inert_text;
 mod many_plans;
 mod own_rules;
+mod plan_paths;
 mod policy;
 #[cfg(unix)]
 mod pull_request;
+mod rule_remarks;
 mod schemas;
 mod support;
 mod text;

@@ -2,11 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, assert_has, block_deletes, change, delete, repository};
-
-fn rule(body: &str) -> String {
-    format!("[[rule]]\nid = 'ours'\nmessage = 'not allowed'\n{body}")
-}
+use crate::support::{Folder, assert_has, block_deletes, change, delete, repository, rule};
 
 fn example_policy() -> String {
     std::fs::read_to_string(repository().join("examples/planlens.toml")).unwrap()
@@ -44,7 +40,7 @@ fn each_condition_is_met_unmet_or_unseen() {
         ("when.forced_by = 'size'", met),
         ("when.forced_by = 'zone'", unmet),
         ("when.after.zone = 'a'", unseen),
-        ("when.after.key = 'hunter22'", unseen),
+        ("when.after.key = 'hunter22'", met),
         ("when = { after.zone = 'a', before.size = 9 }", unmet),
         ("when = {}\nunless.tags.env = 'prod'", unmet),
         ("when = {}\nunless.after.zone = 'a'", unseen),
@@ -52,6 +48,82 @@ fn each_condition_is_met_unmet_or_unseen() {
         let findings = Folder::with_plan([resize()]).with_policy(&rule(body)).findings("");
         assert_eq!(findings.first().and_then(|f| f["certainty"].as_str()), expected, "{body}");
     }
+}
+
+/// The certainty of the finding that a rule gives for deleting an object with these values.
+fn on_deleting(address: &str, before: &Value, body: &str) -> Option<String> {
+    let folder = Folder::with_plan([delete(address, before.clone())]).with_policy(&rule(body));
+    let ours = folder.findings("").into_iter().find(|finding| finding["rule"] == "ours")?;
+    ours["certainty"].as_str().map(Into::into)
+}
+
+#[test]
+fn tags_are_read_in_every_shape() {
+    for (type_name, before) in [
+        (
+            "aws_autoscaling_group",
+            json!({"tag": [{"key": "a", "value": "dev"}, {"key": "env", "value": "prod"}]}),
+        ),
+        ("aws_autoscaling_group", json!({"tags": [{"key": "env", "value": "prod"}]})),
+        ("awscc_s3_bucket", json!({"tags": [{"key": "env", "value": "prod"}]})),
+        ("digitalocean_droplet", json!({"tags": ["web", "env:prod"]})),
+        ("google_compute_instance", json!({"tags": ["web"], "labels": {"env": "prod"}})),
+        ("google_container_cluster", json!({"resource_labels": {"env": "prod"}})),
+        ("google_sql_database_instance", json!({"settings": [{"user_labels": {"env": "prod"}}]})),
+        ("kubernetes_namespace", json!({"metadata": [{"labels": {"env": "prod"}}]})),
+    ] {
+        let with = |body| on_deleting(&format!("{type_name}.this"), &before, body);
+        assert_eq!(with("when.tags.env = 'prod'").as_deref(), Some("certain"), "{before}");
+        assert_eq!(with("when.tags.env = 'dev'"), None, "{before}");
+    }
+}
+
+#[test]
+fn paths_lead_into_json_and_through_keys_with_dots() {
+    let statements =
+        json!({"Statement": [{"Action": "s3:GetObject"}, {"Action": ["iam:PassRole", "ec2:*"]}]});
+    let deep = format!("{}1{}", r#"{"a":"#.repeat(200), "}".repeat(200));
+    let before = json!({"policy": statements.to_string(), "deep": deep, "labels": {"example.com/tier": "db"}, "note": "", "on": true});
+    for (test, expected) in [
+        ("'policy.Statement.Action' = 'iam:PassRole'", Some("certain")),
+        ("'policy.Statement.Action' = 'ec2:\\*'", Some("certain")),
+        ("'policy.Statement.Action' = 's3:\\*'", None),
+        ("'policy.Statement.Principal' = '*'", None),
+        ("policy = '*iam:PassRole*'", Some("certain")),
+        ("'deep.a' = 'x'", Some("possible")),
+        ("'labels.example.com/tier' = 'db'", Some("certain")),
+        ("note = '*'", None),
+        ("on = 'True'", Some("certain")),
+    ] {
+        assert_eq!(
+            on_deleting("acme_box.b", &before, &format!("when.before.{test}")).as_deref(),
+            expected,
+            "{test}"
+        );
+    }
+}
+
+#[test]
+fn a_type_matches_in_any_case_and_by_any_of_its_names() {
+    for (pattern, type_name, fires) in [
+        ("AWS_IAM_Role", "aws_iam_role", true),
+        ("aws_alb", "aws_lb", true),
+        ("aws_lb", "aws_alb", true),
+        ("aws_alb_*", "aws_lb_listener", true),
+        ("aws_alb", "aws_lb_listener", false),
+    ] {
+        let found = on_deleting(
+            &format!("{type_name}.this"),
+            &json!({}),
+            &format!("when.type = '{pattern}'"),
+        );
+        assert_eq!(found.is_some(), fires, "{pattern} on {type_name}");
+    }
+}
+
+#[test]
+fn an_empty_unless_exempts_nothing() {
+    assert!(on_deleting("acme_box.b", &json!({}), "when = {}\nunless = {}").is_some());
 }
 
 #[test]

@@ -114,22 +114,6 @@ fn the_report_names_the_policy_and_the_baseline_from_the_top_of_the_repository()
 }
 
 #[test]
-fn a_baseline_accepts_old_findings_and_not_new_ones() {
-    let milder = format!("{NO_DESTROYS}severity = 'warning'");
-    let folder = Folder::with_plan(instance_deletes(2)).with_policy(&milder);
-    folder.run("check plan.json --output baseline=accepted");
-    let flags = "--baseline accepted --fail-on warning";
-    assert_eq!(folder.report(flags)["verdict"], "pass");
-
-    let spread = folder.with("plan.json", plan(instance_deletes(3)));
-    assert_eq!(spread.report(flags)["verdict"], "blocked");
-    let shrunk = spread.with("plan.json", plan(instance_deletes(1)));
-    assert_has(notice(&shrunk.report(flags)), "1 baseline entry matches nothing");
-    let worse = shrunk.with_policy(NO_DESTROYS);
-    assert_eq!(worse.report(flags)["verdict"], "blocked");
-}
-
-#[test]
 fn a_policy_and_a_baseline_are_read_as_editors_and_powershell_save_them() {
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
         format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()

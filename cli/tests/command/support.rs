@@ -125,13 +125,9 @@ pub fn plan(changes: impl IntoIterator<Item = Value>) -> String {
     plan.to_string()
 }
 
-/// One entry of `resource_changes`, for a resource of the root module.
+/// One entry of `resource_changes`.
 pub fn change(address: &str, change: Value) -> Value {
-    let (type_name, rest) = address.split_once('.').unwrap();
-    let (name, key) =
-        rest.split_once('[').map_or((rest, "null"), |(name, key)| (name, &key[..key.len() - 1]));
-    let index: Value = serde_json::from_str(key).unwrap();
-    json!({"address": address, "mode": "managed", "type": type_name, "name": name, "index": index, "change": change})
+    json!({"address": address, "change": change})
 }
 
 pub fn delete(address: &str, before: Value) -> Value {
@@ -146,6 +142,11 @@ pub fn instance_deletes(count: usize) -> impl Iterator<Item = Value> {
 /// Deletes of `count` separate blocks.
 pub fn block_deletes(count: usize) -> impl Iterator<Item = Value> {
     (0..count).map(|n| delete(&format!("acme_box.b{n}"), json!({"id": format!("box-{n}")})))
+}
+
+/// A policy with one rule, `ours`, whose id is on line 2.
+pub fn rule(body: &str) -> String {
+    format!("[[rule]]\nid = 'ours'\nmessage = 'not allowed'\n{body}")
 }
 
 /// A policy under which every replacement or delete is an error.

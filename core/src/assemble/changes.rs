@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::Analysis;
 use crate::diff::{self, Detail};
 use crate::limits::MOST_FULL_DIFFS;
-use crate::plan::{Action, Reference, Resource, ResourceId};
+use crate::plan::{Reference, ResourceId};
 use crate::report::{Cause, Change, ChangeAction, Counts, Dependency};
 
 /// The plan's changes. `addresses` holds each resource's address as text.
@@ -39,7 +39,7 @@ pub fn changes(
             address: addresses[id].clone(),
             deposed: resource.deposed.as_ref().map(ToString::to_string),
             type_name: resource.type_name().to_owned(),
-            action: action(resource),
+            action: resource.change_action(),
             create_before_destroy,
             create_before_destroy_from: origin
                 .map(|origin| analysis.plan.resources[*origin].address.block()),
@@ -79,20 +79,6 @@ fn inherited_flags(analysis: &Analysis<'_>) -> FxHashMap<usize, ResourceId> {
         }
     }
     origins
-}
-
-fn action(resource: &Resource) -> ChangeAction {
-    match resource.action {
-        Action::Create | Action::CreateAndForget => ChangeAction::Create,
-        Action::Read => ChangeAction::Read,
-        Action::Update => ChangeAction::Update,
-        Action::Delete => ChangeAction::Delete,
-        Action::Replace => ChangeAction::Replace,
-        Action::Forget => ChangeAction::Forget,
-        Action::NoOp if resource.importing.is_some() => ChangeAction::Import,
-        Action::NoOp => ChangeAction::Move,
-        Action::Unrecognised => ChangeAction::Unknown,
-    }
 }
 
 pub fn counts(changes: &[Change]) -> Counts {

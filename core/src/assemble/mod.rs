@@ -19,13 +19,7 @@ pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_
     let (analysis, plan): (&Analysis<'_>, _) = (cx, cx.plan);
     let source = &options.source;
     let addresses = &*analysis.index.addresses;
-    // Old versions list a data source as deleted when it leaves the state, which touches nothing.
-    let is_listed = |id: &ResourceId| {
-        let resource = &plan.resources[*id];
-        resource.is_change()
-            && (resource.is_managed()
-                || matches!(resource.action, Action::Read | Action::Unrecognised))
-    };
+    let is_listed = |id: &ResourceId| plan.resources[*id].is_listed();
     let changed: Vec<ResourceId> = (0..plan.resources.len()).filter(is_listed).collect();
     let changes = changes::changes(analysis, &changed, addresses, options.show_values);
     let order_assumptions: Vec<String> = analysis.order.assumptions().map(str::to_owned).collect();

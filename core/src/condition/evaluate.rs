@@ -1,6 +1,6 @@
 //! Answers a condition for one object.
 
-use super::{Check, Condition, Place, Root, Test, Truth, select};
+use super::{Check, Condition, Place, Root, Test, Truth, any_at};
 use crate::plan::{Argument, Config, Resource, Value};
 
 /// What a condition is asked about.
@@ -19,14 +19,13 @@ pub struct Subject<'a> {
 impl Condition {
     /// Whether it holds.
     pub fn evaluate(&self, subject: &Subject<'_>) -> Truth {
-        Truth::any(self.alternatives.iter().map(|tests| evaluate_all(tests, subject)))
+        self.0.evaluate(&|test| test.evaluate(subject))
     }
 
     /// The paths that decide it, among the alternatives that come out as `answer`.
     pub fn paths_that_are(&self, answer: Truth, subject: &Subject<'_>) -> Vec<(Root, &str)> {
-        let open = self.alternatives.iter().filter(|tests| evaluate_all(tests, subject) == answer);
         let mut paths = Vec::new();
-        for test in open.flatten().filter(|test| test.evaluate(subject) == answer) {
+        for test in self.0.deciding(answer, &|test| test.evaluate(subject)) {
             let path = (test.place.root, test.place.path.as_str());
             if !paths.contains(&path) {
                 paths.push(path);
@@ -36,28 +35,28 @@ impl Condition {
     }
 }
 
-fn evaluate_all(tests: &[Test], subject: &Subject<'_>) -> Truth {
-    Truth::all(tests.iter().map(|test| test.evaluate(subject)))
-}
-
 impl Test {
-    fn evaluate(&self, subject: &Subject<'_>) -> Truth {
-        let values = subject.values(&self.place);
+    /// Whether it holds.
+    pub fn evaluate(&self, subject: &Subject<'_>) -> Truth {
         let any = |test: &dyn Fn(&Value) -> Option<bool>| {
-            Truth::any(values.iter().map(|value| test(value).into()))
+            subject.any_at(&self.place, &|value| test(value).into())
         };
         let any_seen =
             |test: &dyn Fn(&Value) -> bool| any(&|value| (!value.is_unseen()).then(|| test(value)));
-        let answer = match &self.check {
+        match &self.check {
             Check::Equals(wanted) => any(&|value| value.same_as(wanted)),
-            Check::EqualsAt(place) => Truth::any(
-                subject.values(place).into_iter().map(|wanted| any(&|value| value.same_as(wanted))),
-            ),
+            Check::EqualsAt(place) => {
+                subject.any_at(place, &|wanted| any(&|value| value.same_as(wanted)))
+            }
             Check::Above(limit) => any_seen(&|value| value.as_number().is_some_and(|n| n > *limit)),
             Check::StartsWith(start) => {
                 any_seen(&|value| value.text_is(|text| text.starts_with(start)))
             }
             Check::Contains(part) => any_seen(&|value| value.text_is(|text| text.contains(part))),
+            Check::Matches(glob) => any_seen(&|value| match value.as_bool() {
+                Some(flag) => glob.matches_in_any_case(&flag.to_string()),
+                None => value.text_is(|text| glob.matches(text)),
+            }),
             Check::IsSet if self.place.root == Root::Config => subject.sets(&self.place.path),
             Check::IsSet => any(&|value| match value {
                 Value::Hidden | Value::Unknown => None,
@@ -65,8 +64,7 @@ impl Test {
             }),
             Check::Exists => any(&|value| (*value != Value::Hidden).then_some(true)),
             Check::Changes(change) => change.at(subject.resource, &self.place.path),
-        };
-        if self.negated { !answer } else { answer }
+        }
     }
 }
 
@@ -97,14 +95,16 @@ impl<'a> Subject<'a> {
         Some(provider.map_or(&[], |provider| &provider.arguments))
     }
 
-    fn values(&self, Place { root, path }: &Place) -> Vec<&'a Value> {
+    fn any_at(&self, Place { root, path }: &Place, test: &dyn Fn(&Value) -> Truth) -> Truth {
+        let written =
+            |arguments, path: &str| Truth::any(constants(arguments, path).into_iter().map(test));
         match root {
-            Root::Old => select(&self.resource.before, path),
-            Root::New => select(self.resource.planned(), path),
-            Root::Other => select(self.other, path),
-            Root::Item => select(self.item, path),
-            Root::Config => constants(self.arguments(), path),
-            Root::Features => constants(self.provider_arguments(), &format!("features.{path}")),
+            Root::Old => any_at(&self.resource.before, path, test),
+            Root::New => any_at(self.resource.planned(), path, test),
+            Root::Other => any_at(self.other, path, test),
+            Root::Item => any_at(self.item, path, test),
+            Root::Config => written(self.arguments(), path),
+            Root::Features => written(self.provider_arguments(), &format!("features.{path}")),
         }
     }
 }

@@ -1,37 +1,39 @@
-//! The catalog's one condition form, such as `old.force_destroy != true and old.size > 0`.
+//! Conditions on an object, which are true, false or hidden by the plan. The catalog writes them as
+//! text, such as `old.force_destroy != true and old.size > 0`, and a team's rules as tables.
 
 mod change;
 mod evaluate;
+mod formula;
 mod parse;
 mod select;
 mod truth;
 
 use serde::Deserialize;
 
+use crate::glob::Glob;
 use crate::plan::Value;
-use change::Change;
+pub(crate) use change::Change;
 pub use change::changes;
 pub use evaluate::Subject;
+pub(crate) use formula::Formula;
 pub use select::select;
+pub(crate) use select::{any_at, steps};
 pub use truth::Truth;
 
-/// Tests joined by `and` and `or`. It is true, false, or hidden by the plan.
+/// A condition of the catalog: tests joined by `and` and `or`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Condition {
-    /// It holds when every test of some alternative does.
-    alternatives: Vec<Vec<Test>>,
-}
+pub struct Condition(Formula<Test>);
 
+/// One question about the values at one path.
 #[derive(Debug, Clone, PartialEq)]
-struct Test {
-    negated: bool,
+pub(crate) struct Test {
     place: Place,
     check: Check,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-struct Place {
+pub(crate) struct Place {
     root: Root,
     path: String,
 }
@@ -54,25 +56,32 @@ pub enum Root {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-enum Check {
+pub(crate) enum Check {
     Equals(Value),
     EqualsAt(Place),
     Above(f64),
     StartsWith(String),
     Contains(String),
+    Matches(Glob),
     IsSet,
     Exists,
     Changes(Change),
 }
 
-impl Condition {
-    fn tests(&self) -> impl Iterator<Item = &Test> {
-        self.alternatives.iter().flatten()
+impl Test {
+    pub fn new(root: Root, path: &str, check: Check) -> Self {
+        Self { place: Place { root, path: path.into() }, check }
     }
 
+    pub fn path(&self) -> &str {
+        &self.place.path
+    }
+}
+
+impl Condition {
     /// Every path that it reads.
     pub(crate) fn paths(&self) -> impl Iterator<Item = (Root, &str)> {
-        let places = self.tests().flat_map(|test| match &test.check {
+        let places = self.0.questions().into_iter().flat_map(|test| match &test.check {
             Check::EqualsAt(other) => vec![&test.place, other],
             _ => vec![&test.place],
         });

@@ -1,6 +1,6 @@
 //! Reads a condition from its text.
 
-use super::{Change, Check, Condition, Place, Root, Test};
+use super::{Change, Check, Condition, Formula, Place, Root, Test};
 use crate::plan::Value;
 
 impl TryFrom<String> for Condition {
@@ -11,9 +11,10 @@ impl TryFrom<String> for Condition {
         let alternatives = words
             .split(|word| *word == "or")
             .map(|tests| tests.split(|word| *word == "and").map(test).collect())
+            .map(|tests: Result<_, _>| tests.map(Formula::All))
             .collect::<Result<_, String>>()
             .map_err(|fault| format!("in the condition `{text}`: {fault}"))?;
-        Ok(Self { alternatives })
+        Ok(Self(Formula::Any(alternatives)))
     }
 }
 
@@ -27,7 +28,7 @@ fn words(text: &str) -> Vec<&str> {
     parts.filter(|word| !word.is_empty()).collect()
 }
 
-fn test(words: &[&str]) -> Result<Test, String> {
+fn test(words: &[&str]) -> Result<Formula<Test>, String> {
     let (negated, words) = words.strip_prefix(&["not"]).map_or((false, words), |rest| (true, rest));
     let [subject, verb @ ..] = words else {
         return Err("a test is missing".into());
@@ -55,7 +56,8 @@ fn test(words: &[&str]) -> Result<Test, String> {
         Check::Changes(_) => Place { root: Root::Old, path: (*subject).into() },
         _ => place(subject)?,
     };
-    Ok(Test { negated: negated ^ matches!(verb, ["!=", _] | ["is", "unset"]), place, check })
+    let test = Formula::Ask(Test { place, check });
+    Ok(if negated ^ matches!(verb, ["!=", _] | ["is", "unset"]) { test.negated() } else { test })
 }
 
 fn place(word: &str) -> Result<Place, String> {

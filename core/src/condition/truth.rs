@@ -16,12 +16,19 @@ pub enum Truth {
 impl Truth {
     /// Whether every one holds.
     pub fn all(answers: impl IntoIterator<Item = Self>) -> Self {
-        answers.into_iter().min().unwrap_or(Self::True)
+        !Self::any(answers.into_iter().map(Not::not))
     }
 
     /// Whether at least one holds.
     pub fn any(answers: impl IntoIterator<Item = Self>) -> Self {
-        answers.into_iter().max().unwrap_or(Self::False)
+        let mut best = Self::False;
+        for answer in answers {
+            best = best.max(answer);
+            if best == Self::True {
+                break;
+            }
+        }
+        best
     }
 }
 

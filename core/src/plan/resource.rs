@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Address, Mode, Path, Reference, Text, Value};
+use crate::terms::ChangeAction;
 
 /// A position in [`Plan::resources`](super::Plan::resources).
 pub type ResourceId = usize;
@@ -130,6 +131,33 @@ impl Resource {
     /// Whether the plan does anything to it, a move or an import included.
     pub fn is_change(&self) -> bool {
         self.action != Action::NoOp || self.previous_address.is_some() || self.importing.is_some()
+    }
+
+    /// What the report says that it does.
+    pub fn change_action(&self) -> ChangeAction {
+        match self.action {
+            Action::Create | Action::CreateAndForget => ChangeAction::Create,
+            Action::Read => ChangeAction::Read,
+            Action::Update => ChangeAction::Update,
+            Action::Delete => ChangeAction::Delete,
+            Action::Replace => ChangeAction::Replace,
+            Action::Forget => ChangeAction::Forget,
+            Action::NoOp if self.importing.is_some() => ChangeAction::Import,
+            Action::NoOp => ChangeAction::Move,
+            Action::Unrecognised => ChangeAction::Unknown,
+        }
+    }
+
+    /// Whether it is among the report's changes. Old versions list a data source as deleted when it
+    /// leaves the state, which touches nothing.
+    pub fn is_listed(&self) -> bool {
+        self.is_change()
+            && (self.is_managed() || matches!(self.action, Action::Read | Action::Unrecognised))
+    }
+
+    /// Whether the plan imports it and then changes or destroys it.
+    pub fn is_altered_import(&self) -> bool {
+        self.importing.is_some() && self.action != Action::NoOp
     }
 
     /// Its values once the apply is done.

@@ -1,17 +1,17 @@
 //! Reads `planlens.toml`. Anything that it does not understand is an error with a line.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::custom::CustomRule;
+use super::rule::TeamRule;
 use super::waiver::Waiver;
 use super::{FailOn, Policy};
 use crate::catalog::{Catalog, Entries};
-use crate::report::Severity;
+use crate::rules::RULES;
 use crate::suggest::{hint, improve_serde_message};
+use crate::terms::Severity;
 use crate::{Error, ErrorCode};
 
 const VERSION: i64 = 1;
@@ -26,9 +26,9 @@ struct PolicyFile {
     #[serde(default)]
     severity: BTreeMap<Spanned<String>, Level>,
     #[serde(default)]
-    waiver: Vec<Spanned<Waiver>>,
+    waiver: Vec<Waiver>,
     #[serde(default)]
-    rule: Vec<Spanned<CustomRule>>,
+    rule: Vec<TeamRule>,
     #[serde(default)]
     catalog: Entries,
 }
@@ -68,28 +68,26 @@ pub(super) fn parse(text: &str) -> Result<Policy, Error> {
     let file: PolicyFile = source.read()?;
     let mut policy = Policy { fail_on: file.fail_on, ..Policy::default() };
 
-    for rule in file.rule {
-        let at = source.find_value(rule.span(), rule.get_ref().id());
-        rule.get_ref()
-            .validate(&policy.rule_ids())
-            .map_err(|problem| source.error(at, &problem))?;
-        policy.rules.push(rule.into_inner());
+    let mut ids = BTreeSet::from_iter(RULES.iter().map(|rule| rule.id));
+    for rule in &file.rule {
+        rule.validate(&ids).map_err(|problem| source.error(rule.id.span().start, &problem))?;
+        ids.insert(rule.id());
     }
     for (rule, level) in file.severity {
-        let (id, known) = (rule.get_ref().as_str(), policy.rule_ids());
-        if !known.contains(&id) {
-            let problem = format!("unknown rule `{id}`; {}", hint(id, &known));
+        let id = rule.get_ref().as_str();
+        if !ids.contains(id) {
+            let problem = format!("unknown rule `{id}`; {}", hint(id, &Vec::from_iter(ids)));
             return Err(source.error(rule.span().start, &problem));
         }
         policy.severities.insert(rule.into_inner(), level.severity());
     }
     for waiver in file.waiver {
-        let at = source.find_value(waiver.span(), &waiver.get_ref().rule);
-        let mut waiver = waiver.into_inner();
-        waiver.validate(&policy.rule_ids()).map_err(|problem| source.error(at, &problem))?;
-        waiver.line = Some(source.line(at));
-        policy.waivers.push(waiver);
+        let at = waiver.rule.span().start;
+        waiver.validate(&ids).map_err(|problem| source.error(at, &problem))?;
+        policy.waivers.add(Waiver { line: Some(source.line(at)), ..waiver });
     }
+    policy.rules = file.rule;
+    policy.rules.iter_mut().for_each(|rule| rule.line = source.line(rule.id.span().start));
     policy.catalog = Catalog::with_entries(file.catalog);
     Ok(policy)
 }
@@ -110,14 +108,6 @@ impl<'a> Source<'a> {
             let at = error.span().map_or(0, |span| span.start);
             self.error(at, &improve_serde_message(error.message().trim_end()))
         })
-    }
-
-    /// Where a table first spells out `value`; its header if it does so in no plain way.
-    fn find_value(&self, table: Range<usize>, value: &str) -> usize {
-        let rest = self.text.get(table.start..).unwrap_or_default();
-        let body = rest.split("\n[[").next().unwrap_or(rest);
-        let quoted = ['"', '\''].iter().filter_map(|q| body.find(&format!("{q}{value}{q}"))).min();
-        table.start + quoted.unwrap_or(0)
     }
 
     fn line(&self, offset: usize) -> usize {

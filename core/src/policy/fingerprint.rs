@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::report::Finding;
+use crate::finding::Finding;
+use crate::query::Context;
 
 /// FNV-1a, spelt out because the standard library's hashes may change between releases.
 pub(crate) fn fingerprint(parts: &[&str]) -> String {
@@ -13,13 +14,13 @@ pub(crate) fn fingerprint(parts: &[&str]) -> String {
     format!("{hash:016x}")
 }
 
-/// Wording, values and line numbers are left out, since they change while the hazard stays.
-pub(super) fn assign(findings: &mut [Finding], plan_path: &str) {
+/// Wording, causes, values and line numbers are left out, since they change while the hazard stays.
+pub(super) fn assign(cx: &Context<'_>, findings: &mut [Finding<'_>], plan_path: &str) {
     let mut seen = FxHashMap::<String, usize>::default();
     for finding in findings {
-        let first = fingerprint(&[plan_path, &finding.rule, &finding.address]);
+        let first = fingerprint(&[plan_path, finding.rule, &finding.worst.about.address(cx)]);
         let earlier = seen.entry(first.clone()).or_default();
-        finding.fingerprint =
+        finding.ruling.fingerprint =
             if *earlier == 0 { first } else { fingerprint(&[&first, &earlier.to_string()]) };
         *earlier += 1;
     }

@@ -1,33 +1,39 @@
 //! A team's policy: what blocks a plan, what is waived, and rules of its own.
 
+mod address_pattern;
 mod baseline;
-mod condition;
-mod custom;
 mod date;
 mod file;
 mod fingerprint;
+mod judge;
 mod pattern;
+mod plan_pattern;
+mod rule;
+mod sieve;
 mod waiver;
+mod waiving;
 mod whereabouts;
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 pub use baseline::Baseline;
 pub use date::Date;
 pub(crate) use fingerprint::fingerprint;
+pub(crate) use judge::Judge;
 pub use whereabouts::Whereabouts;
 
 use crate::catalog::Catalog;
-use crate::file_path::normalise_path;
-use crate::plan::Plan;
-use crate::report::{FORMAT_VERSION, Finding, InputError, PlanReport, Report, Severity, Verdict};
+use crate::report::{Doubts, FORMAT_VERSION, InputError, PlanReport, Report, Verdict, WaiverUse};
 use crate::rules::RULES;
+use crate::terms::Severity;
 use crate::{Error, ErrorCode};
-use custom::CustomRule;
+use rule::TeamRule;
 use waiver::Waiver;
+use waiving::Waivers;
 
 /// Decides each finding's severity and whether it blocks. The default blocks on every error.
 #[derive(Debug, Clone, Default)]
@@ -42,9 +48,9 @@ pub struct Policy {
     pub(crate) baseline_name: Option<String>,
     /// Severities by rule; `None` switches a rule off.
     severities: BTreeMap<String, Option<Severity>>,
-    waivers: Vec<Waiver>,
-    rules: Vec<CustomRule>,
-    baseline: Baseline,
+    waivers: Waivers,
+    rules: Vec<TeamRule>,
+    baseline: Arc<Baseline>,
     catalog: Catalog,
 }
 
@@ -79,8 +85,13 @@ impl Policy {
 
     /// Accepts the findings that a baseline file lists.
     pub fn set_baseline(&mut self, json: &str) -> Result<(), Error> {
-        self.baseline = Baseline::parse(json)?;
+        self.baseline = Baseline::parse(json)?.into();
         Ok(())
+    }
+
+    /// The baseline in force, which may be empty.
+    pub fn baseline(&self) -> Arc<Baseline> {
+        Arc::clone(&self.baseline)
     }
 
     /// Waives `RULE`, `RULE:ADDRESS-PATTERN` or a caveat's code for this run.
@@ -89,7 +100,7 @@ impl Policy {
         waiver.validate(&self.rule_ids()).map_err(|problem| {
             Error::new(ErrorCode::BadPolicy, format!("cannot allow `{allowance}`: {problem}"))
         })?;
-        self.waivers.push(waiver);
+        self.waivers.add(waiver);
         Ok(())
     }
 
@@ -98,38 +109,10 @@ impl Policy {
         &self.catalog
     }
 
-    /// Adds the findings of the team's rules to a plan's report, and judges it.
-    pub fn apply(&self, plan: &Plan, report: &mut PlanReport) {
-        let path = normalise_path(&report.source);
-        report.findings.extend(custom::run(&self.rules, plan, &report.changes, &path));
-        fingerprint::assign(&mut report.findings, &path);
-        report.findings.retain_mut(|finding| {
-            let severity = self.severity_of(&finding.rule, finding.severity);
-            finding.severity = severity.unwrap_or(finding.severity);
-            severity.is_some()
-        });
-
-        let in_force: Vec<_> = self.waivers.iter().filter(|w| w.holds(&path, self.today)).collect();
-        for finding in &mut report.findings {
-            finding.waived =
-                waiver::cover(&in_force, finding).or_else(|| self.baseline.cover(&path, finding));
-            finding.blocks = finding.waived.is_none() && self.fail_on.blocks(finding.severity);
-        }
-        report.findings.sort_by_key(|f| (f.waived.is_some(), Reverse(f.severity)));
-        for caveat in &mut report.caveats {
-            caveat.blocks &= !in_force.iter().any(|waiver| waiver.names(caveat));
-        }
-
-        let blocked = report.findings.iter().any(|finding| finding.blocks)
-            || report.caveats.iter().any(|caveat| caveat.blocks);
-        report.verdict = if blocked { Verdict::Blocked } else { Verdict::Pass };
-    }
-
-    /// One verdict for a whole run, with remarks on the waivers that did nothing in it.
+    /// One verdict for a whole run, with remarks on the parts of the policy that did nothing in it.
     pub fn conclude(&self, plans: Vec<PlanReport>, errors: Vec<InputError>) -> Report {
         let passes = errors.is_empty() && plans.iter().all(|plan| plan.verdict == Verdict::Pass);
-        let waiver_notices = self.waivers.iter().filter_map(|w| w.notice(&plans, self.today));
-        let notices = waiver_notices.chain(self.baseline.notice(&plans)).collect();
+        let notices = self.notices(&plans);
         Report {
             format_version: FORMAT_VERSION.into(),
             verdict: if passes { Verdict::Pass } else { Verdict::Blocked },
@@ -147,13 +130,23 @@ impl Policy {
         self.severities.get(rule).copied().unwrap_or(Some(own))
     }
 
-    fn rule_ids(&self) -> Vec<&str> {
-        RULES.iter().map(|rule| rule.id).chain(self.rules.iter().map(CustomRule::id)).collect()
+    fn notices(&self, plans: &[PlanReport]) -> Vec<String> {
+        let notes = plans.iter().filter_map(|plan| plan.policy_notes.0.as_deref());
+        let (mut uses, mut doubts) = (FxHashMap::default(), Doubts::default());
+        for plan in notes.clone() {
+            for (&at, used) in &plan.waivers {
+                uses.entry(at).or_insert(WaiverUse::Served).add(used);
+            }
+            plan.doubts.0.iter().for_each(|(part, doubt)| doubts.add(part.clone(), doubt.clone()));
+        }
+        // Where no plan was judged, no waiver had its chance.
+        let waivers = self.waivers.iter().filter(|_| notes.clone().next().is_some());
+        let on_waivers = waivers.filter_map(|(at, it)| it.notice(uses.get(&at), self.today));
+        let on_baseline = baseline::notices(notes.clone().map(|plan| &plan.baseline));
+        doubts.0.into_values().flatten().chain(on_waivers).chain(on_baseline).collect()
     }
-}
 
-/// The resources that a finding is about: its own address and the instances grouped with it.
-fn subjects(finding: &Finding) -> impl Iterator<Item = &str> {
-    let others = finding.instances.iter().filter(|address| **address != finding.address);
-    std::iter::once(&finding.address).chain(others).map(String::as_str)
+    fn rule_ids(&self) -> BTreeSet<&str> {
+        RULES.iter().map(|rule| rule.id).chain(self.rules.iter().map(TeamRule::id)).collect()
+    }
 }

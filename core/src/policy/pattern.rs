@@ -1,50 +1,43 @@
-//! Patterns for addresses, paths and values. `*` is the only special character, since addresses
-//! are full of the brackets and dots that other pattern languages reserve.
+//! Patterns as a policy writes them: one, or a list of which any may match.
 
 use serde::{Deserialize, Deserializer, de};
 
-use crate::file_path::normalise_path;
-use crate::glob::matches_name as glob;
-use crate::plan::Address;
+use crate::glob::Glob;
 
-/// One pattern or several, of which any may match.
+/// A kind of pattern. Every text is one, though some can match nothing.
+pub(super) trait Pattern {
+    fn new(text: &str) -> Self;
+}
+
+impl Pattern for Glob {
+    fn new(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
 #[derive(Debug, Clone)]
-pub(super) struct Patterns(pub Vec<String>);
+pub(super) struct Patterns<P = Glob> {
+    /// As they were written.
+    pub texts: Vec<String>,
+    pub each: Vec<P>,
+}
 
-impl Patterns {
-    pub fn match_text(&self, text: &str) -> bool {
-        self.0.iter().any(|pattern| glob(pattern, text))
+impl<P: Pattern> Patterns<P> {
+    pub fn new(texts: Vec<String>) -> Self {
+        Self { each: texts.iter().map(|text| P::new(text)).collect(), texts }
     }
 
-    /// As with `-target`, a block stands for its instances and a module for all that it holds.
-    pub fn match_address(&self, text: &str) -> bool {
-        let holds = |pattern: &String| {
-            let rest = text.strip_prefix(pattern.as_str());
-            pattern.contains('.') && rest.is_some_and(|rest| rest.starts_with(['.', '[']))
-        };
-        self.match_text(text)
-            || self.0.iter().any(holds)
-            || (text.contains('[')
-                && Address::parse(text).is_some_and(|address| self.match_text(&address.block())))
+    pub fn any(&self, test: impl FnMut(&P) -> bool) -> bool {
+        self.each.iter().any(test)
     }
 
-    /// A folder stands for all the plans in it, and a file for all its units.
-    pub fn match_path(&self, path: &str) -> bool {
-        self.0.iter().map(|pattern| normalise_path(pattern)).any(|pattern| {
-            let path = if pattern.starts_with("**/") { &format!("/{path}") } else { path };
-            ["", "/*", "#*"].iter().any(|rest| glob(&format!("{pattern}{rest}"), path))
-        })
-    }
-
-    /// Whether any pattern matches an attribute's path, or an attribute that holds it.
-    pub fn match_attribute(&self, path: &str) -> bool {
-        let mut ends = path.match_indices(['.', '[']).map(|(at, _)| at).chain([path.len()]);
-        ends.any(|end| self.match_text(&path[..end]))
+    pub fn with_texts(&self) -> impl Iterator<Item = (&P, &str)> {
+        self.each.iter().zip(self.texts.iter().map(String::as_str))
     }
 }
 
 /// Numbers and booleans count as their text, which is how old plans hold them.
-impl<'de> Deserialize<'de> for Patterns {
+impl<'de, P: Pattern> Deserialize<'de> for Patterns<P> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let values = match toml::Value::deserialize(deserializer)? {
             toml::Value::Array(values) => values,
@@ -62,50 +55,6 @@ impl<'de> Deserialize<'de> for Patterns {
                 "expected a pattern or a list of patterns; put a dotted path in quotes",
             )),
         });
-        texts.collect::<Result<_, _>>().map(Self)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn pattern(text: &str) -> Patterns {
-        Patterns(vec![text.into()])
-    }
-
-    #[test]
-    fn addresses() {
-        for (text, address, expected) in [
-            ("aws_instance.db", "aws_instance.db", true),
-            ("aws_instance.db", "aws_instance.db[\"a\"]", true),
-            ("aws_instance.db", "aws_instance.db2", false),
-            ("aws_instance.db", "module.a.aws_instance.db", false),
-            ("aws_instance.db[1]", "aws_instance.db[10]", false),
-            ("module.a", "module.a[0].aws_instance.db", true),
-            ("module.a", "module.ab.aws_instance.db", false),
-            ("module.a.*.db", "module.a[0].aws_instance.db[1]", true),
-            ("*.db", "module.db.aws_instance.web", false),
-            ("a*a", "a", false),
-        ] {
-            assert_eq!(pattern(text).match_address(address), expected, "{text} on {address}");
-        }
-    }
-
-    #[test]
-    fn paths() {
-        for (text, path, expected) in [
-            ("envs/dev", "./envs/dev/db/tfplan.json", true),
-            ("envs/dev/", "envs/dev2/tfplan.json", false),
-            ("envs/dev/*", "envs/dev/../prod/tfplan.json", false),
-            ("**/dev/**", "dev\\tfplan.json", true),
-            ("all.log", "all.log#dev", true),
-        ] {
-            assert_eq!(
-                pattern(text).match_path(&normalise_path(path)),
-                expected,
-                "{text} on {path}"
-            );
-        }
+        texts.collect::<Result<_, _>>().map(Self::new)
     }
 }

@@ -62,7 +62,10 @@ fn write_buffered(
         Format::GitlabTerraform => write_json(&gitlab::terraform(report), out),
         Format::Junit => junit::write(report, out),
         Format::Atlantis => out.write_all(atlantis::policy_check(report).as_bytes()),
-        Format::Baseline => json::write_indented(&Baseline::of(report), out),
+        Format::Baseline => match Baseline::renewed(report, style.earlier_baseline.as_deref()) {
+            Some(baseline) => json::write_indented(&baseline, out),
+            None => Err(io::Error::other("a baseline is made from plans, not from a saved report")),
+        },
     }?;
     buffer.flush()
 }

@@ -1,5 +1,9 @@
 //! What a caller can choose about how a report is written.
 
+use std::sync::Arc;
+
+use crate::policy::Baseline;
+
 /// Details of how a report is written. Each format uses those that concern it.
 #[derive(Debug, Clone, Default)]
 pub struct Style {
@@ -15,6 +19,8 @@ pub struct Style {
     pub anchor: Option<String>,
     /// The most bytes of Markdown that the code host accepts.
     pub max_bytes: Option<usize>,
+    /// The baseline that a new one replaces. Its entries for other plans are kept.
+    pub earlier_baseline: Option<Arc<Baseline>>,
     /// The built viewer as a single page. Without it, `html` is a static page.
     pub page_template: Option<String>,
 }

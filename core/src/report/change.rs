@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DiffRow, is_default};
+use super::{ChangeAction, DiffRow, is_default};
 use crate::terms::{CauseKind, LinkReason, Location};
 
 /// What happens to one object, and why.
@@ -55,50 +55,6 @@ pub struct Change {
     /// Where its block is written.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
-}
-
-/// What a [`Change`] does.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum ChangeAction {
-    /// Destroys it and creates another.
-    Replace,
-    /// Destroys it.
-    Delete,
-    /// Changes it in place.
-    Update,
-    /// Creates it.
-    Create,
-    /// Reads a data source during the apply.
-    Read,
-    /// Drops it from the state and leaves it alive.
-    Forget,
-    /// Only changes its address.
-    Move,
-    /// Only imports it.
-    Import,
-    /// Something that planlens does not know.
-    #[default]
-    Unknown,
-}
-
-impl ChangeAction {
-    /// Its name in the report.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Replace => "replace",
-            Self::Delete => "delete",
-            Self::Update => "update",
-            Self::Create => "create",
-            Self::Read => "read",
-            Self::Forget => "forget",
-            Self::Move => "move",
-            Self::Import => "import",
-            Self::Unknown => "unknown",
-        }
-    }
 }
 
 /// One direct cause of a change.

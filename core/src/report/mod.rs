@@ -7,23 +7,27 @@ mod change;
 mod diff;
 mod finding;
 mod fix;
+mod policy_notes;
 mod skipped;
 mod step;
 mod volumes;
 
 use serde::{Deserialize, Serialize};
 
-pub use change::{Cause, Change, ChangeAction, Dependency};
+pub use change::{Cause, Change, Dependency};
 pub use diff::{DiffKind, DiffRow, Shown};
 pub use finding::{Finding, FindingSubject};
 pub use fix::{Edit, Fix, InlineDisk, Stage};
+pub use policy_notes::PolicyNotes;
+pub(crate) use policy_notes::{BaselineEntries, BaselineNotes, Doubts, Notes, WaiverUse};
 pub use skipped::{SkipReason, Skipped};
 pub use step::{Aftermath, OrderQuality, Standing, Step, StepList, split_at};
 pub(crate) use volumes::Placement;
 
 use crate::Error;
 pub use crate::terms::{
-    CauseKind, Caveat, CaveatCode, Certainty, InputForm, LinkReason, Location, Op, Severity, Waived,
+    CauseKind, Caveat, CaveatCode, Certainty, ChangeAction, InputForm, LinkReason, Location, Op,
+    Severity, Waived,
 };
 
 /// The version of the JSON format. Fields are added without changing it.
@@ -121,6 +125,9 @@ pub struct PlanReport {
     pub dependencies: Vec<Dependency>,
     /// The apply's steps. Each comes after all that it waits for, unless they form a cycle.
     pub steps: Vec<Step>,
+    /// Not written out.
+    #[serde(skip)]
+    pub policy_notes: PolicyNotes,
 }
 
 impl PlanReport {

@@ -41,6 +41,10 @@ pub enum CaveatCode {
 }
 
 impl CaveatCode {
+    /// The kinds that can block a plan, and so can be waived.
+    pub const WAIVABLE: &[Self] =
+        &[Self::Incomplete, Self::Errored, Self::UnknownAction, Self::LimitReached];
+
     /// Whether the plan was not understood, so that it passes only if the user allows it.
     pub fn blocks_by_default(self) -> bool {
         matches!(self, Self::Incomplete | Self::Errored | Self::UnknownAction | Self::LimitReached)

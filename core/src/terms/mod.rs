@@ -8,4 +8,4 @@ mod plan;
 
 pub use caveat::{Caveat, CaveatCode};
 pub use finding::{Certainty, Location, Severity, Waived};
-pub use plan::{CauseKind, InputForm, LinkReason, Op};
+pub use plan::{CauseKind, ChangeAction, InputForm, LinkReason, Op};

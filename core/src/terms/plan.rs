@@ -1,4 +1,4 @@
-//! The kinds of input, step, cause and link.
+//! The kinds of input, change, step, cause and link.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,50 @@ pub enum InputForm {
     Stream,
     /// The log of an apply, alone or after its plan.
     ApplyLog,
+}
+
+/// What a change does, in one word.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeAction {
+    /// Destroys it and creates another.
+    Replace,
+    /// Destroys it.
+    Delete,
+    /// Changes it in place.
+    Update,
+    /// Creates it.
+    Create,
+    /// Reads a data source during the apply.
+    Read,
+    /// Drops it from the state and leaves it alive.
+    Forget,
+    /// Only changes its address.
+    Move,
+    /// Only imports it.
+    Import,
+    /// Something that planlens does not know.
+    #[default]
+    Unknown,
+}
+
+impl ChangeAction {
+    /// Its name in the report.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Replace => "replace",
+            Self::Delete => "delete",
+            Self::Update => "update",
+            Self::Create => "create",
+            Self::Read => "read",
+            Self::Forget => "forget",
+            Self::Move => "move",
+            Self::Import => "import",
+            Self::Unknown => "unknown",
+        }
+    }
 }
 
 /// What a [`Step`] does.

@@ -1,0 +1,84 @@
+//! One plan's findings and caveats, held against the policy.
+
+use std::cmp::Reverse;
+
+use super::baseline::{Accepting, Identity};
+use super::waiving::Waiving;
+use super::whereabouts::{PlanPath, Whereabouts};
+use super::{Policy, fingerprint, rule};
+use crate::finding::Finding;
+use crate::query::Context;
+use crate::report::{Doubts, Notes, PlanReport, PolicyNotes, Verdict};
+
+/// The built-in rule whose every finding is about an import.
+const IMPORT_RULE: &str = "import-replace";
+
+/// Judges one plan: first its findings, then its report.
+pub(crate) struct Judge<'a> {
+    policy: &'a Policy,
+    path: PlanPath,
+    waiving: Waiving<'a>,
+    accepting: Accepting<'a>,
+    doubts: Doubts,
+}
+
+impl<'a> Judge<'a> {
+    /// `name` and `whereabouts` are the input's.
+    pub fn new(
+        policy: &'a Policy,
+        cx: &Context<'_>,
+        name: &str,
+        whereabouts: &Whereabouts,
+    ) -> Self {
+        let path = PlanPath::new(name, cx.plan.unit.as_deref(), whereabouts);
+        Self {
+            policy,
+            waiving: policy.waivers.of_plan(&path, policy.today),
+            accepting: Accepting::new(&policy.baseline, &path),
+            path,
+            doubts: Doubts::default(),
+        }
+    }
+
+    /// The built-in findings and those of the team's rules, worst first and each with its ruling.
+    pub fn findings(
+        &mut self,
+        cx: &Context<'_>,
+        mut findings: Vec<Finding<'a>>,
+    ) -> Vec<Finding<'a>> {
+        let policy = self.policy;
+        let on = policy.rules.iter().filter(|rule| policy.severities.get(rule.id()) != Some(&None));
+        findings.extend(rule::run(&Vec::from_iter(on), cx, &self.path, &mut self.doubts));
+        fingerprint::assign(cx, &mut findings, &self.path.given);
+
+        let about_imports = policy.rules.iter().filter(|rule| rule.is_about_imports());
+        let about_imports = Vec::from_iter(about_imports.map(|it| it.id()).chain([IMPORT_RULE]));
+        for finding in &mut findings {
+            let own = finding.worst.severity;
+            finding.worst.severity = policy.severity_of(finding.rule, own).unwrap_or(own);
+            let identities = Vec::from_iter(finding.hazards().map(|it| Identity::new(cx, it)));
+            let accepted = self.accepting.cover(finding, &identities);
+            let is_about_imports = about_imports.contains(&finding.rule);
+            let waived = self.waiving.cover(cx, finding, is_about_imports, accepted);
+            finding.ruling.blocks =
+                waived.is_none() && policy.fail_on.blocks(finding.worst.severity);
+            finding.ruling.waived = waived;
+            self.accepting.list(finding, &identities);
+        }
+        findings.sort_by_key(|it| (it.ruling.waived.is_some(), Reverse(it.worst.severity)));
+        findings
+    }
+
+    /// Waives caveats, and gives the verdict.
+    pub fn finish(mut self, report: &mut PlanReport) {
+        let baseline = self.accepting.into_notes(&report.caveats);
+        for caveat in &mut report.caveats {
+            caveat.blocks &= !self.waiving.covers_caveat(caveat);
+        }
+        let blocked = report.findings.iter().any(|finding| finding.blocks)
+            || report.caveats.iter().any(|caveat| caveat.blocks);
+        report.verdict = if blocked { Verdict::Blocked } else { Verdict::Pass };
+        let notes = Notes { waivers: self.waiving.uses, doubts: self.doubts, baseline };
+        report.policy_notes = PolicyNotes(Some(Box::new(notes)));
+    }
+}

@@ -1,0 +1,192 @@
+//! A team's own rules, such as "nothing tagged prod is replaced" or "at most 10 deletes".
+
+mod attributes;
+mod doubts;
+mod question;
+mod table;
+mod tags;
+mod types;
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::address_pattern::Spelt;
+use super::waiver::waivable_caveats;
+use super::whereabouts::PlanPath;
+use crate::condition::{Formula, Truth};
+use crate::finding::{Finding, Hazard};
+use crate::plan::ResourceId;
+use crate::query::Context;
+use crate::remedy::Remedy;
+use crate::report::Doubts;
+use crate::terms::{ChangeAction, Severity};
+use question::{Change, Question};
+use table::Table;
+use types::PlanTypes;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct TeamRule {
+    pub id: Spanned<String>,
+    message: String,
+    #[serde(default)]
+    severity: Severity,
+    /// The severity when the plan hides a value that decides the matter.
+    if_unseen: Option<Severity>,
+    fix: Option<String>,
+    /// How many matching changes one plan may have.
+    max: Option<usize>,
+    when: Table,
+    unless: Option<Table>,
+    /// Its line in the policy file.
+    #[serde(skip)]
+    pub line: usize,
+}
+
+/// What every rule needs to know of one plan.
+struct Scene<'s, 'a> {
+    cx: &'s Context<'a>,
+    path: &'s PlanPath,
+    types: PlanTypes<'a>,
+    changes: Vec<Change>,
+    /// Every address that an object has or had, changed or not. Empty if no rule names one.
+    addresses: Vec<Spelt>,
+}
+
+/// A change that a rule matches, or may match.
+struct Hit {
+    id: ResourceId,
+    /// What the plan does not show, if the match hangs on that.
+    unseen: Option<String>,
+}
+
+/// The rules' findings. What this plan says of the names in them goes to `doubts`.
+pub(super) fn run<'r>(
+    rules: &[&'r TeamRule],
+    cx: &Context<'_>,
+    path: &PlanPath,
+    doubts: &mut Doubts,
+) -> Vec<Finding<'r>> {
+    if rules.is_empty() {
+        return Vec::new();
+    }
+    let (resources, spelt) = (&cx.plan.resources, |address| Spelt::new(cx.plan, address));
+    let changes = resources.iter().enumerate().filter(|(_, it)| it.is_listed()).map(|(id, it)| {
+        let previous_address = it.previous_address.as_ref().map(spelt);
+        Change { id, address: spelt(&it.address), previous_address }
+    });
+    let has_addresses = rules.iter().flat_map(|rule| rule.tables()).any(|it| it.address.is_some());
+    let addresses = resources.iter().filter(|_| has_addresses);
+    let addresses = addresses.flat_map(|it| [&it.address].into_iter().chain(&it.previous_address));
+    let scene = Scene {
+        cx,
+        path,
+        types: PlanTypes::new(cx),
+        changes: changes.collect(),
+        addresses: addresses.map(spelt).collect(),
+    };
+    rules.iter().for_each(|rule| doubts::gather(rule, &scene, doubts));
+    let in_scope = rules.iter().filter(|rule| rule.when.is_for_plan(path));
+    in_scope.flat_map(|rule| rule.findings(&scene)).collect()
+}
+
+impl TeamRule {
+    pub fn id(&self) -> &str {
+        self.id.get_ref()
+    }
+
+    pub fn validate(&self, taken_ids: &BTreeSet<&str>) -> Result<(), String> {
+        let id = self.id();
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        if id.is_empty() || !id.chars().all(is_allowed) {
+            Err(format!("the rule id `{id}` must be letters, digits, hyphens and underscores"))
+        } else if taken_ids.contains(id) || waivable_caveats().any(|name| name == id) {
+            Err(format!("the rule id `{id}` is already taken"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn is_about_imports(&self) -> bool {
+        self.when.action.contains(&ChangeAction::Import)
+    }
+
+    fn tables(&self) -> impl Iterator<Item = &Table> {
+        [&self.when].into_iter().chain(&self.unless)
+    }
+
+    fn findings(&self, scene: &Scene<'_, '_>) -> Vec<Finding<'_>> {
+        let Scene { cx, types, .. } = scene;
+        let trigger = self.when.as_trigger(types, self.when.addresses_in(&scene.addresses));
+        let unless = self.unless.iter().filter(|it| !it.is_empty() && it.is_for_plan(scene.path));
+        let unexcused = unless.map(|unless| unless.as_exemption(types, &self.when).negated());
+        let formula = Formula::All([trigger].into_iter().chain(unexcused).collect());
+        let hits = scene.changes.iter().filter_map(|change| {
+            let answer = |question: &Question<'_>| question.answer(cx, change);
+            let unseen = match formula.evaluate(&answer) {
+                Truth::False => return None,
+                Truth::Unseen => formula.deciding(Truth::Unseen, &answer).first().copied(),
+                Truth::True => None,
+            };
+            Some(Hit { id: change.id, unseen: unseen.map(Question::hidden_part) })
+        });
+        match self.max {
+            Some(max) => self.over_limit(hits.collect(), max).into_iter().collect(),
+            None => {
+                let mut groups = FxHashMap::<_, Vec<_>>::default();
+                for hit in hits {
+                    let resource = cx.resource(hit.id);
+                    let key =
+                        (hit.unseen.clone(), resource.address.block(), resource.change_action());
+                    groups.entry(key).or_default().push(hit);
+                }
+                let mut groups = Vec::from_iter(groups);
+                groups.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+                groups.iter().filter_map(|(_, group)| self.for_block(cx, group)).collect()
+            }
+        }
+    }
+
+    fn for_block(&self, cx: &Context<'_>, hits: &[Hit]) -> Option<Finding<'_>> {
+        let id = hits.first()?.id;
+        let mut why = format!("its action is {}", cx.resource(id).change_action().as_str());
+        if let Some(cause) = cx.causes.of(id).direct.first() {
+            why = format!("{why}; {}", cause.message);
+        }
+        self.finding(hits, &cx.address(id), why)
+    }
+
+    fn over_limit(&self, mut hits: Vec<Hit>, max: usize) -> Option<Finding<'_>> {
+        if hits.iter().filter(|hit| hit.unseen.is_none()).count() > max {
+            hits.retain(|hit| hit.unseen.is_none());
+        }
+        let count = hits.len();
+        if count <= max {
+            return None;
+        }
+        let subject = format!("{count} change{}", if count == 1 { "" } else { "s" });
+        self.finding(&hits, &subject, format!("the policy allows at most {max} in one plan"))
+    }
+
+    fn finding(&self, hits: &[Hit], subject: &str, why: String) -> Option<Finding<'_>> {
+        let (first, others) = hits.split_first()?;
+        let mut worst = Hazard {
+            message: format!("{subject}: {}", self.message),
+            why,
+            remedy: self.fix.as_ref().map(Remedy::words),
+            ..Hazard::new(first.id, self.severity)
+        };
+        if let Some(name) = hits.iter().find_map(|hit| hit.unseen.as_ref()) {
+            worst =
+                worst.hedged(format!("the rule depends on {name}, which this plan does not show"));
+            worst.severity = self.if_unseen.unwrap_or(worst.severity);
+            worst.message = format!("{subject} may break this rule: {}", self.message);
+        }
+        let (severity, certainty) = worst.gravity();
+        let others = others.iter().map(|hit| Hazard { certainty, ..Hazard::new(hit.id, severity) });
+        Finding::new(self.id(), [worst].into_iter().chain(others).collect())
+    }
+}

@@ -1,0 +1,76 @@
+//! What the policy learnt from one plan that matters only to the whole run.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::terms::Severity;
+
+/// What [`Policy::conclude`](crate::policy::Policy::conclude) and a new baseline need to know of
+/// one plan. It is no part of the format, so a report that was read back from JSON has none.
+#[derive(Debug, Clone, Default)]
+pub struct PolicyNotes(pub(crate) Option<Box<Notes>>);
+
+/// Reports are equal when they say the same.
+impl PartialEq for PolicyNotes {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Notes {
+    /// What the waivers did, by their positions. One that matched nothing is left out.
+    pub waivers: FxHashMap<usize, WaiverUse>,
+    pub doubts: Doubts,
+    pub baseline: BaselineNotes,
+}
+
+/// The parts of the team's rules, by line and name, each with why it looks wrong. `None` says that
+/// a plan has proved it right.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Doubts(pub BTreeMap<(usize, String), Option<String>>);
+
+impl Doubts {
+    /// Proof outweighs any doubt, and the first doubt the later ones.
+    pub fn add(&mut self, part: (usize, String), doubt: Option<String>) {
+        if doubt.is_none() || !self.0.contains_key(&part) {
+            self.0.insert(part, doubt);
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum WaiverUse {
+    Served,
+    /// It matched something, and a finding stands all the same. This says why.
+    FellShort(String),
+}
+
+impl WaiverUse {
+    /// The first shortfall is the one to tell of.
+    pub fn add(&mut self, other: &Self) {
+        if matches!(self, Self::Served) {
+            self.clone_from(other);
+        }
+    }
+}
+
+/// Accepted severities by rule, address and cause.
+pub(crate) type BaselineEntries = BTreeMap<String, BTreeMap<String, BTreeMap<String, Severity>>>;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct BaselineNotes {
+    /// The paths that its entries may be filed under. New ones go under the first.
+    pub paths: Vec<String>,
+    /// The first path is from the top of a repository, so that entries with causes have no other.
+    pub is_in_repository: bool,
+    /// The plan leaves something out, so a finding that is not in it may still exist.
+    pub is_partial: bool,
+    /// The entries that would accept its findings.
+    pub entries: BaselineEntries,
+    /// How many of its entries in the baseline in force match no finding.
+    pub stale: usize,
+    /// How many of its findings were accepted by an entry that has no cause.
+    pub accepted_blindly: usize,
+}
