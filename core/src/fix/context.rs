@@ -96,11 +96,9 @@ impl Context<'_> {
 
     /// Refuses a feature that the plan's version of Terraform lacks.
     pub fn require(&self, feature: &str, (major, minor): (u32, u32)) -> Result<(), Refusal> {
-        match self.plan.tool.version {
-            Some(version) if version < (major, minor) => {
-                Err(format!("{feature} needs Terraform {major}.{minor}"))
-            }
-            _ => Ok(()),
+        match self.plan.tool.is_before((major, minor)) {
+            true => Err(format!("{feature} needs Terraform {major}.{minor}")),
+            false => Ok(()),
         }
     }
 }

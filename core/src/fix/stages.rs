@@ -86,6 +86,11 @@ fn stage<'a>(
                 instructions.push(format!("{}: {}", finding.address, stage.description));
             }
             for edit in &stage.edits {
+                if let Edit::IgnoreChanges { address, attribute } = edit {
+                    instructions.push(format!(
+                        "{address}: every later change to {attribute} will be hidden"
+                    ));
+                }
                 match edit {
                     Edit::HoldBack { address, attribute } => {
                         holds.push((position, address, attribute.as_str()))

@@ -136,6 +136,16 @@ pub struct Tool {
 }
 
 impl Tool {
+    /// The name of its command.
+    pub fn program(self) -> &'static str {
+        if self.is_opentofu == Some(true) { "tofu" } else { "terraform" }
+    }
+
+    /// Whether it is known to be older than a version.
+    pub fn is_before(self, version: (u32, u32)) -> bool {
+        self.version.is_some_and(|own| own < version)
+    }
+
     /// The major and minor numbers of a version such as `1.15.5`.
     pub fn parse_version(text: &str) -> Option<(u32, u32)> {
         let mut numbers = text.trim_start_matches('v').split(['.', '-']).map(str::parse);

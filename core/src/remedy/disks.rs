@@ -1,6 +1,6 @@
 //! The migration of an instance's inline EBS disks to volumes and attachments.
 
-use super::spelling::with_code;
+use super::spelling::{in_words, with_code};
 use crate::plan::{ResourceId, Value, quote};
 use crate::query::Context;
 use crate::query::elements::Elements;
@@ -54,24 +54,33 @@ fn migration(cx: &Context<'_>, id: ResourceId, block: &str, elements: &Elements<
     let kept = elements.kept.iter().map(|&(old, new)| disk(old, new));
     let unlisted = elements.removed.iter().map(|old| disk(old, &Value::Null));
     let added = elements.added.iter().map(|new| disk(&Value::Null, new));
-    let disks: Vec<_> = kept.chain(unlisted).chain(added).collect();
+    let disks: Option<Vec<_>> = kept.chain(unlisted).chain(added).collect();
     let [instance_id, zone] =
         ["id", "availability_zone"].map(|name| resource.before.get(name).shown_text());
-    let code = disks.iter().map(|disk| {
-        blocks(cx, id, disk, instance_id.unwrap_or("INSTANCE_ID"), zone.unwrap_or("ZONE"))
-    });
+    let has_import_blocks = !cx.plan.tool.is_before((1, 5));
+    let (Some(disks), Some(instance_id), Some(zone), true) =
+        (disks, instance_id, zone, has_import_blocks)
+    else {
+        return in_words(format!(
+            "remove every {block} from {}, give each disk an aws_ebs_volume and an \
+             aws_volume_attachment, and import both for the disks that exist{}",
+            cx.address(id),
+            if has_import_blocks {
+                ". `planlens fix` writes them from a saved plan that shows their ids"
+            } else {
+                ""
+            }
+        ));
+    };
+    let code = disks.iter().map(|disk| blocks(cx, id, disk, instance_id, zone));
     let code = code.collect::<Vec<_>>().join("\n\n");
-    let has_ids = disks.iter().filter(|disk| disk.volume_id.is_some()).count()
-        == elements.kept.len() + elements.removed.len();
-    let edit = instance_id.zip(zone).filter(|_| has_ids).map(|(instance_id, zone)| {
-        Edit::MigrateInlineDisks {
-            address: cx.address(id),
-            block: block.into(),
-            instance_id: instance_id.into(),
-            zone: zone.into(),
-            disks,
-        }
-    });
+    let edit = Edit::MigrateInlineDisks {
+        address: cx.address(id),
+        block: block.into(),
+        instance_id: instance_id.into(),
+        zone: zone.into(),
+        disks,
+    };
     let place = if resource.address.module.is_empty() {
         "beside it"
     } else if is_downloaded(cx, id) {
@@ -80,12 +89,12 @@ fn migration(cx: &Context<'_>, id: ResourceId, block: &str, elements: &Elements<
         "to its module, with the import blocks in the root module"
     };
     let summary = format!("remove every {block} from {}, and add these {place}", cx.address(id));
-    with_code(summary, code, edit.into_iter().collect())
+    with_code(summary, code, vec![edit])
 }
 
 /// A disk that exists keeps what it has, so that its import replaces nothing. Only what a volume
-/// can change in place is taken from the new element.
-fn disk(old: &Value, new: &Value) -> InlineDisk {
+/// can change in place is taken from the new element. `None` if the plan lacks what that takes.
+fn disk(old: &Value, new: &Value) -> Option<InlineDisk> {
     let is_set = |value: &&Value| {
         !value.is_blank()
             && !value.is_unseen()
@@ -107,13 +116,18 @@ fn disk(old: &Value, new: &Value) -> InlineDisk {
         _ => true,
     };
     let arguments = ARGUMENTS.into_iter().filter(|(name, _)| is_accepted(*name));
-    InlineDisk {
-        device: field("device_name").and_then(Value::shown_text).unwrap_or("DEVICE").into(),
-        volume_id: old.get("volume_id").shown_text().filter(|id| !id.is_empty()).map(str::to_owned),
+    let arguments = arguments.filter_map(|(name, argument)| Some((argument, field(name)?)));
+    // Without its import, a disk that exists would get an empty successor.
+    let volume_id = old.get("volume_id").shown_text().filter(|id| !id.is_empty());
+    let is_whole = (volume_id.is_some() || old.is_blank())
+        && field("volume_size").or(field("snapshot_id")).is_some();
+    Some(InlineDisk {
+        device: field("device_name").and_then(Value::shown_text).filter(|_| is_whole)?.into(),
+        volume_id: volume_id.map(str::to_owned),
         arguments: arguments
-            .filter_map(|(name, argument)| Some((argument.into(), field(name)?.literal()?)))
-            .collect(),
-    }
+            .map(|(name, value)| Some((name.into(), value.literal()?)))
+            .collect::<Option<_>>()?,
+    })
 }
 
 fn blocks(

@@ -1,7 +1,8 @@
 //! Having the holders of an object let go of it in time.
 
+use super::commands::command_on;
 use super::names::Prefix;
-use super::spelling::{Safety, in_words, lifecycle, shell_word, with_code};
+use super::spelling::{Safety, in_words, lifecycle, with_code};
 use crate::catalog::sections::Unique;
 use crate::plan::{Key, ResourceId};
 use crate::query::{Context, keys};
@@ -71,9 +72,12 @@ impl Release {
 
 fn replace_together(cx: &Context<'_>, id: ResourceId, trigger: ResourceId) -> Fix {
     let (address, cause) = (&cx.resource(id).address, &cx.resource(trigger).address);
-    if address.module != cause.module {
-        let target = shell_word(cx, id);
-        return in_words(format!("plan again with -replace={target}, so that it is made anew too"));
+    if address.module != cause.module || cx.plan.tool.is_before((1, 2)) {
+        let command = match cx.plan.tool.is_before((1, 0)) {
+            true => command_on(cx, "taint ", &[address]),
+            false => command_on(cx, "plan -replace=", &[address]),
+        };
+        return in_words(format!("run {command}, so that it is made anew too"));
     }
     let key = match &cause.key {
         Some(Key::Index(_)) if cause.key == address.key => "[count.index]".into(),
@@ -100,9 +104,17 @@ fn create_first(
         None => format!("have the new {address} created first"),
         Some((_, Some(prefix))) => {
             let (lines, edit) = prefix.spell(cx, id);
-            code = format!("{lines}\n{code}");
             edits.insert(0, edit);
-            format!("make both edits to {address}; either one alone still fails")
+            match lines {
+                Some(lines) => {
+                    code = format!("{lines}\n{code}");
+                    format!("make both edits to {address}; either one alone still fails")
+                }
+                None => format!(
+                    "{} on {address}, and add this; either one alone still fails",
+                    prefix.in_words()
+                ),
+            }
         }
         Some((unique, None)) => {
             let key = keys::describe(&cx.resource(id).before, &unique.key);

@@ -1,9 +1,11 @@
 //! Keeping what the plan destroys or changes.
 
-use super::spelling::{Safety, Settings, in_words, shell_word, with_code};
-use crate::plan::ResourceId;
+use super::commands::{command, command_on};
+use super::spelling::{Safety, Settings, in_words, with_code};
+use crate::plan::{ResourceId, Tool};
 use crate::query::Context;
 use crate::report::Fix;
+use crate::terms::CauseKind;
 use crate::wording::list;
 
 #[derive(Debug, Clone)]
@@ -15,23 +17,25 @@ pub enum Keep {
     /// What is still needed of all that a destroy plan takes.
     FromTeardown,
     /// An object that has `prevent_destroy`.
-    Protected,
+    Protected { id: ResourceId },
     /// An object whose data only a failing create still saves.
-    BehindClash,
+    BehindClash { id: ResourceId },
     /// A parent, for the data in its child.
     ParentOfData { parent: ResourceId, child: ResourceId },
     /// A parent, unless its child is to go too.
     Parent { parent: ResourceId, child: ResourceId },
-    /// The value that an attribute has now.
-    Value { attribute: String },
-    /// A block that can be set only at launch.
-    LaunchBlock { block: String },
+    /// The value that an attribute or a block has now.
+    Value { id: ResourceId, attribute: String },
 }
 
 /// How to keep an object whose data the plan destroys.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum WayOut {
+    /// There is none: whatever names the address takes in its successor too.
+    Deposed,
     UndoUpdate,
+    /// Plan without `-replace`.
+    DropRequest,
     Untaint,
     /// Undo the edits that start its replacement.
     UndoReplacement,
@@ -63,16 +67,19 @@ impl Keep {
         in_words(match self {
             Self::Data { id, way_out, precaution } => return data(cx, *id, *way_out, precaution),
             Self::Copy(precaution) => precaution.spell(),
-            Self::FromTeardown => {
-                "back up what you need, or take it out of the state with terraform state rm".into()
-            }
-            Self::Protected => {
-                "undo the change that destroys it; if the delete is meant, remove prevent_destroy"
-                    .into()
-            }
-            Self::BehindClash => "undo the replacement: this clash is all that keeps the old \
-                object's data from being deleted"
-                .into(),
+            Self::FromTeardown => format!(
+                "back up what you need, or take it out of the state with {}, along with all that it needs, such as its key",
+                command(cx, "state rm")
+            ),
+            Self::Protected { id } => format!(
+                "{}. If the delete is meant, remove prevent_destroy",
+                undo_replacement(cx, *id)
+                    .unwrap_or_else(|| "undo the change that destroys it".into())
+            ),
+            Self::BehindClash { id } => format!(
+                "{}: this clash is all that keeps the old object's data from being deleted",
+                undo_replacement(cx, *id).unwrap_or_else(|| "avoid the replacement".into())
+            ),
             Self::ParentOfData { parent, child } => format!(
                 "keep {}: {} holds data that goes with it",
                 cx.address(*parent),
@@ -81,10 +88,7 @@ impl Keep {
             Self::Parent { parent, child } => {
                 format!("remove {} too, or keep {}", cx.address(*child), cx.address(*parent))
             }
-            Self::Value { attribute } => format!("undo the change to {attribute}"),
-            Self::LaunchBlock { block } => {
-                format!("undo the change to {block}, or add it to ignore_changes")
-            }
+            Self::Value { id, attribute } => undo(cx, *id, vec![(*id, attribute)]),
         })
     }
 }
@@ -104,26 +108,77 @@ impl Precaution {
 }
 
 fn data(cx: &Context<'_>, id: ResourceId, way_out: WayOut, precaution: &Precaution) -> Fix {
-    let precaution = precaution.spell();
-    let way_out = match way_out {
-        WayOut::UndoUpdate => "undo the change".into(),
-        WayOut::Untaint => format!("to keep it, run terraform untaint {}", shell_word(cx, id)),
-        WayOut::UndoReplacement => cx
-            .describe_edits(id, &cx.edits_behind(id))
-            .map_or("avoid the replacement".into(), |edits| format!("undo {edits}")),
-        WayOut::ForgetBlock => {
-            let block = cx.resource(id).address.block();
-            let code = format!(
-                "removed {{\n  from = {block}\n  lifecycle {{\n    destroy = false\n  }}\n}}"
-            );
+    let (resource, precaution) = (cx.resource(id), precaution.spell());
+    // A move that this plan makes is not in the state yet.
+    let stored = [resource.previous_address.as_ref().unwrap_or(&resource.address)];
+    let removed = removed_block(cx.plan.tool, &resource.address.block());
+    let way_out = match (way_out, removed.filter(|_| resource.previous_address.is_none())) {
+        (WayOut::Deposed, _) => {
+            return in_words(format!(
+                "this old object cannot be kept apart from its successor. Before the apply, {precaution}"
+            ));
+        }
+        (WayOut::UndoUpdate, _) => {
+            let causes = &cx.causes.of(id).direct;
+            match !causes.is_empty() && causes.iter().all(|cause| cause.kind == CauseKind::Drift) {
+                true => adopt("it"),
+                false => "undo the change".into(),
+            }
+        }
+        (WayOut::DropRequest, _) => "to keep it, plan again without `-replace`".into(),
+        (WayOut::Untaint, _) => format!("to keep it, run {}", command_on(cx, "untaint ", &stored)),
+        (WayOut::UndoReplacement, _) => {
+            undo_replacement(cx, id).unwrap_or_else(|| "avoid the replacement".into())
+        }
+        (WayOut::ForgetBlock, Some((code, needs))) => {
             let summary = format!(
-                "if the delete is meant, {precaution}. To keep it alive outside Terraform, add this"
+                "if the delete is meant, {precaution}. To keep it alive outside Terraform, add this{needs}"
             );
             return with_code(summary, code, Vec::new());
         }
-        WayOut::ForgetObject => {
-            format!("to keep it alive, run terraform state rm {}", shell_word(cx, id))
+        (WayOut::ForgetBlock | WayOut::ForgetObject, _) => {
+            format!("to keep it alive, run {} and plan again", command_on(cx, "state rm ", &stored))
         }
     };
     in_words(format!("{way_out}. If the loss is meant, {precaution}"))
+}
+
+/// A `removed` block that keeps the object, in the form that a tool takes, with the versions that
+/// it needs unless the tool is known to be one.
+fn removed_block(tool: Tool, block: &str) -> Option<(String, &'static str)> {
+    let (lifecycle, needs) = match (tool.is_opentofu, tool.version) {
+        _ if tool.is_before((1, 7)) => return None,
+        // These refuse a `lifecycle` block in it, and always keep the object.
+        (Some(true), _) if tool.is_before((1, 10)) => (false, ""),
+        (Some(_), Some(_)) => (true, ""),
+        (None, Some(version)) if version >= (1, 10) => (true, ""),
+        _ => (true, " (Terraform 1.7 or OpenTofu 1.10, or later)"),
+    };
+    let lifecycle = if lifecycle { "  lifecycle {\n    destroy = false\n  }\n" } else { "" };
+    Some((format!("removed {{\n  from = {block}\n{lifecycle}}}"), needs))
+}
+
+fn undo_replacement(cx: &Context<'_>, id: ResourceId) -> Option<String> {
+    Some(cx.edits_behind(id)).filter(|edits| !edits.is_empty()).map(|edits| undo(cx, id, edits))
+}
+
+/// How to stop changes to top-level attributes. What drifted has no edit that could be undone.
+fn undo(cx: &Context<'_>, id: ResourceId, changes: Vec<(ResourceId, &str)>) -> String {
+    let (drifted, edited): (Vec<_>, Vec<_>) = changes.into_iter().partition(|&(root, name)| {
+        let causes = cx.causes.of(root).direct.iter();
+        let is_at = |path: &String| path.split(['.', '[']).next() == name.split('.').next();
+        let mut own = causes.filter(|cause| cause.attribute.as_ref().is_some_and(is_at)).peekable();
+        own.peek().is_some() && own.all(|cause| cause.kind == CauseKind::Drift)
+    });
+    let name = |&(root, name): &(ResourceId, &str)| match root == id {
+        true => name.to_owned(),
+        false => format!("{name} on {}", cx.address(root)),
+    };
+    let edited = cx.describe_edits(id, &edited).map(|edits| format!("undo {edits}"));
+    let drifted = (!drifted.is_empty()).then(|| adopt(&list(drifted.iter().map(name))));
+    Vec::from_iter(edited.into_iter().chain(drifted)).join("; ")
+}
+
+fn adopt(what: &str) -> String {
+    format!("{what} changed outside Terraform, so make the configuration match what is there now")
 }

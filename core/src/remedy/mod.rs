@@ -3,8 +3,10 @@
 //! A rule picks a [`Remedy`]. Its words, its snippet and its edits are all spelt from that when the
 //! report is assembled, and its [`Safety`] decides which of them the report may hold.
 
+mod commands;
 mod disks;
 mod holders;
+mod ignoring;
 mod keep;
 mod moves;
 mod names;
@@ -78,10 +80,30 @@ impl Remedy {
     /// change a block and so serve them all, but moves and imports name one instance each.
     pub fn to_fix<'r>(&self, cx: &Context<'_>, others: impl Iterator<Item = &'r Self>) -> Fix {
         let mut fix = self.spell(cx);
-        for other in others.filter(|it| matches!(it, Self::Move(_) | Self::MigrateDisks(_))) {
-            add_instance(&mut fix, other.spell(cx));
+        let (mut alike, mut count) = (0, 0);
+        for other in others {
+            count += 1;
+            alike += usize::from(self.is_per_instance() && other.is_per_instance());
+            if matches!(other, Self::Move(_) | Self::MigrateDisks(_)) {
+                add_instance(&mut fix, other.spell(cx));
+            }
+        }
+        if count > 0 && self.is_per_instance() {
+            fix.summary += match alike == count {
+                true => ". Do the same for each other instance",
+                false => ". That is for this instance alone",
+            };
         }
         self.safety().confine(fix)
+    }
+
+    /// Whether its command or snippet serves one instance, and not its whole block.
+    fn is_per_instance(&self) -> bool {
+        matches!(
+            self,
+            Self::MigrateDisks(_)
+                | Self::Keep(Keep::Data { way_out: WayOut::ForgetObject | WayOut::Untaint, .. })
+        )
     }
 
     fn spell(&self, cx: &Context<'_>) -> Fix {

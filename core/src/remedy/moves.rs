@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::spelling::{in_words, with_code};
+use super::commands::{command, command_on};
+use super::spelling::{in_words, with_code, with_edits};
 use crate::plan::{Key, ResourceId};
 use crate::query::{Context, Shift};
 use crate::report::{Edit, Fix};
-use crate::source::snippets::moved_block;
+use crate::source::snippets::{moved_block, placeholders_in};
 
 #[derive(Debug, Clone)]
 pub enum Move {
@@ -19,13 +20,26 @@ pub enum Move {
 impl Move {
     pub(super) fn spell(&self, cx: &Context<'_>) -> Fix {
         match *self {
-            Self::Object { from, to } => {
-                let (code, edit) = moved(cx.address(from), cx.address(to));
-                let summary = "add this to the root module, so that the object is kept";
-                with_code(summary, code, vec![edit])
-            }
+            Self::Object { from, to } => object(cx, from, to),
             Self::ToKeys { shift } => to_keys(cx, &cx.shifts().lists[shift]),
         }
+    }
+}
+
+fn object(cx: &Context<'_>, from: ResourceId, to: ResourceId) -> Fix {
+    let (code, edit) = moved(cx.address(from), cx.address(to));
+    if cx.plan.tool.is_before((1, 1)) {
+        let ends = [from, to].map(|id| &cx.resource(id).address);
+        in_words(format!(
+            "run {} for each object, and plan again",
+            command_on(cx, "state mv ", &ends)
+        ))
+    } else if placeholders_in(&code) > 0 {
+        in_words(
+            "add a moved block from the old address to the new one, with the key that is masked here",
+        )
+    } else {
+        with_code("add this to the root module, so that the object is kept", code, vec![edit])
     }
 }
 
@@ -37,6 +51,20 @@ fn moved(from: String, to: String) -> (String, Edit) {
 /// that stays moves to a key.
 fn to_keys(cx: &Context<'_>, shift: &Shift<'_>) -> Fix {
     let summary = format!("use for_each on {}, keyed by {}", shift.name, shift.attribute);
+    if cx.plan.tool.is_before((1, 1)) {
+        return in_words(format!(
+            "{summary}, and take every instance that stays to its key with {}",
+            command(cx, "state mv")
+        ));
+    }
+    let by_hand = format!("{summary}, with a moved block from each index that stays to its key");
+    let instances = shift.members.iter().map(|&id| cx.resource(id)).map(|it| {
+        (shift.module.map_or(&it.address.key, |at| &it.address.module[at].key), it.action)
+    });
+    // An instance that gets no move is destroyed, so some of the moves are worse than none.
+    if !cx.plan.lists_every_instance() && !cx.plan.ends_list(instances) {
+        return in_words(format!("{by_hand}, those that this input does not show included"));
+    }
     let successors: FxHashMap<_, _> = shift.moves.iter().copied().collect();
     let item = |id| cx.resource(id).before.select(shift.attribute).first().copied();
     let stays = |id: &usize| {
@@ -56,14 +84,26 @@ fn to_keys(cx: &Context<'_>, shift: &Shift<'_>) -> Fix {
         Some(moved(from.module_address(), to.module_address()))
     });
     let Some((code, mut edits)) = blocks.collect::<Option<(Vec<_>, Vec<_>)>>() else {
-        return in_words(format!("{summary}, with a moved block from each index to its key"));
+        return in_words(by_hand);
     };
-    match shift.members.first().filter(|_| shift.module.is_none() && !shift.attribute.contains('.'))
-    {
-        Some(&id) => edits
-            .insert(0, Edit::KeyBy { address: cx.address(id), attribute: shift.attribute.into() }),
-        // The moves are wrong until a person has made the change to `for_each`.
-        None => edits.clear(),
+    let first = shift.members[0];
+    let is_editable = shift.module.is_none() && !shift.attribute.contains('.');
+    let key_by = Edit::KeyBy { address: cx.address(first), attribute: shift.attribute.into() };
+    let around = &cx.resource(first).address.module;
+    if around[..shift.module.unwrap_or(around.len())].iter().any(|step| step.key.is_some()) {
+        let summary = format!("{by_hand}, in every instance of the module");
+        return with_edits(summary, Vec::from_iter(is_editable.then_some(key_by)));
     }
-    with_code(format!("{summary}, and add these to the root module"), code.join("\n\n"), edits)
+    edits.insert(0, key_by);
+    // The moves are wrong until a person has made the change to `for_each`.
+    edits.retain(|_| is_editable);
+    let users = if around.is_empty() {
+        "state of this source"
+    } else {
+        "call of the module, in any state,"
+    };
+    let summary = format!(
+        "{summary}, and add these to the root module. Each other {users} needs moves of its own"
+    );
+    with_code(summary, code.join("\n\n"), edits)
 }

@@ -1,6 +1,6 @@
 //! Keeping two objects from needing one name.
 
-use super::spelling::{Safety, in_words, with_code};
+use super::spelling::{Safety, in_words, with_code, with_edits};
 use crate::catalog::sections::Unique;
 use crate::plan::{ResourceId, quote};
 use crate::query::Context;
@@ -40,7 +40,10 @@ impl Naming {
             Self::Generate { id, prefix } => {
                 let (code, edit) = prefix.spell(cx, *id);
                 let summary = format!("let the provider generate the name of {}", cx.address(*id));
-                with_code(summary, code, vec![edit])
+                match code {
+                    Some(code) => with_code(summary, code, vec![edit]),
+                    None => with_edits(format!("{summary}: {}", prefix.in_words()), vec![edit]),
+                }
             }
             Self::ChangeKey { key } => in_words(format!(
                 "give the new object another {}, or {DELETE_FIRST}",
@@ -58,14 +61,17 @@ impl Prefix {
         Some(Self { from, to, max_length: unique.prefix_limit })
     }
 
-    /// The lines and the edit that turn the fixed name into a prefix.
-    pub(super) fn spell(&self, cx: &Context<'_>, id: ResourceId) -> (String, Edit) {
+    pub(super) fn in_words(&self) -> String {
+        format!("use {} in place of {}", self.to, self.from)
+    }
+
+    /// The edit that turns the fixed name into a prefix, and its lines if the name is shown.
+    pub(super) fn spell(&self, cx: &Context<'_>, id: ResourceId) -> (Option<String>, Edit) {
         let Self { from, to, max_length } = self.clone();
-        let name = cx.resource(id).planned().get(&from).shown_text();
-        let (old, new) = name.map_or((quote("NAME"), quote("NAME-")), |name| {
-            (quote(name), name_prefix(name, max_length))
+        let lines = cx.resource(id).planned().get(&from).shown_text().map(|name| {
+            let (old, new) = (quote(name), name_prefix(name, max_length));
+            format!("- {from:width$} = {old}\n+ {to} = {new}", width = to.len())
         });
-        let lines = format!("- {from:width$} = {old}\n+ {to} = {new}", width = to.len());
         (lines, Edit::UseNamePrefix { address: cx.address(id), from, to, max_length })
     }
 }

@@ -1,7 +1,9 @@
 //! Writing the configuration so that the plan leaves an object alone, or gets its change through.
 
+use super::commands::{command, command_on};
+use super::ignoring::Ignored;
 use super::spelling::{
-    Safety, Settings, added_lines, in_words, lifecycle, set_arguments, with_code,
+    Safety, Settings, added_lines, in_words, is_only_instance, set_arguments, with_code, with_edits,
 };
 use crate::plan::{ResourceId, Value};
 use crate::query::Context;
@@ -9,7 +11,7 @@ use crate::report::{Edit, Fix};
 
 #[derive(Debug, Clone)]
 pub enum Settle {
-    /// Add a top-level attribute to `ignore_changes`.
+    /// Add to `ignore_changes` as little of an attribute as will do, if that is safe.
     Ignore { id: ResourceId, attribute: String, because: Ignoring },
     /// Give the value to the argument that is meant for it.
     RenameArgument { id: ResourceId, from: String, to: String },
@@ -24,7 +26,7 @@ pub enum Settle {
     /// Move an inline attribute's elements to resources like `owner`.
     Separate { id: ResourceId, attribute: String, owner: ResourceId },
     /// Leave one resource in charge.
-    MergeInto { id: ResourceId },
+    MergeInto { id: ResourceId, advice: Option<String> },
     /// Set what allows an update, and so accept its downtime or upgrade.
     AllowUpdate { id: ResourceId, settings: Settings, advice: Option<String> },
 }
@@ -32,8 +34,8 @@ pub enum Settle {
 /// Why an attribute is ignored.
 #[derive(Debug, Clone)]
 pub enum Ignoring {
-    /// Separate resources add to it.
-    OthersAdd,
+    /// Separate resources like this one add to it.
+    OthersAdd { owner: ResourceId },
     /// Its elements read back with settings that are not written.
     ElementsReadBack,
     /// The catalog knows that it does not settle, and may have words of its own.
@@ -53,78 +55,105 @@ impl Settle {
 
     pub(super) fn spell(&self, cx: &Context<'_>) -> Fix {
         match self {
-            Self::Ignore { id, attribute, because } => ignore(cx.address(*id), attribute, because),
+            Self::Ignore { id, attribute, because } => ignore(cx, *id, attribute, because),
             Self::RenameArgument { id, from, to } => {
                 let address = cx.address(*id);
-                with_code(
-                    format!("use {to} on {address}, with the same value"),
-                    format!("- {from} = …\n+ {to} = …"),
+                with_edits(
+                    format!("rename {from} to {to} on {address}, and keep its value"),
                     vec![Edit::RenameArgument { address, from: from.clone(), to: to.clone() }],
                 )
             }
-            Self::AsReported { id, attribute } => in_words(format!(
-                "set {attribute} on {} to the value that it has now",
-                cx.address(*id)
-            )),
+            Self::AsReported { id, attribute } => in_words(as_reported(cx, *id, attribute)),
             Self::MatchImported { id } => match_imported(cx, *id),
-            Self::Pin { id, path, present } => pin(&cx.address(*id), path, present.as_deref()),
+            Self::Pin { id, path, present } => pin(
+                &cx.address(*id),
+                path,
+                present.as_deref().filter(|_| is_only_instance(cx, *id)),
+            ),
             Self::ReadEarlier { read } => read_earlier(cx, *read),
-            Self::Separate { id, attribute, owner } => in_words(format!(
-                "keep one owner: move every {attribute} of {} to its own {}, and import those \
-                 that exist",
-                cx.address(*id),
-                cx.resource(*owner).type_name()
+            Self::Separate { id, attribute, owner } => separate(cx, *id, attribute, *owner),
+            Self::MergeInto { id, advice } => in_words(format!(
+                "{}. If one that you drop exists, forget it with {}: its delete would clear what they share",
+                advice.clone().unwrap_or_else(|| format!("merge them into {}", cx.address(*id))),
+                command(cx, "state rm")
             )),
-            Self::MergeInto { id } => in_words(format!("merge them into {}", cx.address(*id))),
             Self::AllowUpdate { id, settings, advice } => {
-                let usual = || format!("add this to {}; one apply is enough", cx.address(*id));
+                let usual = || format!("set this on {}; one apply is enough", cx.address(*id));
                 with_code(advice.clone().unwrap_or_else(usual), added_lines(settings), Vec::new())
             }
         }
     }
 }
 
-fn ignore(address: String, attribute: &str, because: &Ignoring) -> Fix {
-    let summary = match because {
-        Ignoring::OthersAdd => format!("add this to {address}, so that it leaves the others alone"),
-        Ignoring::ElementsReadBack => {
-            format!("add this to {address}, or write out every setting that the element has")
-        }
-        Ignoring::Known(Some(advice)) => advice.clone(),
-        Ignoring::Known(None) => format!("add this to {address}"),
-    };
-    let edit = Edit::IgnoreChanges { address, attribute: attribute.into() };
-    with_code(summary, lifecycle(&format!("ignore_changes = [{attribute}]")), vec![edit])
+fn as_reported(cx: &Context<'_>, id: ResourceId, attribute: &str) -> String {
+    format!("set {attribute} on {} to the value that it has now", cx.address(id))
 }
 
-/// Plain values can be written as the object has them; anything else is ignored.
+fn separate(cx: &Context<'_>, id: ResourceId, attribute: &str, owner: ResourceId) -> Fix {
+    in_words(format!(
+        "keep one owner: move every {attribute} of {} to its own {}, and import those that exist. \
+         Then leave {attribute} out: setting it empty removes them",
+        cx.address(id),
+        cx.resource(owner).type_name()
+    ))
+}
+
+fn ignore(cx: &Context<'_>, id: ResourceId, attribute: &str, because: &Ignoring) -> Fix {
+    let address = cx.address(id);
+    let (ignored, rather) = match because {
+        Ignoring::OthersAdd { owner } => match Ignored::whole(attribute) {
+            None => return separate(cx, id, attribute, *owner),
+            ignored => (ignored, None),
+        },
+        Ignoring::ElementsReadBack => {
+            (Ignored::whole(attribute), Some("write out every setting that the element has".into()))
+        }
+        Ignoring::Known(advice) => (Ignored::forcing(cx, id, &[attribute]), advice.clone()),
+    };
+    let Some(ignored) = ignored else {
+        return in_words(rather.unwrap_or_else(|| as_reported(cx, id, attribute)));
+    };
+    let action = match (because, rather) {
+        (_, Some(rather)) => format!("{rather}; or add this to {address}"),
+        (Ignoring::OthersAdd { .. }, _) => {
+            format!("add this to {address}, so that it leaves the others alone")
+        }
+        _ => format!("add this to {address}"),
+    };
+    with_code(format!("{action}. {}", ignored.warning()), ignored.code(), ignored.edits(&address))
+}
+
+/// Plain values can be written as the object has them; anything else has to be ignored.
 fn match_imported(cx: &Context<'_>, id: ResourceId) -> Fix {
     let (resource, address) = (cx.resource(id), cx.address(id));
     let forcing = cx.forcing_attributes(id);
     if forcing.is_empty() {
         return in_words(format!("import {address} in an apply that does not replace it"));
     }
-    // Instances share their block, so one of them cannot be given its own literal.
-    let is_single = resource.address.key.is_none()
-        && resource.address.module.iter().all(|step| step.key.is_none());
-    let (mut settings, mut ignored) = (Settings::new(), Vec::new());
-    for name in forcing {
+    let (mut settings, mut others) = (Settings::new(), Vec::new());
+    for &name in &forcing {
         let old = resource.before.get(name);
         let is_plain = matches!(old, Value::String(_) | Value::Number(_) | Value::Bool(_));
-        match old.literal().filter(|_| is_single && is_plain && !old.is_blank()) {
+        match old.literal().filter(|_| is_only_instance(cx, id) && is_plain && !old.is_blank()) {
             Some(value) => _ = settings.insert(name.into(), value),
-            None => ignored.push(name),
+            None => others.push(name),
         }
     }
-    let mut edits = set_arguments(cx, id, &settings);
-    let ignore =
-        |name: &&str| Edit::IgnoreChanges { address: address.clone(), attribute: (*name).into() };
-    edits.extend(ignored.iter().map(ignore));
-    let setting = (!settings.is_empty()).then(|| added_lines(&settings));
-    let ignoring = (!ignored.is_empty())
-        .then(|| lifecycle(&format!("ignore_changes = [{}]", ignored.join(", "))));
-    let code: Vec<_> = setting.into_iter().chain(ignoring).collect();
-    with_code(format!("make {address} match the object that exists"), code.join("\n"), edits)
+    let summary = format!("make {address} match the object that exists");
+    let (code, mut edits) = (added_lines(&settings), set_arguments(cx, id, &settings));
+    if others.is_empty() {
+        return with_code(summary, code, edits);
+    }
+    let Some(ignored) = Ignored::forcing(cx, id, &others) else {
+        return in_words(format!("{summary}: write {} as it has them", forcing.join(" and ")));
+    };
+    edits.extend(ignored.edits(&address));
+    let code = format!("{code}\n{}", ignored.code());
+    with_code(
+        format!("{summary}. {}", ignored.warning()),
+        code.trim_start_matches('\n').into(),
+        edits,
+    )
 }
 
 fn pin(address: &str, path: &str, present: Option<&str>) -> Fix {
@@ -148,6 +177,10 @@ fn read_earlier(cx: &Context<'_>, read: ResourceId) -> Fix {
     let pending: Vec<_> = cx.root_causes(read).filter(|&root| root != read).collect();
     in_words(match pending.as_slice() {
         [] => remedy,
-        roots => format!("{remedy}; or first apply {} alone, with -target", cx.addresses(roots)),
+        [root] => {
+            let root = &cx.resource(*root).address;
+            format!("{remedy}; or first run {}", command_on(cx, "apply -target=", &[root]))
+        }
+        roots => format!("{remedy}; or first apply {} alone, with `-target`", cx.addresses(roots)),
     })
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::plan::ResourceId;
 use crate::query::Context;
 use crate::report::{Edit, Fix, Stage};
+use crate::source::snippets::placeholders_in;
 
 /// Arguments with their values in HCL.
 pub type Settings = BTreeMap<String, String>;
@@ -21,12 +22,19 @@ pub enum Safety {
 }
 
 impl Safety {
-    /// Leaves out of a fix whatever goes further than this.
+    /// Leaves out of a fix whatever goes further than this, and any snippet with a placeholder.
     pub(super) fn confine(self, mut fix: Fix) -> Fix {
-        for stage in fix.stages.iter_mut().filter(|_| self != Self::Safe) {
-            stage.edits.clear();
-            stage.code.take_if(|_| self == Self::Words);
+        let mut snippets = fix.stages.iter().flat_map(|stage| &stage.code);
+        let is_masked = snippets.any(|code| placeholders_in(code) > 0);
+        if is_masked {
+            fix.summary += ". No snippet is given, as it would hold a masked key";
         }
+        let safety = if is_masked { Self::Words } else { self };
+        for stage in fix.stages.iter_mut().filter(|_| safety != Self::Safe) {
+            stage.edits.clear();
+            stage.code.take_if(|_| safety == Self::Words);
+        }
+        fix.stages.retain(|stage| *stage != Stage::default());
         fix
     }
 }
@@ -42,15 +50,33 @@ pub fn with_code(summary: impl Into<String>, code: String, edits: Vec<Edit>) -> 
     Fix { summary: summary.into(), stages: vec![stage] }
 }
 
+/// A fix that `planlens fix` can make from the source, though the plan gives no snippet for it.
+pub fn with_edits(summary: impl Into<String>, edits: Vec<Edit>) -> Fix {
+    Fix { summary: summary.into(), stages: vec![Stage { edits, ..Stage::default() }] }
+}
+
 /// The lines that add one setting to a block's `lifecycle`.
 pub fn lifecycle(setting: &str) -> String {
     format!("+ lifecycle {{\n+   {setting}\n+ }}")
 }
 
-/// The lines that add settings to a block.
+/// The lines that add settings to a block. A nested one stands inside the blocks that lead to it.
 pub fn added_lines(settings: &Settings) -> String {
-    let lines = settings.iter().map(|(name, value)| format!("+ {name} = {value}"));
+    let lines = settings.iter().map(|(path, value)| {
+        let mut names = path.rsplit('.');
+        let depth = path.matches('.').count();
+        let line = format!("+ {}{} = {value}", "  ".repeat(depth), names.next().unwrap_or(path));
+        names.zip((1..=depth).rev()).fold(line, |inner, (block, depth)| {
+            format!("{0}{block} {{\n{inner}\n{0}}}", "  ".repeat(depth))
+        })
+    });
     lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Whether a block has no other instance, which a literal in it would reach too.
+pub fn is_only_instance(cx: &Context<'_>, id: ResourceId) -> bool {
+    let address = &cx.resource(id).address;
+    address.key.is_none() && address.module.iter().all(|step| step.key.is_none())
 }
 
 /// The edits that set top-level arguments.
@@ -62,10 +88,4 @@ pub fn set_arguments(cx: &Context<'_>, id: ResourceId, settings: &Settings) -> V
         value: value.clone(),
     });
     edits.collect()
-}
-
-/// A resource's address as one word of a shell command.
-pub fn shell_word(cx: &Context<'_>, id: ResourceId) -> String {
-    // No command can be given a NUL, the one thing that cannot be quoted.
-    shlex::try_quote(&cx.address(id)).map_or("ADDRESS".into(), Into::into)
 }

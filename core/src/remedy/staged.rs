@@ -1,6 +1,7 @@
 //! Splitting a change over two applies.
 
-use super::spelling::{Safety, Settings, added_lines, in_words, set_arguments, shell_word};
+use super::commands::command_on;
+use super::spelling::{Safety, Settings, added_lines, in_words, set_arguments};
 use crate::plan::{Action, ResourceId};
 use crate::query::Context;
 use crate::report::{Edit, Fix, Stage};
@@ -50,7 +51,10 @@ impl Staged {
             }
             Self::ShortenHold { id, settings, advice } => {
                 let fix = settings_first(cx, *id, settings);
-                let summary = format!("{advice}. To free the name at once, {}", fix.summary);
+                let summary = format!(
+                    "{advice}. To free the name at once, and give up restoring the old object, {}",
+                    fix.summary
+                );
                 Fix { summary, ..fix }
             }
             Self::Unlock { lock } => two_applies(
@@ -68,13 +72,18 @@ impl Staged {
             }),
             Self::HandOver { from, to } => two_applies(
                 "two applies, so that it is free when it is taken",
-                format!("remove {} or give it an unused value, and apply", cx.address(*from)),
+                match cx.resource(*from).action {
+                    Action::Delete => format!("remove {} alone, and apply", cx.address(*from)),
+                    _ => format!(
+                        "make only the change to {}, with an unused value, and apply",
+                        cx.address(*from)
+                    ),
+                },
                 format!("give the value to {}, and apply", cx.address(*to)),
             ),
             Self::Target { id } => in_words(format!(
-                "two applies: first with -target={}, then the rest. \
-                 Separate states avoid this for good",
-                shell_word(cx, *id)
+                "two applies: first {}, then the rest. Separate states avoid this for good",
+                command_on(cx, "apply -target=", &[&cx.resource(*id).address])
             )),
         }
     }
@@ -109,10 +118,10 @@ fn settings_first(cx: &Context<'_>, id: ResourceId, settings: &Settings) -> Fix 
     let address = cx.address(id);
     let mut edits = set_arguments(cx, id, settings);
     let (first, then) = if cx.is_teardown() {
-        (format!("add this to {address}, and run a normal apply"), "destroy")
+        (format!("set this on {address}, and run a normal apply"), "destroy")
     } else if cx.resource(id).action == Action::Delete {
         edits.clear();
-        (format!("keep {address} for now, add this to it, and apply"), "delete it")
+        (format!("keep {address} for now, set this on it, and apply"), "delete it")
     } else {
         let held = cx.edits_behind(id);
         let holding = cx
@@ -123,7 +132,7 @@ fn settings_first(cx: &Context<'_>, id: ResourceId, settings: &Settings) -> Fix 
             attribute: attribute.into(),
         }));
         (
-            format!("add this to {address}, {holding}, and apply"),
+            format!("set this on {address}, {holding}, and apply"),
             "let the replacement through, and apply",
         )
     };

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Fix {
-    /// The fix in one line. It says so when it takes more than one apply.
+    /// The fix in one line. It says so when it takes more than one apply. A command in it stands
+    /// between backticks.
     pub summary: String,
     /// One stage for each apply that it takes.
     pub stages: Vec<Stage>,
@@ -19,7 +20,7 @@ pub struct Stage {
     /// What to do; empty when the fix's summary says it all.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub description: String,
-    /// HCL or commands to copy. In an edit to an existing block, lines start with `+ ` or `- `.
+    /// HCL to copy. In an edit to an existing block, changed lines start with `+ ` or `- `.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
     /// The same as edits that a program can make. None lifts a guard on data.
@@ -70,7 +71,7 @@ pub enum Edit {
     IgnoreChanges {
         /// The resource.
         address: String,
-        /// The attribute.
+        /// Its path, such as `settings[0].disk_size`.
         attribute: String,
     },
     /// Ignores an attribute during this stage only, so that the replacement it forces waits.

@@ -108,8 +108,10 @@ fn keep(cx: &Context<'_>, id: ResourceId, entry: &Entry<Data>, has_copy: Truth) 
         return Keep::Copy(precaution);
     }
     let way_out = match (cx.resource(id).action, cx.resource(id).reason) {
+        _ if cx.resource(id).deposed.is_some() => WayOut::Deposed,
         (Action::Update, _) => WayOut::UndoUpdate,
         (_, Some(Reason::Tainted)) => WayOut::Untaint,
+        (_, Some(Reason::Requested)) => WayOut::DropRequest,
         (Action::Replace, _) => WayOut::UndoReplacement,
         (_, Some(Reason::NoResourceConfig)) if !cx.is_teardown() => WayOut::ForgetBlock,
         _ => WayOut::ForgetObject,

@@ -122,8 +122,8 @@ fn in_state(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> String {
 
 fn remedy(id: ResourceId, entry: &Entry<Guard>) -> Remedy {
     if entry.set.is_empty() {
-        let usual = Remedy::words("remove the obstacle outside Terraform, then apply");
-        return usual.unless_advised(entry.advice.as_ref());
+        let advice = entry.advice.as_deref().unwrap_or("remove the obstacle outside Terraform, then apply");
+        return Remedy::words(format!("if the delete is meant, {advice}"));
     }
     let guards_contents = matches!(entry.detail.kind, GuardKind::Contents | GuardKind::UnlessEmpty);
     Remedy::Staged(Staged::LiftGuard { id, settings: entry.set.clone(), guards_contents })
@@ -184,7 +184,7 @@ fn prevented(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
             message: format!("{} cannot be deleted: it has prevent_destroy", cx.address(id)),
             why: cx.why(id),
             expect: Some("Instance cannot be destroyed".into()),
-            remedy: Some(Remedy::Keep(Keep::Protected)),
+            remedy: Some(Remedy::Keep(Keep::Protected { id })),
             ..Hazard::new(id, Severity::Error)
         })
 }

@@ -164,7 +164,7 @@ fn remedy(
         (_, Some((Grip::Kept, holder))) if !cx.keeps_name(id) => {
             Release::Follow { holder: holder.id, path: holder.path.into(), target: id }
         }
-        (sections::Remedy::ReplaceHolder, Some((_, holder))) => {
+        (sections::Remedy::ReplaceHolder, Some((_, holder))) if !cx.holds_data(holder.id) => {
             Release::ReplaceTogether { id: holder.id, trigger: id }
         }
         (sections::Remedy::CreateFirst, _) => {

@@ -56,7 +56,7 @@ fn replaced(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) -> Opti
     let remedy = if entry.detail.ebs_disks {
         Remedy::MigrateDisks(Migration::of_all(id, block))
     } else {
-        Remedy::Keep(Keep::LaunchBlock { block: block.clone() })
+        Remedy::Keep(Keep::Value { id, attribute: block.clone() })
             .unless_advised(entry.advice.as_ref())
     };
     let hazard = Hazard {

@@ -78,6 +78,7 @@ fn known_cause<'a>(
     let subject = |other| Subject { other, ..cx.subject(id) };
     let other = others.find(|other| entry.holds(&subject(other)) != Truth::False)?;
     let hazard = cx.hazard_with(id, Op::Delete, entry, &subject(other))?.likely();
+    let named = if attribute.contains('.') { &part.dotted } else { part.attribute() };
     let address = cx.address(id);
     let hazard = Hazard {
         message: if *settles {
@@ -87,7 +88,7 @@ fn known_cause<'a>(
         },
         why: cx.why(id) + &and_then("; ", entry.effect.as_deref()),
         expect: (!settles).then(|| RECURS.into()),
-        remedy: Some(remedy(id, part.attribute().into(), entry)),
+        remedy: Some(remedy(id, named.into(), entry)),
         attribute: Some(part.dotted.clone()),
         related: lookup.into_iter().collect(),
         ..hazard.explaining_if(cx.forcing_attributes(id).len() == 1)

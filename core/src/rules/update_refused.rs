@@ -51,7 +51,7 @@ fn refused(cx: &Context<'_>, id: ResourceId, entry: &Entry<Update>) -> Option<Ha
     };
     let address = cx.address(id);
     let remedy = if entry.set.is_empty() {
-        let undo = Remedy::Keep(Keep::Value { attribute: attribute.clone() });
+        let undo = Remedy::Keep(Keep::Value { id, attribute: attribute.clone() });
         undo.unless_advised(entry.advice.as_ref())
     } else {
         let (settings, advice) = (entry.set.clone(), entry.advice.clone());

@@ -96,7 +96,7 @@ fn conflict(
             entry.effect.clone().unwrap_or_else(|| "no error; the last write wins".into()),
         ),
         remedy: Some(
-            Remedy::Settle(Settle::MergeInto { id }).unless_advised(entry.advice.as_ref()),
+            Remedy::Settle(Settle::MergeInto { id, advice: entry.advice.clone() }),
         ),
         step_of: Some(written),
         related,

@@ -3,7 +3,7 @@
 use crate::catalog::sections::Inline;
 use crate::catalog::{Entry, Subject, Truth};
 use crate::finding::Hazard;
-use crate::plan::{Action, ResourceId, first_name};
+use crate::plan::{Action, ResourceId};
 use crate::query::{Context, Holder, elements};
 use crate::remedy::{Ignoring, Migration, Remedy, Settle};
 use crate::terms::Op;
@@ -102,8 +102,8 @@ fn remedy(cx: &Context<'_>, id: ResourceId, entry: &Entry<Inline>, owner: Resour
         return Remedy::MigrateDisks(migration);
     }
     if entry.detail.ignorable {
-        let attribute = first_name(attribute).to_owned();
-        return Remedy::Settle(Settle::Ignore { id, attribute, because: Ignoring::OthersAdd });
+        let because = Ignoring::OthersAdd { owner };
+        return Remedy::Settle(Settle::Ignore { id, attribute: attribute.clone(), because });
     }
     let separate = Settle::Separate { id, attribute: attribute.clone(), owner };
     Remedy::Settle(separate).unless_advised(entry.advice.as_ref())

@@ -26,7 +26,7 @@ pub fn check(cx: &Context<'_>) -> Option<Hazard> {
     Some(match cx.order.assumptions().len() {
         0 => hazard,
         _ => hazard.hedged(
-            "the order is inferred; terraform graph -plan=FILE -draw-cycles shows the real one",
+            format!("the order is inferred; `{} graph -draw-cycles -plan=tfplan` shows the real one", cx.plan.tool.program()),
         ),
     })
 }

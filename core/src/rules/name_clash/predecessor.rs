@@ -29,7 +29,7 @@ pub fn clash(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> Option<
             message: format!("{address} needs {key}, which is taken"),
             why: "an object with that key exists already".into(),
             remedy: Some(Remedy::words(
-                "import the object that exists, or choose another name; if this \
+                "choose another name, or import the object if no other block or state manages it; if this \
                  is a create-first replacement, use a name prefix",
             )),
             ..cx.hazard(id, Op::Create, entry)?
@@ -66,7 +66,7 @@ fn why_both_exist(cx: &Context<'_>, id: ResourceId) -> String {
 
 fn remedy_for_replacement(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> Remedy {
     if cx.holds_data(id) {
-        return Remedy::Keep(Keep::BehindClash);
+        return Remedy::Keep(Keep::BehindClash { id });
     }
     let naming = match Prefix::of(&entry.detail) {
         Some(prefix) => return Remedy::Name(Naming::Generate { id, prefix }),

@@ -163,7 +163,7 @@ fn with_rival(
             message: format!("{address} needs {key}, which {other} {verb}"),
             why: "only one object can have it".into(),
             group: Group::Cause(cx.resource(rival).address.block()),
-            remedy: Some(Remedy::words("give one of them another value, or keep only one")),
+            remedy: Some(Remedy::words("give this one another value; changing one that exists may replace it")),
             ..hazard
         });
     };

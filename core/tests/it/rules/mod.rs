@@ -1,5 +1,6 @@
 //! The rules: on recorded plans, on written ones with their safe look-alikes, and on logs.
 
+mod advice;
 mod cases;
 mod conditions;
 mod deletes;
