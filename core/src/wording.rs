@@ -17,6 +17,11 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     format!("{} and {last}", named.join(", "))
 }
 
+/// [`list`], or `None` for no items.
+pub fn list_if_any(items: impl IntoIterator<Item = impl Display>) -> Option<String> {
+    Some(list(items)).filter(|text| !text.is_empty())
+}
+
 /// A regular verb that agrees with this many subjects.
 pub fn verb(stem: &str, subjects: usize) -> String {
     format!("{stem}{}", if subjects == 1 { "s" } else { "" })

@@ -31,7 +31,7 @@ fn a_folder_gives_one_report_in_a_fixed_order() {
     assert_eq!(
         report["notices"],
         serde_json::json!([
-            "skipped plans/dev/tfplan, plans/package.json, which are not plans",
+            "skipped plans/dev/tfplan and plans/package.json, which are not plans",
             "skipped plans/.terraform, which is searched only if named"
         ])
     );

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::Analysis;
 use crate::diff::{self, Detail};
 use crate::limits::MOST_FULL_DIFFS;
-use crate::plan::{Reference, ResourceId};
+use crate::plan::{Action, Reference, ResourceId};
 use crate::report::{Cause, Change, ChangeAction, Counts, Dependency};
 
 /// The plan's changes. `addresses` holds each resource's address as text.
@@ -45,6 +45,7 @@ pub fn changes(
                 .map(|origin| analysis.plan.resources[*origin].address.block()),
             previous_address: resource.previous_address.as_ref().map(ToString::to_string),
             imported: resource.importing.is_some(),
+            forgets_old: resource.action == Action::CreateAndForget,
             forced_by,
             causes: why.direct.iter().map(cause).collect(),
             root_causes: why.roots.iter().map(|root| addresses[*root].clone()).collect(),
@@ -89,7 +90,7 @@ pub fn counts(changes: &[Change]) -> Counts {
         replace: count(ChangeAction::Replace),
         delete: count(ChangeAction::Delete),
         read: count(ChangeAction::Read),
-        forget: count(ChangeAction::Forget),
+        forget: count(ChangeAction::Forget) + changes.iter().filter(|it| it.forgets_old).count(),
         moved: changes.iter().filter(|change| change.previous_address.is_some()).count(),
         imported: changes.iter().filter(|change| change.imported).count(),
     }

@@ -29,9 +29,15 @@ fn what_changes(report: &PlanReport) -> String {
     ];
     let mut parts = parts.into_iter().filter(|(_, count)| *count > 0);
     let Some((verb, count)) = parts.next() else {
+        let has = |code| report.caveats.iter().any(|caveat| caveat.code == code);
         let is_plain = report.changes.is_empty()
+            && !has(CaveatCode::Partial)
             && report.caveats.iter().all(|caveat| !caveat.code.blocks_by_default());
         return match (is_plain, report.changed_outputs.is_empty()) {
+            (true, true) if has(CaveatCode::Actions) => "Only provider actions run.",
+            (true, false) if has(CaveatCode::Actions) => {
+                "Outputs change, and provider actions run."
+            }
             (true, true) => "No changes.",
             (true, false) => "Only outputs change.",
             (false, _)

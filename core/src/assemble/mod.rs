@@ -2,6 +2,7 @@
 
 mod aftermath;
 mod changes;
+mod failure;
 mod findings;
 mod headline;
 
@@ -41,7 +42,7 @@ pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_
         caveats: caveats(cx, addresses),
         findings,
         changes,
-        changed_outputs: plan.changed_outputs.clone(),
+        changed_outputs: plan.changed_outputs().map(|output| output.name.to_string()).collect(),
         dependencies: changes::dependencies(analysis, addresses),
         steps: steps(analysis, &changed),
         ..PlanReport::default()
@@ -81,6 +82,9 @@ fn caveats(analysis: &Context<'_>, addresses: &[String]) -> Vec<Caveat> {
         })
     };
     let mut caveats = analysis.plan.caveats.clone();
+    if let Some(errored) = caveats.iter_mut().find(|caveat| caveat.code == CaveatCode::Errored) {
+        errored.message.extend(failure::places(analysis).iter().flat_map(|place| [" ", place]));
+    }
     if let Some(which) = some_of(&|id| analysis.plan.resources[*id].action == Action::Unrecognised)
     {
         let message = format!(

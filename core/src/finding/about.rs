@@ -29,7 +29,7 @@ impl About {
     pub fn address(self, cx: &Context<'_>) -> String {
         match self {
             Self::Resource(id) | Self::Drift(id) => cx.address(id),
-            Self::Output(at) => format!("output.{}", cx.plan.changed_outputs[at]),
+            Self::Output(at) => format!("output.{}", cx.plan.outputs[at].name),
             Self::Plan => "plan".into(),
         }
     }

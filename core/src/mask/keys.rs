@@ -51,10 +51,13 @@ pub fn mask_keys(plan: &mut Plan, is_secret: impl Fn(&str) -> bool) {
 }
 
 fn addresses(plan: &mut Plan) -> impl Iterator<Item = &mut Address> {
-    let resources = plan.resources.iter_mut();
+    let resources = plan.resources.iter_mut().chain(&mut plan.deleted_outside);
     let own =
         resources.flat_map(|it| std::iter::once(&mut it.address).chain(&mut it.previous_address));
-    own.chain(plan.relevant_attributes.iter_mut().map(|(address, _)| address))
+    let triggers = plan.invocations.iter_mut().flat_map(|it| &mut it.trigger);
+    own.chain(triggers)
+        .chain(&mut plan.stopped_at)
+        .chain(plan.relevant_attributes.iter_mut().map(|(address, _)| address))
 }
 
 fn keys(Address { module, key, .. }: &mut Address) -> impl Iterator<Item = &mut Option<Key>> {

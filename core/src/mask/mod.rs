@@ -13,7 +13,7 @@ mod saved;
 pub(crate) use embedded::embeds_a_secret;
 pub(crate) use harmless::is_harmless;
 
-use crate::plan::{Plan, Resource, Value};
+use crate::plan::{Plan, Resource, Value, is_secret_name};
 use crate::terms::InputForm;
 
 /// Conceals everything in the plan that may be sensitive. `shows_values` spares what merely
@@ -21,13 +21,20 @@ use crate::terms::InputForm;
 pub fn mask(plan: &mut Plan, shows_values: bool) {
     let mut secrets = std::mem::take(&mut plan.secrets);
     let mut by_name = by_name::ByName::new(&mut secrets);
-    for resource in &mut plan.resources {
+    for resource in plan.resources.iter_mut().chain(&mut plan.deleted_outside) {
         let holds_secret = by_name::is_secret_holder(resource.type_name());
         sides(resource).for_each(|side| by_name.mask_side(side, holds_secret));
     }
+    other_values(plan).for_each(|value| by_name.mask_side(value, false));
+    // An output often passes on a secret's id under the secret's name, so it masks no copies.
+    for output in plan.outputs.iter_mut().filter(|output| is_secret_name(&output.name)) {
+        output.before.conceal();
+        output.after.conceal();
+    }
     let mut copies = copies::Copies::of(&secrets);
     if !copies.is_empty() {
-        for resource in &mut plan.resources {
+        other_values(plan).for_each(|value| copies.mask(value));
+        for resource in plan.resources.iter_mut().chain(&mut plan.deleted_outside) {
             for_each_attribute(resource, |_, value| copies.mask(value));
         }
         keys::mask_keys(plan, |key| copies.is_in_instance_key(key));
@@ -41,6 +48,13 @@ pub fn mask(plan: &mut Plan, shows_values: bool) {
 fn sides(resource: &mut Resource) -> impl Iterator<Item = &mut Value> {
     let Resource { before, after, drifted_from, importing, .. } = resource;
     [before, after].into_iter().chain(drifted_from).chain(importing)
+}
+
+/// The values of outputs, the messages of checks and the arguments of actions.
+fn other_values(plan: &mut Plan) -> impl Iterator<Item = &mut Value> {
+    let outputs = plan.outputs.iter_mut().flat_map(|it| [&mut it.before, &mut it.after]);
+    let messages = plan.checks.iter_mut().flat_map(|check| &mut check.messages);
+    outputs.chain(messages).chain(plan.invocations.iter_mut().map(|it| &mut it.config))
 }
 
 /// Visits each top-level attribute of each side, and the import id.

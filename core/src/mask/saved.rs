@@ -26,7 +26,14 @@ pub fn conceal_unproven(plan: &mut Plan) {
     let mut proof = Proof::default();
     plan.resources.iter_mut().for_each(|resource| proof.gather(resource, has_marks));
     let mut hides_a_cause = false;
-    for resource in &mut plan.resources {
+    for invocation in &mut plan.invocations {
+        for_each_string(&mut invocation.config, &mut |path, value| {
+            if !value.text_is(|text| is_harmless(path, text)) {
+                value.conceal();
+            }
+        });
+    }
+    for resource in plan.resources.iter_mut().chain(&mut plan.deleted_outside) {
         let forcing: Vec<_> = resource.replace_paths.iter().map(|path| path.dotted()).collect();
         let paths = proof.paths.get(resource.type_name());
         for side in sides(resource) {

@@ -2,10 +2,13 @@
 
 mod address;
 mod apply_log;
+mod check;
 mod config;
 mod id;
+mod invocation;
 mod names;
 mod object;
+mod output;
 mod path;
 mod redact;
 mod reference;
@@ -19,14 +22,17 @@ use std::collections::BTreeMap;
 
 pub use address::{Address, Key, Mode, ModuleStep};
 pub use apply_log::{ApplyLog, LoggedStep, Outcome};
+pub use check::{Check, CheckKind, CheckStatus};
 pub use config::{
     Argument, Config, Expression, Lifecycle, Module, ModuleCall, Output, Provider, ResourceBlock,
     block_name,
 };
 pub(crate) use id::id_fingerprint;
+pub use invocation::Invocation;
 pub(crate) use names::Names;
 pub use object::Object;
 pub(crate) use object::{PerNames, paired_members};
+pub use output::OutputChange;
 pub use path::{Path, PathStep};
 pub(crate) use path::{first_name, overlaps};
 pub use reference::Reference;
@@ -59,8 +65,17 @@ pub struct Plan {
     pub destroy_mode: Option<bool>,
     /// Upstream attributes that feed some change, even through locals.
     pub relevant_attributes: Vec<(Address, Path)>,
-    /// The names of the root outputs that change.
-    pub changed_outputs: Vec<String>,
+    /// Objects that were deleted outside Terraform and that the plan does not make again. Their last
+    /// values are in `drifted_from`.
+    pub deleted_outside: Vec<Resource>,
+    /// The root outputs, by name. Text has only those that change.
+    pub outputs: Vec<OutputChange>,
+    /// The results of conditions and `check` blocks.
+    pub checks: Vec<Check>,
+    /// The provider actions that the apply runs.
+    pub invocations: Vec<Invocation>,
+    /// The resources at which planning stopped with an error, as far as the input names them.
+    pub stopped_at: Vec<Address>,
     /// What happened when it was applied, if the input includes that.
     pub apply_log: Option<ApplyLog>,
     /// What the reader could not see or did not understand.
@@ -99,6 +114,11 @@ impl Plan {
             (*key == Some(Key::Index(index))).then_some(action)
         });
         matches!(last, Some(Action::Create | Action::Delete)) && self.lists_every_change()
+    }
+
+    /// The root outputs that change.
+    pub fn changed_outputs(&self) -> impl Iterator<Item = &OutputChange> {
+        self.outputs.iter().filter(|output| output.action != Action::NoOp)
     }
 
     /// Sorts the resources by address, so that no result depends on the input's order.

@@ -85,6 +85,8 @@ pub struct Resource {
     pub reason: Option<Reason>,
     /// Whether its delete comes after the creates and updates around it; `None` if not shown.
     pub create_before_destroy: Option<bool>,
+    /// Whether an error says that `prevent_destroy` keeps it from being destroyed.
+    pub is_protected: bool,
     /// Its values after refresh; null if it does not exist yet.
     pub before: Value,
     /// Its planned values. Null if it goes away, and for a no-op: see [`Resource::planned`].

@@ -31,7 +31,11 @@ static IS_NAME_BYTE: [bool; 256] = {
 };
 
 fn is_name_char(c: char) -> bool {
-    if c.is_ascii() { IS_NAME_BYTE[c as usize] } else { c.is_alphanumeric() }
+    if c.is_ascii() {
+        IS_NAME_BYTE[c as usize]
+    } else {
+        c.is_alphanumeric() || unicode_ident::is_xid_continue(c)
+    }
 }
 
 /// The text as an HCL string literal, escaped as Terraform escapes instance keys.
@@ -108,6 +112,15 @@ pub fn traversal(text: &str) -> (SmallVec<[Segment<'_>; 12]>, &str) {
         segments.push(segment);
         rest = after;
     }
+}
+
+/// The names of an address without its instance keys, which may hold secrets.
+pub fn without_keys(address: &str) -> Text {
+    let names = traversal(address).0.into_iter().filter_map(|segment| match segment {
+        Segment::Name(name) => Some(name),
+        Segment::Key(_) => None,
+    });
+    names.collect::<Vec<_>>().join(".").into()
 }
 
 fn name(text: &str) -> Option<(Segment<'_>, &str)> {

@@ -1,6 +1,7 @@
 //! Reads any input form into the plan model. The form is detected from the bytes.
 
 mod embedded;
+mod extent;
 pub mod json;
 mod lines;
 mod look;

@@ -1,54 +1,35 @@
 //! What plan JSON and saved plans record alike.
 
-use crate::plan::{Action, Address, Resource};
-use crate::report::{Caveat, CaveatCode};
+use crate::plan::{Action, Address, Plan, Resource};
 
-/// How far planning went.
-#[derive(Default)]
-pub struct Extent {
-    pub errored: bool,
-    pub targeted: bool,
-    /// How many changes are left to a later plan.
-    pub deferred: usize,
-    pub invokes_actions: bool,
+/// Gives each of the sorted resources the values that it had before something outside Terraform
+/// changed it. Returns the drift of objects that are not among them.
+pub fn attach_drift(sorted: &mut [Resource], drift: Vec<Resource>) -> Vec<Resource> {
+    let mut others = Vec::new();
+    for drift in drift.into_iter().filter(|drift| drift.action != Action::NoOp) {
+        match find_mut(sorted, &drift.address, drift.deposed.as_deref()) {
+            Some(resource) => resource.drifted_from = Some(drift.before),
+            None => others.push(drift),
+        }
+    }
+    others
 }
 
-impl Extent {
-    pub fn caveats(&self) -> Vec<Caveat> {
-        let mut caveats = Vec::new();
-        let mut add = |code, message: &str| caveats.push(Caveat::new(code, message));
-        if self.errored {
-            let message = "Planning stopped with an error, such as `prevent_destroy` or a failed condition. The plan \
-                           cannot be applied, and changes may be missing from it.";
-            add(CaveatCode::Errored, message);
-        } else if self.deferred > 0 {
-            let message = format!(
-                "Changes deferred to a later plan are not checked: {} here.",
-                self.deferred
-            );
-            add(CaveatCode::Partial, &message);
-        } else if self.targeted {
-            let message = "The plan covers only part of the configuration, as with `-target`. The rest may change later.";
-            add(CaveatCode::Partial, message);
-        }
-        if self.invokes_actions {
-            add(
-                CaveatCode::Actions,
-                "The plan invokes provider actions. What they do is not in the plan.",
-            );
-        }
-        caveats
+/// Notes drift in a plan that has all its resources.
+pub fn note_drift(plan: &mut Plan, drift: Vec<Resource>) {
+    if drift.is_empty() {
+        return;
     }
-}
-
-/// Keeps the values that a changing resource had before something outside Terraform changed it.
-pub fn note_drift(sorted: &mut [Resource], drift: Resource) {
-    let resource = find_mut(sorted, &drift.address, drift.deposed.as_deref());
-    if let Some(resource) =
-        resource.filter(|resource| resource.is_change() && drift.action != Action::NoOp)
-    {
-        resource.drifted_from = Some(drift.before);
-    }
+    plan.sort_resources();
+    let others = attach_drift(&mut plan.resources, drift).into_iter();
+    let deleted = others.filter(|drift| drift.action == Action::Delete).map(|drift| Resource {
+        address: drift.address,
+        deposed: drift.deposed,
+        provider: drift.provider,
+        drifted_from: Some(drift.before),
+        ..Resource::default()
+    });
+    plan.deleted_outside = deleted.collect();
 }
 
 pub fn find_mut<'a>(

@@ -2,8 +2,10 @@
 
 use serde::Deserialize;
 
-use super::transcript::{Counts, Failure, Found, Progress, Subject};
-use crate::plan::{Action, Address, Outcome, Reason, Resource, Text, Tool, Value};
+use super::transcript::{Counts, Failure, Found, Progress, Subject, failed_condition};
+use crate::plan::{
+    Action, Address, Invocation, Outcome, OutputChange, Reason, Resource, Text, Tool, Value,
+};
 use crate::report::Op;
 
 #[derive(Deserialize)]
@@ -14,10 +16,12 @@ struct Event {
     tofu: Option<Text>,
     change: Option<Change>,
     hook: Option<Hook>,
+    #[serde(default)]
+    invocation: Value,
     changes: Option<Summary>,
     diagnostic: Option<Diagnostic>,
     #[serde(default)]
-    outputs: std::collections::BTreeMap<String, Output>,
+    outputs: std::collections::BTreeMap<Text, Output>,
 }
 
 #[derive(Deserialize)]
@@ -62,6 +66,8 @@ struct Summary {
     import: usize,
     #[serde(default)]
     forget: usize,
+    #[serde(default)]
+    action_invocation: usize,
     operation: Text,
 }
 
@@ -72,11 +78,15 @@ struct Diagnostic {
     #[serde(default)]
     detail: String,
     address: Option<String>,
+    #[serde(default)]
+    snippet: Value,
 }
 
 #[derive(Deserialize)]
 struct Output {
     action: Option<Text>,
+    #[serde(default)]
+    sensitive: bool,
 }
 
 /// Reads one event. One that cannot be read leaves the plan marked as damaged.
@@ -106,20 +116,33 @@ fn apply(event: Event, found: &mut Found) -> Option<()> {
         }
         "planned_change" => found.change(event.change?.into_resource()?),
         "deferred_change" => found.current().extent.deferred += 1,
-        "planned_action_invocation" => found.current().extent.invokes_actions = true,
+        "planned_action_invocation" => {
+            let address = event.invocation.get("action_addr").get("addr").shown_text()?;
+            let trigger = event.invocation.select("lifecycle_trigger.triggering_resource.addr");
+            let trigger = trigger.first().and_then(|it| Address::parse(it.shown_text()?));
+            found.current().invocations.push(Invocation::new(address, trigger, Value::Hidden));
+        }
         "change_summary" => {
-            let Summary { add, change, remove: destroy, import, forget, operation } =
-                event.changes?;
+            let Summary {
+                add,
+                change,
+                remove: destroy,
+                import,
+                forget,
+                action_invocation,
+                operation,
+            } = event.changes?;
             let counts = Counts { add, change, destroy, import, forget };
             match operation.as_str() {
                 "plan" => found.summary(counts),
                 _ => found.current().applied = Some(counts),
             }
+            found.current().extent.counted_actions = action_invocation;
         }
         "outputs" => {
-            let changes = |output: &Output| output.action.as_ref().is_some_and(|a| a != "noop");
-            let changed = event.outputs.into_iter().filter(|(_, output)| changes(output));
-            found.current().changed_outputs.extend(changed.map(|(name, _)| name));
+            let planned =
+                event.outputs.into_iter().filter_map(|(name, output)| output.into_change(name));
+            found.current().outputs.extend(planned);
         }
         "apply_start" | "apply_progress" | "apply_complete" => {
             let hook = event.hook?;
@@ -147,15 +170,11 @@ fn apply(event: Event, found: &mut Found) -> Option<()> {
 
 impl Change {
     fn into_resource(self) -> Option<Resource> {
-        let action = match self.action.as_str() {
-            "noop" | "move" | "import" => Action::NoOp,
-            "create" => Action::Create,
-            "read" => Action::Read,
-            "update" => Action::Update,
-            "replace" => Action::Replace,
-            "delete" => Action::Delete,
-            "remove" | "forget" => Action::Forget,
-            _ => Action::Unrecognised,
+        let is_plain = self.previous_resource.is_none() && self.importing.is_none();
+        let action = match action(&self.action) {
+            // OpenTofu has no word for a forget with a create, and lists no other no-op.
+            Action::NoOp if is_plain && reason(&self.reason).is_some() => Action::CreateAndForget,
+            action => action,
         };
         let side = |exists: bool| if exists { Value::hidden_object() } else { Value::Null };
         Some(Resource {
@@ -170,6 +189,37 @@ impl Change {
             after: side(!matches!(action, Action::NoOp | Action::Delete | Action::Forget)),
             ..Resource::default()
         })
+    }
+}
+
+impl Output {
+    /// `None` after an apply, whose event has no actions.
+    fn into_change(self, name: Text) -> Option<OutputChange> {
+        let action = action(&self.action?);
+        let side = |exists: bool| match exists {
+            true if self.sensitive => Value::Sensitive,
+            true => Value::Hidden,
+            false => Value::Null,
+        };
+        Some(OutputChange {
+            name,
+            action,
+            before: side(action != Action::Create),
+            after: side(action != Action::Delete),
+        })
+    }
+}
+
+fn action(word: &str) -> Action {
+    match word {
+        "noop" | "move" | "import" | "open" => Action::NoOp,
+        "create" => Action::Create,
+        "read" => Action::Read,
+        "update" => Action::Update,
+        "replace" => Action::Replace,
+        "delete" => Action::Delete,
+        "remove" | "forget" => Action::Forget,
+        _ => Action::Unrecognised,
     }
 }
 
@@ -192,11 +242,17 @@ impl Hook {
 
 impl Diagnostic {
     fn report(self, found: &mut Found) {
-        found.current().extent.targeted |= self.summary == "Resource targeting is in effect";
+        found.current().note_warning(&self.summary);
+        let heading = self.snippet.get("context").shown_text();
+        let details = || Some((heading?.into(), self.detail.split("\n\n").next()?.into()));
+        if let Some(check) = failed_condition(&self.summary, details) {
+            found.current().note_check(check);
+        }
         if self.severity == "error" {
             found.current().failures.push(Failure {
                 address: self.address.as_deref().and_then(Address::parse),
                 message: format!("{}\n{}", self.summary, self.detail).trim_end().into(),
+                block: heading.and_then(Failure::block_of),
                 is_framed: true,
                 ..Failure::default()
             });

@@ -31,6 +31,9 @@ pub struct Change {
     /// Whether this plan imports it.
     #[serde(skip_serializing_if = "is_default")]
     pub imported: bool,
+    /// Whether this create takes the place of an object that leaves the state and stays alive.
+    #[serde(skip_serializing_if = "is_default")]
+    pub forgets_old: bool,
     /// The attributes that force a replacement, down to the element and field, such as
     /// `ebs_block_device["/dev/sdf"].volume_size`.
     pub forced_by: Vec<String>,

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// How many files a notice names. The report's `skipped` has them all.
-const MOST_NAMED: usize = 5;
+use crate::wording::list;
 
 /// A file or folder that was not judged.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,11 +46,7 @@ fn notice(alike: &[&Skipped]) -> String {
         SkipReason::NotOpened => ("planlens cannot open", "planlens cannot open"),
         SkipReason::NotEntered => ("is searched only if named", "are searched only if named"),
     };
-    let names: Vec<&str> = alike.iter().take(MOST_NAMED).map(|each| &*each.source).collect();
-    let more = match alike.len() - names.len() {
-        0 => String::new(),
-        count => format!(" and {count} more"),
-    };
+    let names = list(alike.iter().map(|each| each.source.as_str()));
     let why = if alike.len() == 1 { of_one } else { of_several };
-    format!("skipped {}{more}, which {why}", names.join(", "))
+    format!("skipped {names}, which {why}")
 }

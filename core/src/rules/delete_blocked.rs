@@ -179,7 +179,7 @@ fn prevented(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
     let resource = cx.resource(id);
     (resource.is_destroyed()
         && resource.deposed.is_none()
-        && cx.block(id)?.lifecycle.prevent_destroy)
+        && (resource.is_protected || cx.block(id)?.lifecycle.prevent_destroy))
         .then(|| Hazard {
             message: format!("{} cannot be deleted: it has prevent_destroy", cx.address(id)),
             why: cx.why(id),

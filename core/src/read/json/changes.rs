@@ -1,10 +1,11 @@
 //! Entries of `resource_changes` and `resource_drift`.
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::marks::Marks;
 use super::values::{self, Borrowed};
-use crate::plan::{Action, Address, Reason, Resource, Secrets, Text, Value};
+use crate::plan::{Action, Address, OutputChange, Reason, Resource, Secrets, Text, Value};
 
 /// An entry, turned into the model as soon as it is parsed so that its raw form never piles up.
 #[derive(Deserialize)]
@@ -19,7 +20,11 @@ pub struct Entry<'a> {
 #[derive(Deserialize)]
 #[serde(bound = "'de: 'a")]
 struct RawEntry<'a> {
-    address: Borrowed<'a>,
+    /// The drift entries of Terraform 1.0.0 have only its parts.
+    address: Option<Borrowed<'a>>,
+    module_address: Option<Borrowed<'a>>,
+    name: Option<Borrowed<'a>>,
+    index: Option<&'a RawValue>,
     previous_address: Option<Text>,
     mode: Option<Text>,
     #[serde(rename = "type")]
@@ -34,22 +39,47 @@ struct RawEntry<'a> {
 #[derive(Deserialize, Default)]
 #[serde(default, bound = "'de: 'a")]
 pub struct RawChange<'a> {
-    pub actions: Option<Vec<Text>>,
-    pub before: Value,
-    pub after: Value,
+    actions: Option<Vec<Text>>,
+    before: Value,
+    after: Value,
     after_unknown: Marks<'a>,
-    pub before_sensitive: Marks<'a>,
-    pub after_sensitive: Marks<'a>,
+    before_sensitive: Marks<'a>,
+    after_sensitive: Marks<'a>,
     replace_paths: Value,
     importing: Value,
+}
+
+impl RawEntry<'_> {
+    fn address(&self) -> Option<Address> {
+        if let Some(Borrowed(whole)) = self.address.as_ref().filter(|it| !it.0.is_empty()) {
+            return Address::parse(whole);
+        }
+        let module = self.module_address.as_ref().filter(|it| !it.0.is_empty());
+        let module = module.map(|Borrowed(module)| format!("{module}.")).unwrap_or_default();
+        let key = self.index.map(|key| format!("[{}]", key.get())).unwrap_or_default();
+        let (type_name, name) = (&self.type_name.as_ref()?.0, &self.name.as_ref()?.0);
+        Address::parse(&format!("{module}{type_name}.{name}{key}"))
+    }
+}
+
+impl RawChange<'_> {
+    /// The change of a root output, with its marked values masked.
+    pub fn into_output(mut self, name: Text, secrets: &mut Secrets) -> OutputChange {
+        self.after_unknown.set_unknown(&mut self.after);
+        for marks in [&self.before_sensitive, &self.after_sensitive] {
+            marks.conceal(&mut self.before, secrets);
+            marks.conceal(&mut self.after, secrets);
+        }
+        let action = self.actions.map_or(Action::NoOp, |words| action(&words).0);
+        OutputChange { name, action, before: self.before, after: self.after }
+    }
 }
 
 impl<'a> TryFrom<RawEntry<'a>> for Entry<'a> {
     type Error = &'static str;
 
     fn try_from(raw: RawEntry<'a>) -> Result<Self, Self::Error> {
-        let mut address =
-            Address::parse(&raw.address.0).ok_or("a resource's address is not valid")?;
+        let mut address = raw.address().ok_or("a resource's address is not valid")?;
         if raw.mode.as_deref() == Some("data") {
             address.mode = crate::plan::Mode::Data;
         }
@@ -148,6 +178,7 @@ pub fn reason(word: &str) -> Option<Reason> {
         "delete_because_no_module" => Reason::NoModule,
         "delete_because_no_move_target" => Reason::NoMoveTarget,
         "delete_because_enabled_false" => Reason::Disabled,
+        "forgot_because_lifecycle_destroy_in_state" => Reason::NoResourceConfig,
         "read_because_config_unknown" => Reason::ConfigUnknown,
         "read_because_dependency_pending" => Reason::DependencyPending,
         "read_because_check_nested" => Reason::CheckNested,

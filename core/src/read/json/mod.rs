@@ -1,7 +1,10 @@
 //! The output of `terraform show -json PLAN`, in every format version.
 
 mod changes;
+mod checks;
 mod config;
+mod coverage;
+mod invocations;
 mod marks;
 mod part;
 pub(super) mod refusal;
@@ -16,8 +19,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use self::changes::{Entry, RawChange};
+use self::coverage::Stated;
+use self::invocations::RawInvocation;
 use self::part::Source;
-use super::planned::{Extent, note_drift};
+use super::planned::note_drift;
 use super::refusal::not_a_plan;
 use crate::Error;
 use crate::plan::{Action, Address, Plan, Resource, Text, Tool, Value};
@@ -34,10 +39,10 @@ struct Document<'a> {
     terraform_version: Value,
     #[serde(default)]
     variables: Value,
-    planned_values: Option<IgnoredAny>,
+    planned_values: Option<state::Values<'a>>,
     resource_changes: Option<Vec<Entry<'a>>>,
     resource_drift: Option<Vec<Entry<'a>>>,
-    output_changes: Option<BTreeMap<String, RawChange<'a>>>,
+    output_changes: Option<BTreeMap<Text, RawChange<'a>>>,
     prior_state: Option<state::State<'a>>,
     configuration: Option<config::RawConfig<'a>>,
     #[serde(default)]
@@ -45,7 +50,11 @@ struct Document<'a> {
     errored: Option<bool>,
     complete: Option<bool>,
     deferred_changes: Option<Vec<IgnoredAny>>,
-    action_invocations: Option<Vec<IgnoredAny>>,
+    deferred_action_invocations: Option<Vec<IgnoredAny>>,
+    action_invocations: Option<Vec<RawInvocation<'a>>>,
+    #[serde(default)]
+    checks: Value,
+    applyable: Option<bool>,
     // Keys that only other kinds of JSON have.
     values: Option<IgnoredAny>,
     lineage: Option<IgnoredAny>,
@@ -109,29 +118,27 @@ impl<'a> Document<'a> {
         Tool { is_opentofu, version }
     }
 
-    fn caveats(&self) -> Vec<Caveat> {
-        let mut caveats = Vec::new();
-        if self
-            .format_version
-            .shown_text()
-            .and_then(Tool::parse_version)
+    fn format_caveat(&self) -> Option<Caveat> {
+        let version = self.format_version.shown_text().and_then(Tool::parse_version);
+        let message =
+            "The plan's format version is one that planlens does not know, so it may be misread.";
+        version
             .is_none_or(|(major, _)| major > 1)
-        {
-            let message = "The plan's format version is one that planlens does not know, so it may be misread.";
-            caveats.push(Caveat::new(CaveatCode::UnknownAction, message));
-        }
-        let extent = Extent {
-            errored: self.errored == Some(true),
-            targeted: self.complete == Some(false),
-            deferred: self.deferred_changes.as_ref().map_or(0, Vec::len),
-            invokes_actions: self.action_invocations.as_ref().is_some_and(|it| !it.is_empty()),
-        };
-        caveats.extend(extent.caveats());
-        caveats
+            .then(|| Caveat::new(CaveatCode::UnknownAction, message))
     }
 
     fn into_plan(self, source: Source<'a>) -> Result<Plan, Error> {
-        let mut plan = Plan { tool: self.tool(), caveats: self.caveats(), ..Plan::default() };
+        let caveats = self.format_caveat().into_iter().collect();
+        let mut plan = Plan { tool: self.tool(), caveats, ..Plan::default() };
+        let deferred = [&self.deferred_changes, &self.deferred_action_invocations];
+        let stated = Stated {
+            errored: self.errored,
+            complete: self.complete,
+            applyable: self.applyable,
+            deferred: deferred.into_iter().flatten().map(Vec::len).sum(),
+            has_list: self.resource_changes.is_some(),
+            has_drift: self.resource_drift.is_some(),
+        };
         for (name, variable) in self.variables.members() {
             plan.set_variable(name, variable.get("value").clone());
             plan.secrets.learn_variable(name, false, variable.get("value"));
@@ -143,21 +150,21 @@ impl<'a> Document<'a> {
         plan.resources = entries.map(|entry| entry.into_resource(&mut plan.secrets)).collect();
         plan.sort_resources();
         plan.destroy_mode = Some(looks_like_destroy(&plan));
-        for entry in self.resource_drift.unwrap_or_default() {
-            note_drift(&mut plan.resources, entry.into_resource(&mut plan.secrets));
+        let listed = plan.resources.len();
+        self.prior_state.unwrap_or_default().merge_into(&mut plan, source)?;
+        let unlisted = coverage::unlisted(&plan, listed, self.planned_values, source)?;
+        let drift = self.resource_drift.unwrap_or_default().into_iter();
+        let drift = drift.map(|entry| entry.into_resource(&mut plan.secrets)).collect();
+        note_drift(&mut plan, drift);
+        for (name, change) in self.output_changes.unwrap_or_default() {
+            plan.outputs.push(change.into_output(name, &mut plan.secrets));
         }
-        let has_changes = plan.resources.iter().any(Resource::is_change);
-        let unplanned = self.prior_state.unwrap_or_default().merge_into(&mut plan, source)?;
-        if unplanned > 0 && has_changes && self.complete.is_none() && self.errored != Some(true) {
-            plan.caveats.extend(Extent { targeted: true, ..Extent::default() }.caveats());
+        for raw in self.action_invocations.unwrap_or_default() {
+            plan.invocations.push(raw.into_invocation(&mut plan.secrets));
         }
-        for (name, mut output) in self.output_changes.unwrap_or_default() {
-            output.before_sensitive.conceal(&mut output.before, &mut plan.secrets);
-            output.after_sensitive.conceal(&mut output.after, &mut plan.secrets);
-            if output.actions.is_some_and(|actions| actions != [Text::const_new("no-op")]) {
-                plan.changed_outputs.push(name);
-            }
-        }
+        checks::add(&self.checks, &mut plan);
+        let mut left_out = stated.caveats(&unlisted, &plan);
+        plan.caveats.append(&mut left_out);
         let relevant = self.relevant_attributes.items().iter().filter_map(|entry| {
             Some((
                 Address::parse(entry.get("resource").shown_text()?)?,

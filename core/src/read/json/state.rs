@@ -21,10 +21,10 @@ pub struct State<'a> {
 }
 
 #[derive(Deserialize)]
-struct Values<'a> {
+pub struct Values<'a> {
     outputs: Option<BTreeMap<Text, Output>>,
     #[serde(borrow)]
-    root_module: Option<Module<'a>>,
+    pub root_module: Option<Module<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -35,7 +35,7 @@ struct Output {
 }
 
 #[derive(Deserialize)]
-struct Module<'a> {
+pub struct Module<'a> {
     address: Option<String>,
     #[serde(borrow)]
     resources: Option<Vec<Instance<'a>>>,
@@ -44,7 +44,7 @@ struct Module<'a> {
 
 /// Its values stay unparsed, as nearly all of them repeat a change's `before`.
 #[derive(Deserialize)]
-struct Instance<'a> {
+pub struct Instance<'a> {
     #[serde(borrow)]
     address: Option<Borrowed<'a>>,
     mode: Option<Text>,
@@ -54,18 +54,18 @@ struct Instance<'a> {
     name: Borrowed<'a>,
     #[serde(default)]
     index: Value,
-    deposed_key: Option<Text>,
+    pub deposed_key: Option<Text>,
     tainted: Option<bool>,
     #[serde(borrow)]
-    values: Option<&'a RawValue>,
+    pub values: Option<&'a RawValue>,
     sensitive_values: Option<&'a RawValue>,
     depends_on: Option<&'a RawValue>,
 }
 
 impl<'a> State<'a> {
-    /// Adds what the state knows to the plan. Returns how many managed objects have no change entry.
-    pub fn merge_into(self, plan: &mut Plan, source: Source<'a>) -> Result<usize, Error> {
-        let Some(values) = self.values else { return Ok(0) };
+    /// Adds what the state knows to the plan. Objects that have no change entry go last.
+    pub fn merge_into(self, plan: &mut Plan, source: Source<'a>) -> Result<(), Error> {
+        let Some(values) = self.values else { return Ok(()) };
         for output in values
             .outputs
             .iter()
@@ -75,48 +75,62 @@ impl<'a> State<'a> {
             plan.secrets.learn(&output.value);
         }
         let mut shared_lists: FxHashMap<&str, Arc<[Text]>> = FxHashMap::default();
-        let (mut modules, mut unlisted) = (Vec::from_iter(values.root_module), Vec::new());
-        let mut next = 0;
-        while let Some(module) = modules.pop() {
+        let (mut unlisted, mut next) = (Vec::new(), 0);
+        for (address, instance) in values.root_module.into_iter().flat_map(Module::into_instances) {
+            let listed = instance.depends_on.map_or("[]", RawValue::get);
+            let dependencies = match shared_lists.get(listed) {
+                Some(list) => list.clone(),
+                None => dependencies(source.parse(listed)?, &address, plan),
+            };
+            if !has_relative_dependencies(plan) {
+                shared_lists.entry(listed).or_insert_with(|| dependencies.clone());
+            }
+            let deposed = instance.deposed_key.as_deref().filter(|key| !key.is_empty());
+            if let Some(at) = position(&plan.resources, &address, deposed, next) {
+                next = at + 1;
+                let resource = &mut plan.resources[at];
+                resource.stored_dependencies = Some(dependencies);
+                if instance.tainted == Some(true) && resource.action == Action::Replace {
+                    resource.reason.get_or_insert(Reason::Tainted);
+                }
+                continue;
+            }
+            let mut before: Value = source.parse(instance.values.map_or("null", RawValue::get))?;
+            let marks: Marks<'_> =
+                source.parse(instance.sensitive_values.map_or("null", RawValue::get))?;
+            marks.conceal(&mut before, &mut plan.secrets);
+            unlisted.push(Resource {
+                address,
+                deposed: deposed.map(Text::from),
+                before,
+                stored_dependencies: Some(dependencies),
+                ..Resource::default()
+            });
+        }
+        plan.resources.append(&mut unlisted);
+        Ok(())
+    }
+}
+
+impl<'a> Module<'a> {
+    /// The objects in it and in the modules below it.
+    pub fn into_instances(self) -> impl Iterator<Item = (Address, Instance<'a>)> {
+        let mut modules = vec![self];
+        let each_module = std::iter::from_fn(move || {
+            let module = modules.pop()?;
             modules.extend(module.child_modules.unwrap_or_default());
             let path = module_path(module.address.as_deref());
-            for instance in module.resources.unwrap_or_default() {
-                let address = instance.address_in(&path);
-                let listed = instance.depends_on.map_or("[]", RawValue::get);
-                let dependencies = match shared_lists.get(listed) {
-                    Some(list) => list.clone(),
-                    None => dependencies(source.parse(listed)?, &address, plan),
-                };
-                if !has_relative_dependencies(plan) {
-                    shared_lists.entry(listed).or_insert_with(|| dependencies.clone());
-                }
-                let deposed = instance.deposed_key.as_deref().filter(|key| !key.is_empty());
-                if let Some(at) = position(&plan.resources, &address, deposed, next) {
-                    next = at + 1;
-                    let resource = &mut plan.resources[at];
-                    resource.stored_dependencies = Some(dependencies);
-                    if instance.tainted == Some(true) && resource.action == Action::Replace {
-                        resource.reason.get_or_insert(Reason::Tainted);
-                    }
-                    continue;
-                }
-                let mut before: Value =
-                    source.parse(instance.values.map_or("null", RawValue::get))?;
-                let marks: Marks<'_> =
-                    source.parse(instance.sensitive_values.map_or("null", RawValue::get))?;
-                marks.conceal(&mut before, &mut plan.secrets);
-                unlisted.push(Resource {
-                    address,
-                    deposed: deposed.map(Text::from),
-                    before,
-                    stored_dependencies: Some(dependencies),
-                    ..Resource::default()
-                });
-            }
-        }
-        let managed = unlisted.iter().filter(|resource| resource.is_managed()).count();
-        plan.resources.append(&mut unlisted);
-        Ok(managed)
+            let instances = module.resources.unwrap_or_default().into_iter();
+            Some(instances.map(move |instance| (instance.address_in(&path), instance)))
+        });
+        each_module.flatten()
+    }
+
+    /// How many of those are managed.
+    pub fn managed_count(&self) -> usize {
+        let own =
+            self.resources.iter().flatten().filter(|it| it.mode.as_deref() == Some("managed"));
+        own.count() + self.child_modules.iter().flatten().map(Self::managed_count).sum::<usize>()
     }
 }
 

@@ -1,10 +1,12 @@
-//! Planned changes and drift.
+//! Planned changes to resources and outputs, drift, and actions.
 
 use super::refusal::damaged;
 use super::values::{conceal, path, unpack};
 use super::wire;
 use crate::Error;
-use crate::plan::{Action, Address, Mode, Reason, Resource, Secrets, Value};
+use crate::plan::{
+    Action, Address, Invocation, Mode, OutputChange, Reason, Resource, Secrets, Value,
+};
 
 /// The resource that a change is about, with its marked values masked.
 pub fn resource(entry: &wire::ResourceChange, secrets: &mut Secrets) -> Result<Resource, Error> {
@@ -43,6 +45,37 @@ pub fn resource(entry: &wire::ResourceChange, secrets: &mut Secrets) -> Result<R
     })
 }
 
+/// The change of an output, masked if it is marked.
+pub fn output(entry: &wire::OutputChange, secrets: &mut Secrets) -> Result<OutputChange, Error> {
+    let (action, _) = action(entry.change.action, Mode::Managed);
+    let (mut before, mut after) = match (action, entry.change.values.as_slice()) {
+        (Action::Create, [after]) => (Value::Null, unpack(after)?),
+        (Action::NoOp, [same]) => (unpack(same)?, unpack(same)?),
+        (_, [before]) => (unpack(before)?, Value::Null),
+        (_, [before, after]) => (unpack(before)?, unpack(after)?),
+        _ => (Value::Hidden, Value::Hidden),
+    };
+    let marks = entry.change.sensitive_before.iter().chain(&entry.change.sensitive_after);
+    if entry.sensitive || marks.count() > 0 {
+        secrets.conceal(&mut before);
+        secrets.conceal(&mut after);
+    }
+    Ok(OutputChange { name: entry.name.as_str().into(), action, before, after })
+}
+
+/// A run of a provider's action, with its marked values masked.
+pub fn invocation(
+    entry: &wire::ActionInvocation,
+    secrets: &mut Secrets,
+) -> Result<Invocation, Error> {
+    let mut config = entry.config.as_ref().map(unpack).transpose()?.unwrap_or_default();
+    for marked in &entry.sensitive {
+        conceal(&mut config, &path(marked), secrets);
+    }
+    let trigger = entry.trigger.as_ref().and_then(|trigger| Address::parse(&trigger.resource));
+    Ok(Invocation::new(&entry.address, trigger, config))
+}
+
 /// The action, and whether its order shows `create_before_destroy`.
 fn action(number: i32, mode: Mode) -> (Action, Option<bool>) {
     match number {
@@ -77,6 +110,8 @@ fn reason(number: i32) -> Option<Reason> {
         12 => Reason::NoMoveTarget,
         13 => Reason::CheckNested,
         14 => Reason::Disabled,
+        // The object is forgotten, for `destroy = false` in a block that is gone.
+        15 => Reason::NoResourceConfig,
         _ => return None,
     })
 }

@@ -3,6 +3,9 @@
 
 mod archive;
 mod changes;
+mod checks;
+mod novelty;
+mod numbers;
 mod refusal;
 mod state;
 mod values;
@@ -16,17 +19,16 @@ use prost::bytes::Bytes;
 use self::archive::Archive;
 use self::refusal::unsupported;
 pub use self::refusal::{damaged, refuse_other_forms};
-use super::planned::{Extent, note_drift};
+use super::extent::Extent;
+use super::planned::{attach_drift, note_drift};
 use crate::Error;
-use crate::plan::{Address, Plan, Text, Tool};
+use crate::plan::{Address, Plan, Resource, Text, Tool};
 use crate::report::InputForm;
 use crate::source::{self, Sources};
 
-/// The format is private, so it is read only for the versions in which it is known to be the same.
+/// The format's own version. Both tools have only added to it since 1.1, when addresses moved.
 const FORMAT: u64 = 3;
 const OLDEST: (u32, u32) = (1, 1);
-const NEWEST_TERRAFORM: (u32, u32) = (1, 15);
-const NEWEST_OPENTOFU: (u32, u32) = (1, 12);
 
 /// Reads a saved plan.
 pub fn read(input: &[u8]) -> Result<Plan, Error> {
@@ -34,9 +36,11 @@ pub fn read(input: &[u8]) -> Result<Plan, Error> {
     let message = Bytes::from(archive.member("tfplan")?);
     let tool = known_tool(&decode(message.clone())?, archive.is_opentofu())?;
     let mut plan = Plan { input: InputForm::Saved, tool, ..Plan::default() };
-    add_changes(decode(message)?, &archive.sources()?, &mut plan)?;
+    let drift = add_changes(decode(message.clone())?, &archive.sources()?, &mut plan)?;
     state::merge(&archive.member("tfstate")?, &mut plan)
         .ok_or_else(|| damaged("its state is not valid"))?;
+    note_drift(&mut plan, drift);
+    plan.caveats.extend(novelty::caveat(&message));
     for resource in &mut plan.resources {
         resource.create_before_destroy.get_or_insert(false);
     }
@@ -53,44 +57,37 @@ fn decode<M: Message + Default>(message: Bytes) -> Result<M, Error> {
 }
 
 fn known_tool(header: &wire::Header, is_opentofu: Option<bool>) -> Result<Tool, Error> {
-    let (name, newest) = match is_opentofu {
-        Some(true) => ("OpenTofu", NEWEST_OPENTOFU),
-        _ => ("Terraform", NEWEST_TERRAFORM),
-    };
-    let dotted = |(major, minor): (u32, u32)| format!("{major}.{minor}");
     let why = match Tool::parse_version(&header.tool_version) {
         _ if header.format != FORMAT => format!("it is in format {}, not {FORMAT}", header.format),
-        Some(version) if (OLDEST..=newest).contains(&version) => {
-            return Ok(Tool { is_opentofu, version: Some(version) });
-        }
-        Some(version) if version < OLDEST => {
+        Some(version @ (major, minor)) if version < OLDEST => {
             format!(
-                "it is from {name} {}, and the oldest known is {}",
-                dotted(version),
-                dotted(OLDEST)
+                "it is from Terraform {major}.{minor}, and the oldest known is {}.{}",
+                OLDEST.0, OLDEST.1
             )
         }
-        Some(version) => {
-            format!(
-                "it is from {name} {}, and the newest known is {}",
-                dotted(version),
-                dotted(newest)
-            )
-        }
-        None => "it does not say which version made it".to_owned(),
+        version => return Ok(Tool { is_opentofu, version }),
     };
     Err(unsupported(&format!("planlens cannot read this saved plan: {why}")))
 }
 
-fn add_changes(message: wire::Plan, sources: &Sources, plan: &mut Plan) -> Result<(), Error> {
+/// Returns the drift of the objects that have no change entry.
+fn add_changes(
+    message: wire::Plan,
+    sources: &Sources,
+    plan: &mut Plan,
+) -> Result<Vec<Resource>, Error> {
     plan.destroy_mode = Some(message.mode == wire::DESTROY_MODE);
-    plan.caveats = Extent {
+    message.checks.iter().for_each(|results| checks::add(results, plan));
+    for entry in &message.action_invocations {
+        plan.invocations.push(changes::invocation(entry, &mut plan.secrets)?);
+    }
+    let extent = Extent {
         errored: message.errored,
         targeted: !message.targets.is_empty() || !message.excludes.is_empty(),
-        deferred: message.deferred_changes.len(),
-        invokes_actions: !message.action_invocations.is_empty(),
-    }
-    .caveats();
+        deferred: message.deferred_changes.len() + message.deferred_action_invocations.len(),
+        ..Extent::default()
+    };
+    plan.caveats = extent.caveats(plan);
 
     let inputs = message
         .variables
@@ -106,24 +103,21 @@ fn add_changes(message: wire::Plan, sources: &Sources, plan: &mut Plan) -> Resul
         plan.resources.push(changes::resource(&entry, &mut plan.secrets)?);
     }
     plan.sort_resources();
-    for entry in message.drift {
-        let drift = changes::resource(&entry, &mut plan.secrets)?;
-        note_drift(&mut plan.resources, drift);
-    }
-    for output in message.output_changes {
-        for value in output.change.values.iter().filter(|_| output.sensitive) {
-            plan.secrets.learn(&values::unpack(value)?);
-        }
-        // Only the root module's outputs have a bare name.
-        if output.change.action != 0 && !output.name.contains('.') {
-            plan.changed_outputs.push(output.name);
+    let drift = message.drift.iter().map(|entry| changes::resource(entry, &mut plan.secrets));
+    let drift = attach_drift(&mut plan.resources, drift.collect::<Result<_, _>>()?);
+    for entry in &message.output_changes {
+        // Only the root module's outputs have a bare name. The others' secrets may have copies.
+        let is_root = !entry.name.contains('.');
+        if is_root || entry.sensitive {
+            let output = changes::output(entry, &mut plan.secrets)?;
+            plan.outputs.extend(is_root.then_some(output));
         }
     }
-    plan.changed_outputs.sort();
+    plan.outputs.sort_by(|a, b| a.name.cmp(&b.name));
     let relevant = message.relevant_attributes.into_iter().filter_map(|bytes| {
         let entry = wire::RelevantAttribute::decode(bytes).ok()?;
         Some((Address::parse(&entry.address)?, values::path(&entry.path)))
     });
     plan.relevant_attributes = relevant.collect();
-    Ok(())
+    Ok(drift)
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::numbers;
 use super::values::conceal;
 use crate::plan::{Action, Address, Key, Path, PathStep, Plan, Reason, Resource, Text, Value};
 use crate::read::planned::find_mut;
@@ -82,6 +83,13 @@ pub fn merge(state: &[u8], plan: &mut Plan) -> Option<()> {
             resource.create_before_destroy.get_or_insert(instance.create_before_destroy);
             if instance.status.as_deref() == Some("tainted") && resource.action == Action::Replace {
                 resource.reason.get_or_insert(Reason::Tainted);
+            }
+            if numbers::may_be_in(&resource.before) || numbers::may_be_in(&resource.after) {
+                let (stored, sides) =
+                    (instance.values()?, [&mut resource.before, &mut resource.after]);
+                for side in sides.into_iter().chain(&mut resource.drifted_from) {
+                    numbers::restore(side, &stored);
+                }
             }
             for marked in instance.sensitive_attributes.items().iter().map(marked_path) {
                 let sides = [&mut resource.before, &mut resource.after];

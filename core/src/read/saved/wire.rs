@@ -35,15 +35,59 @@ pub struct Plan {
     pub mode: i32,
     #[prost(message, repeated, tag = "18")]
     pub drift: Vec<ResourceChange>,
+    #[prost(message, repeated, tag = "19")]
+    pub checks: Vec<CheckResults>,
     #[prost(bool, tag = "20")]
     pub errored: bool,
     #[prost(bytes = "bytes", repeated, tag = "27")]
     pub deferred_changes: Vec<Bytes>,
-    #[prost(bytes = "bytes", repeated, tag = "30")]
-    pub action_invocations: Vec<Bytes>,
+    #[prost(message, repeated, tag = "30")]
+    pub action_invocations: Vec<ActionInvocation>,
+    #[prost(bytes = "bytes", repeated, tag = "31")]
+    pub deferred_action_invocations: Vec<Bytes>,
 }
 
 pub const DESTROY_MODE: i32 = 1;
+
+#[derive(Message)]
+pub struct CheckResults {
+    #[prost(int32, tag = "1")]
+    pub kind: i32,
+    #[prost(string, tag = "2")]
+    pub address: String,
+    #[prost(int32, tag = "3")]
+    pub status: i32,
+    #[prost(message, repeated, tag = "4")]
+    pub instances: Vec<CheckResult>,
+}
+
+#[derive(Message)]
+pub struct CheckResult {
+    #[prost(string, tag = "1")]
+    pub address: String,
+    #[prost(int32, tag = "2")]
+    pub status: i32,
+    #[prost(string, repeated, tag = "3")]
+    pub messages: Vec<String>,
+}
+
+#[derive(Message)]
+pub struct ActionInvocation {
+    #[prost(string, tag = "1")]
+    pub address: String,
+    #[prost(message, optional, tag = "4")]
+    pub config: Option<Packed>,
+    #[prost(message, repeated, tag = "5")]
+    pub sensitive: Vec<Path>,
+    #[prost(message, optional, tag = "6")]
+    pub trigger: Option<Trigger>,
+}
+
+#[derive(Message)]
+pub struct Trigger {
+    #[prost(string, tag = "1")]
+    pub resource: String,
+}
 
 #[derive(Message)]
 pub struct ResourceChange {

@@ -1,8 +1,11 @@
 //! The nested body of a resource, from Terraform 0.12 on.
 
+use super::boundary::is_boundary;
 use super::diff::{Diff, Elements, Members};
 use super::token::{self, Line, Sign};
-use super::{Lines, header, heredoc, is_boundary};
+use super::{header, heredoc};
+use crate::read::lines::Lines;
+
 use crate::limits::MAX_DEPTH;
 use crate::plan::Value;
 use crate::{Error, ErrorCode};

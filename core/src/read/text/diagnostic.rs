@@ -1,63 +1,15 @@
 //! Error messages: boxed or plain from 0.12 on, and the bulleted lists of older versions.
 
-use super::{Lines, address, is_boundary};
-use crate::plan::{Address, unquote};
-use crate::read::transcript::{Failure, Found};
+use super::address;
+use super::boundary::is_boundary;
+use super::message::{heading_in, is_list_heading, parse_start, source_and_detail, unboxed};
+use crate::read::lines::Lines;
+
+use crate::plan::Address;
+use crate::read::transcript::{Failure, Found, failed_condition};
 
 /// The most lines taken as one message when no box shows where it ends.
 const MAX_UNBOXED_LINES: usize = 24;
-
-/// The line without the box drawn around a message, however a code page has garbled that.
-pub fn unboxed(text: &str) -> &str {
-    text.trim_start_matches(|c: char| !c.is_ascii() || matches!(c, '|' | '?' | ' ' | '\t'))
-}
-
-/// Whether the line starts an error.
-pub fn is_start(text: &str) -> bool {
-    parse_start(text).is_some()
-}
-
-/// The resource that an error's first line names, if it does, and the message after that.
-fn parse_start(text: &str) -> Option<(Option<Address>, &str)> {
-    let text = unboxed(text);
-    if let Some(message) = text.strip_prefix("Error: ") {
-        // GitHub's line for a failed step, and for `-detailed-exitcode` with changes.
-        let is_exit = message.starts_with("Process completed") || message.contains("with code 2");
-        return (!is_exit).then_some((None, message));
-    }
-    if is_list_heading(text) && !text.contains('.') {
-        return Some((None, text));
-    }
-    if let Some(item) = text.strip_prefix("* ") {
-        return is_error_item(item).then_some((None, text));
-    }
-    let noted = address::parse(text)?;
-    Some((Some(noted.address), noted.rest.strip_prefix(": Error: ")?))
-}
-
-/// Whether an item with no heading above it is an error, and not a line of someone's own list.
-fn is_error_item(item: &str) -> bool {
-    let message = match address::parse(item).filter(|noted| address::is_plausible(&noted.address)) {
-        Some(noted) => noted.rest.strip_prefix(": ").unwrap_or(""),
-        None if is_error_code(item) => return true,
-        None => item.strip_prefix("Error ").map_or("", |_| item),
-    };
-    is_error_code(message) || ["rror", "Failed to"].iter().any(|word| message.contains(word))
-}
-
-/// Whether the text starts with a cloud's code, such as `ResourceInUse: `.
-fn is_error_code(text: &str) -> bool {
-    let code = text.split_once(": ").map_or("", |(code, _)| code);
-    ["InUse", "Violation", "Exception", "Error", "Exists", "Duplicate", "Conflict", "NotEmpty"]
-        .iter()
-        .any(|ending| code.ends_with(ending) && !code.contains(' '))
-}
-
-fn is_list_heading(text: &str) -> bool {
-    ["error(s) occurred:", "error occurred:", "errors occurred:", "Error applying plan:"]
-        .iter()
-        .any(|heading| text.ends_with(heading))
-}
 
 /// Reads the error that starts at the next line. Returns whether there was one.
 pub fn read(lines: &mut Lines<'_>, found: &mut Found) -> bool {
@@ -76,6 +28,9 @@ pub fn read(lines: &mut Lines<'_>, found: &mut Found) -> bool {
         found.current().errored = true;
         read_list(lines, address, found);
     } else {
+        if let Some(check) = failed_condition(summary, || source_and_detail(lines)) {
+            found.current().note_check(check);
+        }
         let failure =
             Failure { address, message: summary.into(), is_framed: is_boxed, ..Failure::default() };
         found.current().failures.push(read_details(lines, failure, is_boxed));
@@ -100,20 +55,13 @@ fn read_details(lines: &mut Lines<'_>, mut failure: Failure, is_boxed: bool) -> 
         if let Some(noted) = text.strip_prefix("with ").and_then(address::parse) {
             failure.address = Some(noted.address);
         } else if text.starts_with("on ") && text.contains(" line ") {
-            failure.block = block_in(text);
+            failure.block = heading_in(text).and_then(Failure::block_of);
             failure.is_framed = true;
         } else if !text.is_empty() && !is_source_line(text) {
             failure.message.extend([std::mem::replace(&mut separator, " "), text]);
         }
     }
     failure
-}
-
-/// The block in `on main.tf line 1, in resource "TYPE" "NAME":`.
-fn block_in(text: &str) -> Option<Address> {
-    let (type_name, rest) = unquote(text.split_once(", in resource ")?.1)?;
-    let (name, _) = unquote(rest.trim_start())?;
-    Some(Address { type_name, name, ..Address::default() })
 }
 
 fn is_source_line(text: &str) -> bool {

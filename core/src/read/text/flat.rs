@@ -1,41 +1,20 @@
 //! A resource of Terraform 0.11 and older: a symbol and an address, then one line per flat key.
 
 use super::body::is_snip;
+use super::boundary::is_boundary;
 use super::flat_values::{self, Entry};
-use super::{Lines, address, header, interpolation, is_boundary};
+use super::{header, interpolation};
+use crate::read::lines::Lines;
+
 use crate::limits::MAX_DEPTH;
-use crate::plan::{Action, Reason, Resource, Value, first_name, unquote};
+use crate::plan::{Action, Value, first_name, unquote};
 use crate::read::transcript::Found;
-
-/// Whether the line starts a resource.
-pub fn is_header(text: &str) -> bool {
-    parse_header(text).is_some()
-}
-
-fn parse_header(text: &str) -> Option<Resource> {
-    let (symbol, rest) = text.split_once(' ')?;
-    let action = header::action_of(symbol)?;
-    let noted = address::parse(rest.trim_start())?;
-    let is_header = noted.rest.is_empty() && address::is_plausible(&noted.address);
-    is_header.then(|| Resource {
-        address: noted.address,
-        action,
-        reason: (action == Action::Replace).then_some(if noted.tainted {
-            Reason::Tainted
-        } else {
-            Reason::CannotUpdate
-        }),
-        // With any other action, the note only says that the object has a deposed twin.
-        deposed: noted.deposed.filter(|_| action == Action::Delete),
-        ..Resource::default()
-    })
-}
 
 /// Reads the resource that starts at the next line. Returns whether there was one.
 pub fn read(lines: &mut Lines<'_>, found: &mut Found) -> bool {
     // Later versions print such lines too, as a list in a warning.
     let is_flat = !found.current().is_nested;
-    let header = lines.peek().filter(|_| is_flat).and_then(|line| parse_header(line.trim()));
+    let header = lines.peek().filter(|_| is_flat).and_then(|line| header::parse_flat(line.trim()));
     let Some(mut resource) = header else { return false };
     lines.next();
     let (entries, has_gaps) = take_entries(lines);

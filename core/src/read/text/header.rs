@@ -1,4 +1,4 @@
-//! The comments and the first line that introduce a resource, from Terraform 0.12 on.
+//! The comments and the first line that introduce a resource.
 
 use super::address::{self, Noted};
 use crate::plan::{Action, Address, Mode, Reason, Resource, Value, unquote};
@@ -11,7 +11,6 @@ pub enum Kind {
     Import,
     Drift,
     Deferred,
-    Invocation,
 }
 
 const fn replaced(reason: Reason) -> Kind {
@@ -19,7 +18,7 @@ const fn replaced(reason: Reason) -> Kind {
 }
 
 /// How each sentence starts. Of two that start alike, the longer comes first.
-const SENTENCES: [(&str, Kind); 19] = [
+const SENTENCES: [(&str, Kind); 18] = [
     ("will be created", Kind::Change(Action::Create, None)),
     ("will be updated in-place", Kind::Change(Action::Update, None)),
     ("will be destroyed", Kind::Change(Action::Delete, None)),
@@ -37,14 +36,14 @@ const SENTENCES: [(&str, Kind); 19] = [
     ("has been changed", Kind::Drift),
     ("has been deleted", Kind::Drift),
     ("was deferred", Kind::Deferred),
-    ("will be invoked", Kind::Invocation),
     ("will be opened", Kind::Change(Action::NoOp, None)),
 ];
 
 /// Words that tell each reason in the comments under a header.
-const REASONS: [(&str, Reason); 10] = [
+const REASONS: [(&str, Reason); 11] = [
     (", which is not in configuration", Reason::NoMoveTarget),
     ("is not in configuration", Reason::NoResourceConfig),
+    ("was removed from the configuration", Reason::NoResourceConfig),
     ("is out of range for count", Reason::CountIndex),
     ("is not in for_each map", Reason::EachKey),
     ("because resource uses", Reason::WrongRepetition),
@@ -69,9 +68,6 @@ pub fn parse_comment(text: &str) -> Option<Header> {
 
 /// Reads an address and what is said of it. Words that are not known give an unrecognised action.
 pub fn parse_sentence(text: &str) -> Option<Header> {
-    if text.starts_with("action.") && text.ends_with("will be invoked") {
-        return Some(Header { kind: Kind::Invocation, resource: Resource::default() });
-    }
     let Noted { address, deposed, rest, .. } = address::parse(text)?;
     let sentence = rest.strip_prefix(' ')?.trim_start();
     let known = SENTENCES.iter().find(|(start, _)| sentence.starts_with(start));
@@ -87,7 +83,7 @@ pub fn parse_sentence(text: &str) -> Option<Header> {
             resource.previous_address = Some(std::mem::replace(&mut resource.address, new));
         }
         Kind::Import => resource.importing = Some(Value::Hidden),
-        Kind::Drift | Kind::Deferred | Kind::Invocation => {}
+        Kind::Drift | Kind::Deferred => {}
     }
     Some(Header { kind, resource })
 }
@@ -124,7 +120,7 @@ pub fn parse_opening(text: &str) -> Option<Opening<'_>> {
     let (symbol, rest) = text.split_at(text.find(|c: char| c.is_alphanumeric() || c == ' ')?);
     let (keyword, labels) = rest.trim_start().split_once(' ')?;
     let mode = match keyword {
-        "resource" | "action" => Mode::Managed,
+        "resource" => Mode::Managed,
         "data" => Mode::Data,
         "ephemeral" => Mode::Ephemeral,
         _ => return None,
@@ -135,6 +131,26 @@ pub fn parse_opening(text: &str) -> Option<Opening<'_>> {
     let is_symbol = symbol.len() <= 3 && !matches!(symbol, "#" | "//") && rest.starts_with(' ');
     let address = Address { mode, type_name, name, ..Address::default() };
     (symbol.is_empty() || is_symbol).then_some(Opening { symbol, address, body: body.trim_start() })
+}
+
+/// Reads the first line of a resource of Terraform 0.11 and older: a symbol and an address.
+pub fn parse_flat(text: &str) -> Option<Resource> {
+    let (symbol, rest) = text.split_once(' ')?;
+    let action = action_of(symbol)?;
+    let noted = address::parse(rest.trim_start())?;
+    let is_header = noted.rest.is_empty() && address::is_plausible(&noted.address);
+    is_header.then(|| Resource {
+        address: noted.address,
+        action,
+        reason: (action == Action::Replace).then_some(if noted.tainted {
+            Reason::Tainted
+        } else {
+            Reason::CannotUpdate
+        }),
+        // With any other action, the note only says that the object has a deposed twin.
+        deposed: noted.deposed.filter(|_| action == Action::Delete),
+        ..Resource::default()
+    })
 }
 
 /// The action that a symbol stands for.

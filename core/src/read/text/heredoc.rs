@@ -1,9 +1,10 @@
 //! Multi-line strings, whose lines may look like anything else in a plan.
 
-use super::Lines;
+use super::boundary::is_boundary;
 use super::diff::Diff;
 use super::token::{Line, Sign};
 use crate::plan::Value;
+use crate::read::lines::Lines;
 
 /// How far the content is indented from the attribute's name.
 const CONTENT_INDENT: usize = 4;
@@ -34,7 +35,7 @@ pub fn read<'a>(lines: &mut Lines<'a>, opener: Line<'_>) -> Option<(Diff, &'a st
             _ => Line::split(line).sign,
         };
         let is_outside = margin.is_some() && indent < opener.column && !text.is_empty();
-        if is_outside && (sign == Sign::Same || super::is_boundary(line)) {
+        if is_outside && (sign == Sign::Same || is_boundary(line)) {
             return None;
         }
         let content = match margin {

@@ -4,6 +4,7 @@
 
 mod address;
 mod body;
+mod boundary;
 mod diagnostic;
 mod diff;
 mod flat;
@@ -12,10 +13,16 @@ mod frame;
 mod header;
 mod heredoc;
 mod interpolation;
+mod invocation;
+mod message;
 mod progress;
+mod progress_line;
 mod resource;
+mod sentence;
 mod token;
+mod warning;
 
+use self::boundary::is_stray_change;
 use super::lines::Lines;
 use super::transcript::Found;
 use super::{embedded, json, stream};
@@ -51,35 +58,19 @@ fn read_next(lines: &mut Lines<'_>, found: &mut Found) -> Result<(), Error> {
         lines.next();
         stream::read_event(text, found);
     } else if !(progress::read(lines, found)
+        || invocation::read(lines, found)?
         || resource::read(lines, found)?
         || flat::read(lines, found)
+        || warning::read(lines, found)
         || diagnostic::read(lines, found))
     {
         lines.next();
         embedded::refuse_remnant(text)?;
-        match frame::parse(text) {
-            Some(sentence) => frame::apply(sentence, lines, found)?,
+        match sentence::parse(text) {
+            Some(sentence) => frame::apply(sentence, text, lines, found)?,
             None if is_stray_change(line) => found.current().note_stray_change(),
             None => {}
         }
     }
     Ok(())
-}
-
-/// Whether the line starts something new, and so ends a resource or a message that is left open.
-fn is_boundary(line: &str) -> bool {
-    let text = line.trim();
-    header::parse_comment(text).is_some()
-        || header::parse_opening(text).is_some_and(|opening| !opening.symbol.is_empty())
-        || flat::is_header(text)
-        || progress::is_progress(text)
-        || diagnostic::is_start(text)
-        || frame::parse(text).is_some()
-        || embedded::is_event(text)
-}
-
-/// Whether the line is a changed attribute, which outside a resource means that a part is lost.
-fn is_stray_change(line: &str) -> bool {
-    let line = token::Line::split(line);
-    line.sign != token::Sign::Same && token::attribute(line.text).is_some()
 }

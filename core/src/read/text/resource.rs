@@ -1,10 +1,12 @@
 //! One resource of a plan from Terraform 0.12 on: its header, its first line and its body.
 
 use super::body::{Body, is_snip};
+use super::boundary::{is_boundary, is_stray_change};
 use super::diff::Diff;
 use super::header::{self, Header, Kind, Opening};
 use super::token::{Line, Sign};
-use super::{Lines, is_boundary, is_stray_change};
+use crate::read::lines::Lines;
+
 use crate::Error;
 use crate::plan::{Action, Resource, Value};
 use crate::read::transcript::Found;
@@ -37,7 +39,6 @@ pub fn read(lines: &mut Lines<'_>, found: &mut Found) -> Result<bool, Error> {
     }
     match kind {
         Kind::Deferred => found.current().extent.deferred += 1,
-        Kind::Invocation => found.current().extent.invokes_actions = true,
         _ if kind == Kind::Drift || found.current().in_drift => {
             resource.drifted_from = diff.before;
             resource.before = diff.after.filter(|_| symbol != Some("-")).unwrap_or_default();
@@ -69,7 +70,7 @@ fn take_introduction<'a>(lines: &mut Lines<'a>) -> Option<(Header, Option<Openin
         let Some(note) = ahead.peek_filled().map(str::trim) else { break };
         if let Some(opening) = header::parse_opening(note) {
             let expected = &header.resource.address.type_name;
-            if header.kind != Kind::Invocation && opening.address.type_name != *expected {
+            if opening.address.type_name != *expected {
                 break;
             }
             ahead.next();

@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Failure, Roster, Subject};
+use super::failure::Failure;
+use super::progress::Subject;
+use super::roster::Roster;
 use crate::plan::{Address, ApplyLog, LoggedStep, Outcome, Resource, ResourceId, Text};
 use crate::report::Op;
 

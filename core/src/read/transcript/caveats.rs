@@ -1,7 +1,8 @@
 //! What text and streams leave unseen, and whether the plan in them is whole.
 
-use super::{Counts, Transcript};
-use crate::plan::Resource;
+use super::counts::Counts;
+use super::record::Transcript;
+use crate::plan::{Plan, Resource};
 use crate::report::{Caveat, CaveatCode};
 
 const USE_JSON: &str = "For a full check, give the output of `terraform show -json tfplan`.";
@@ -13,11 +14,11 @@ pub struct Seen<'a> {
     pub has_plan: bool,
     pub is_log: bool,
     pub has_error: bool,
-    pub resources: &'a [Resource],
+    pub plan: &'a Plan,
 }
 
 pub fn of(transcript: &Transcript, seen: &Seen<'_>) -> Vec<Caveat> {
-    let mut caveats = transcript.extent.caveats();
+    let mut caveats = transcript.extent.caveats(seen.plan);
     let mut add = |applies: bool, code, message: &str| {
         caveats.extend(applies.then(|| Caveat::new(code, message)));
     };
@@ -41,7 +42,7 @@ pub fn of(transcript: &Transcript, seen: &Seen<'_>) -> Vec<Caveat> {
             "A log shows only the steps that started, without their values or dependencies."
         }
     };
-    let has_changes = seen.resources.iter().any(Resource::is_change);
+    let has_changes = seen.plan.resources.iter().any(Resource::is_change);
     add(has_changes, CaveatCode::HiddenValues, &format!("{hidden} {USE_JSON}"));
     caveats
 }
@@ -51,7 +52,7 @@ fn missing_part(transcript: &Transcript, seen: &Seen<'_>) -> Option<String> {
     let (line, stated, shown) = match (transcript.summary, transcript.applied) {
         (Some(stated), _) => ("plan's summary", stated, seen.listed),
         (None, Some(stated)) => {
-            let shown = Counts::of(seen.resources);
+            let shown = Counts::of(&seen.plan.resources);
             ("log's last line", Counts { import: 0, forget: 0, ..stated }, shown)
         }
         (None, None) if seen.is_log && !seen.has_plan => {

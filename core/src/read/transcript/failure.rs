@@ -1,6 +1,6 @@
 //! One error message, and what its words tell.
 
-use crate::plan::Address;
+use crate::plan::{Address, unquote};
 use crate::report::Op;
 
 /// Errors that stop the whole run, whatever step is running.
@@ -43,6 +43,13 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// The block whose heading is `resource "TYPE" "NAME"`.
+    pub fn block_of(heading: &str) -> Option<Address> {
+        let (type_name, rest) = unquote(heading.strip_prefix("resource ")?)?;
+        let (name, _) = unquote(rest.trim_start())?;
+        Some(Address { type_name, name, ..Address::default() })
+    }
+
     /// The summary in lower case. The detail is general advice, whose words would mislead.
     pub fn headline(&self) -> String {
         self.message.lines().next().unwrap_or_default().to_lowercase()
@@ -53,6 +60,18 @@ impl Failure {
         let headline = self.headline();
         let verbs = VERBS.iter().filter_map(|(verb, op)| Some((headline.find(verb)?, *op)));
         self.is_destroy.then_some(Op::Delete).or(verbs.min().map(|(_, op)| op))
+    }
+
+    /// The resource whose `prevent_destroy` the error is about. It is named in the detail, and in
+    /// front of the message in 0.11.
+    pub fn protected(&self) -> Option<Address> {
+        let (before, _) = self
+            .message
+            .split_once(" has ")
+            .filter(|(_, end)| end.contains("prevent_destroy set"))?;
+        let named =
+            ["\nResource instance ", "\nResource "].iter().find_map(|it| before.split_once(it));
+        named.and_then(|(_, address)| Address::parse(address)).or_else(|| self.address.clone())
     }
 
     pub fn is_interruption(&self) -> bool {

@@ -2,7 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Counts, Progress, Subject, Transcript};
+use super::counts::Counts;
+use super::finish::into_plan;
+use super::progress::{Progress, Subject};
+use super::record::Transcript;
 use crate::plan::{Action, Address, Mode, Plan, Resource, Tool};
 use crate::read::refusal;
 use crate::report::{Caveat, CaveatCode, Op};
@@ -107,7 +110,7 @@ impl Found {
 
     /// The plan that a list of changed outputs belongs to.
     pub fn outputs(&mut self) -> &mut Transcript {
-        if !self.current.changed_outputs.is_empty() {
+        if !self.current.outputs.is_empty() {
             self.begin_next();
         }
         &mut self.current
@@ -165,7 +168,7 @@ impl Found {
         {
             return Err(refusal::among_plans(other));
         }
-        let mut plans: Vec<Plan> = self.earlier.into_iter().map(Transcript::into_plan).collect();
+        let mut plans: Vec<Plan> = self.earlier.into_iter().map(into_plan).collect();
         plans.append(&mut self.documents);
         let (expected, count) = (self.expected_units, plans.len());
         let missing_units = (count < expected).then(|| format!(
@@ -189,6 +192,7 @@ fn is_sequel(plan: &Transcript, next: &Transcript) -> bool {
         (&a.address, a.action, &a.before, &a.after) == (&b.address, b.action, &b.before, &b.after)
     };
     let is_repeat = next.summary == plan.summary
+        && (&next.outputs, &next.invocations) == (&plan.outputs, &plan.invocations)
         && next.changes.len() == plan.changes.len()
         && plan.changes.iter().zip(&next.changes).all(is_same)
         && (!plan.changes.is_empty() || next.refreshed.is_empty());
@@ -202,6 +206,7 @@ fn absorb(plan: &mut Transcript, sequel: Transcript) {
     plan.applied = sequel.applied;
     plan.errored |= sequel.errored;
     plan.wrapper_failed |= sequel.wrapper_failed;
+    plan.extent.targeted |= sequel.extent.targeted;
     plan.damaged |= sequel.damaged;
 }
 

@@ -2,19 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Roster, Subject};
-use crate::plan::{Address, ApplyLog, LoggedStep, Outcome, Value};
+use super::progress::Progress;
+use super::roster::Roster;
+use crate::plan::{Address, ApplyLog, LoggedStep, Outcome};
 use crate::report::Op;
-
-/// One line about a step.
-pub struct Progress {
-    pub subject: Subject,
-    pub op: Op,
-    /// How far the step has got; `None` on the line that starts it.
-    pub outcome: Option<Outcome>,
-    /// The new values, which logs of 0.11 and older list.
-    pub values: Option<Value>,
-}
 
 /// The steps in the order in which they started. A paste may begin in the middle of one.
 pub fn replay(lines: Vec<Progress>, roster: &mut Roster) -> ApplyLog {

@@ -1,8 +1,8 @@
 //! The objects that a transcript mentions, each once, whichever kind of line mentions it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Subject;
+use super::progress::Subject;
 use crate::plan::{Action, Address, Object, Resource, ResourceId, Text, Value};
 use crate::report::Op;
 
@@ -11,6 +11,9 @@ pub struct Roster {
     positions: FxHashMap<(Address, Option<Text>), ResourceId>,
     /// How many come from the plan's list of changes. Those keep the action that it gives them.
     planned: usize,
+    /// Those that are gone, and that the plan does not make again.
+    deleted_outside: Vec<Resource>,
+    gone: FxHashSet<Address>,
 }
 
 impl Roster {
@@ -18,15 +21,28 @@ impl Roster {
         let entries = changes.iter().enumerate().rev();
         let positions =
             entries.map(|(at, r)| ((r.address.clone(), r.deposed.clone()), at)).collect();
-        Self { planned: changes.len(), resources: changes, positions }
+        Self {
+            planned: changes.len(),
+            resources: changes,
+            positions,
+            deleted_outside: Vec::new(),
+            gone: FxHashSet::default(),
+        }
     }
 
     pub fn resources(&self) -> &[Resource] {
         &self.resources
     }
 
-    pub fn into_resources(self) -> Vec<Resource> {
-        self.resources
+    /// The objects that exist or will, and those that were deleted outside Terraform.
+    pub fn into_parts(self) -> (Vec<Resource>, Vec<Resource>) {
+        (self.resources, self.deleted_outside)
+    }
+
+    /// Notes that `prevent_destroy` has refused an object's delete.
+    pub fn protect(&mut self, address: &Address) {
+        let at = self.position(address.clone(), None);
+        self.resources[at].is_protected = true;
     }
 
     fn find(&self, address: &Address, deposed: Option<&Text>) -> Option<ResourceId> {
@@ -47,6 +63,12 @@ impl Roster {
     }
 
     pub fn add_drift(&mut self, drifted: Resource) {
+        if drifted.before == Value::Null
+            && self.find(&drifted.address, drifted.deposed.as_ref()).is_none()
+        {
+            self.gone.extend(drifted.deposed.is_none().then(|| drifted.address.clone()));
+            return self.deleted_outside.push(drifted);
+        }
         let at = self.position(drifted.address, drifted.deposed);
         self.resources[at].drifted_from = drifted.drifted_from;
         if at >= self.planned {
@@ -55,6 +77,9 @@ impl Roster {
     }
 
     pub fn add_refreshed(&mut self, subject: Subject) {
+        if self.gone.contains(&subject.address) {
+            return;
+        }
         let at = self.position(subject.address, subject.deposed);
         self.learn_id(at, subject.id);
     }

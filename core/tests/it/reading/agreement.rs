@@ -52,6 +52,7 @@ fn disagreements(text: &Plan, json: &Plan) -> Vec<String> {
         found.extend((ours != theirs).then(|| format!("{what}: {ours}, but JSON has {theirs}")));
     };
     compare("changes", changes(text).join(" "), changes(json).join(" "));
+    compare("outputs", changed_outputs(text).join(" "), changed_outputs(json).join(" "));
     compare("caveats", format!("{:?}", blocking(text)), format!("{:?}", blocking(json)));
     for ours in text.resources.iter().filter(|resource| resource.is_change()) {
         let is_twin = |r: &&Resource| (&r.address, &r.deposed) == (&ours.address, &ours.deposed);
@@ -100,7 +101,7 @@ fn coloured_text_of_awkward_values_agrees_with_its_json() {
     let text = plan(include_str!("recorded/nested-coloured.txt"));
     let json = plan(include_str!("recorded/nested.json"));
     assert_eq!(disagreements(&text, &json), [""; 0]);
-    assert_eq!(text.changed_outputs, json.changed_outputs);
+    assert_eq!(changed_outputs(&text), changed_outputs(&json));
 }
 
 #[test]
@@ -109,7 +110,25 @@ fn the_stream_agrees_with_its_json() {
     let json = plan(include_str!("recorded/nested.json"));
     assert_eq!(changes(&stream), changes(&json));
     assert_eq!((stream.input, blocking(&stream)), (InputForm::Stream, vec![]));
-    assert_eq!((stream.tool, &stream.changed_outputs), (json.tool, &json.changed_outputs));
+    assert_eq!((stream.tool, changed_outputs(&stream)), (json.tool, changed_outputs(&json)));
     let id = |plan| resource(plan, "terraform_data.up").before.get("id");
     assert_eq!(id(&stream), id(&json));
+}
+
+#[test]
+fn the_saved_plan_and_its_json_agree_beyond_the_changes() {
+    for case in cases_with(&["tfplan", "plan.json"]) {
+        let [saved, json] = ["tfplan", "plan.json"].map(|file| {
+            let plan = plan(bytes(&case, file));
+            let drifted = plan
+                .resources
+                .iter()
+                .chain(&plan.deleted_outside)
+                .filter(|it| it.drifted_from.is_some());
+            let drifted: BTreeSet<_> = drifted.map(|it| it.address.to_string()).collect();
+            let checks: BTreeSet<_> = plan.checks.iter().map(|it| format!("{it:?}")).collect();
+            (drifted, checks, changed_outputs(&plan), blocking(&plan))
+        });
+        assert_eq!(saved, json, "{}", case.display());
+    }
 }

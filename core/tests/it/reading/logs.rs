@@ -136,3 +136,43 @@ fn a_bullet_behind_a_box_or_a_heading_is_the_steps_error() {
         assert!(matches!(outcome, Outcome::Failed(why) if why.contains("ResourceInUse")), "{line}");
     }
 }
+
+#[test]
+fn a_warning_that_quotes_an_error_is_no_error() {
+    let boxed = |kind| format!("╷\n│ {kind}: Cache not written\n│\n│ Error: it is read-only\n╵\n");
+    let record = |text: &str| {
+        format!("{{\"time\":\"t\",\"level\":\"error\",\"msg\":{}}}\n", serde_json::json!(text))
+    };
+    let plain = |kind| format!("\n{kind}: Cache not written\n\nError: it is read-only\n\n");
+    let layouts: [&dyn Fn(&'static str) -> String; 6] = [
+        &boxed,
+        &plain,
+        &|kind| record(&boxed(kind)),
+        &|kind| record(&plain(kind)),
+        &|kind| boxed(kind).lines().map(record).collect(),
+        &|kind| prefixed(&boxed(kind), "time=t level=error msg="),
+    ];
+    for layout in layouts {
+        let before_plan = |text: String| blocking(&plan(text + REPLACEMENT));
+        assert_eq!(before_plan(layout("Warning")), [], "{}", layout("Warning"));
+        assert_eq!(before_plan(layout("Error")), [CaveatCode::Errored]);
+        assert_eq!(before_plan(layout("Warning") + &layout("Error")), [CaveatCode::Errored]);
+    }
+    let unclosed = format!("{REPLACEMENT}│ Warning: Old\n│\n│ Error: No lock\n");
+    assert_eq!(blocking(&plan(unclosed)), [CaveatCode::Errored]);
+}
+
+#[test]
+fn a_failed_apply_names_its_step_whatever_the_error_says() {
+    let told = |done: &str| {
+        let log = format!(
+            "a_b.c: Destroying... [id=1]\na_b.d: Destroying... [id=2]\n{done}╷\n│ Error: no\n╵\n"
+        );
+        let caveats = crate::recorded::report_on(log).caveats;
+        caveats.into_iter().find(|it| it.code == CaveatCode::Errored).unwrap().message
+    };
+    let one = told("a_b.c: Destruction complete after 1s\n");
+    assert!(one.ends_with("It failed at the delete of a_b.d (step 1)."), "{one}");
+    let either = "It did not finish the delete of a_b.c (step 1) and the delete of a_b.d (step 1).";
+    assert!(told("").ends_with(either), "{}", told(""));
+}

@@ -1,7 +1,7 @@
 //! Every input form is read into the same model, or refused by name.
 //!
 //! `recorded/` holds what Terraform 1.15 and OpenTofu 1.11 printed for its `main.tf` when the
-//! variable `v` went from 1 to 2.
+//! variable `v` went from 1 to 2. [`whole`] describes the folders in it.
 
 mod agreement;
 mod cuts;
@@ -11,6 +11,7 @@ mod logs;
 mod nested;
 mod refusals;
 mod several;
+mod whole;
 mod wrappers;
 
 use std::io::Read;
@@ -67,6 +68,10 @@ fn changes(plan: &Plan) -> Vec<String> {
     let mut lines: Vec<_> = changed.map(|r| format!("{:?} {}", r.action, r.address)).collect();
     lines.sort();
     lines
+}
+
+fn changed_outputs(plan: &Plan) -> Vec<String> {
+    plan.changed_outputs().map(|output| format!("{:?} {}", output.action, output.name)).collect()
 }
 
 fn forcing(resource: &Resource) -> Vec<String> {

@@ -170,7 +170,7 @@ fn plans_without_resource_changes_are_whole() {
         let plan = plan(text);
         assert_eq!((changes(&plan), plan.caveats), (vec![], vec![]), "{text}");
     }
-    assert_eq!(plan(outputs).changed_outputs, ["url"]);
+    assert_eq!(changed_outputs(&plan(outputs)), ["Create url"]);
 }
 
 #[test]

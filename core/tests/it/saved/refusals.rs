@@ -1,5 +1,6 @@
 //! Saved plans that are not read, and what is said instead.
 
+use planlens_core::report::CaveatCode;
 use planlens_core::{Error, ErrorCode, Options, check};
 
 use super::{Saved, field};
@@ -18,7 +19,6 @@ fn unknown_forms_are_refused_with_the_command_to_run() {
     for (input, cause) in [
         (plan().with_fields(&[0x08, 4]).bytes(), "format 4"),
         (plan().with_fields(&field(14, b"1.0.11")).bytes(), "oldest known is 1.1"),
-        (plan().with_fields(&field(14, b"2.0.0")).bytes(), "newest known is 1.15"),
         (encrypted.to_vec(), "encrypted"),
         (br#"{"remote_plan_format":1,"run_id":"run-1"}"#.to_vec(), "HCP Terraform"),
         (b"tfplan\x02\x7f\xff".to_vec(), "0.11"),
@@ -26,6 +26,31 @@ fn unknown_forms_are_refused_with_the_command_to_run() {
         let Error { code, message } = refusal(&input);
         assert_eq!(code, ErrorCode::Unsupported, "{message}");
         assert!(message.contains(cause) && message.contains("terraform show"), "{message}");
+    }
+}
+
+#[test]
+fn a_newer_release_is_read_and_blocks_only_with_what_is_new_to_planlens() {
+    let known = plan().report();
+    for version in ["1.16.0", "1.99.0-beta1", "2.0.0", "nightly"] {
+        let report = plan().with_fields(&field(14, version.as_bytes())).report();
+        assert_eq!((&report.changes, &report.caveats), (&known.changes, &known.caveats));
+    }
+    let entry = |more: &[u8], change: &[u8]| {
+        let change = [change, &field(2, &field(1, &[0x80]))].concat();
+        field(3, &[&field(13, b"a_b.c")[..], &field(9, &change), more].concat())
+    };
+    for (fields, named) in [
+        (field(40, b"x"), "plan field 40"),
+        (vec![0x88, 0x01, 7], "mode 7"),
+        (entry(&[0x60, 17], &[]), "reason 17"),
+        (entry(&field(15, b"x"), &[]), "resource field 15"),
+        (entry(&[], &field(9, b"x")), "change field 9"),
+        (entry(&[], &[0x08, 11]), "a_b.c"),
+    ] {
+        let caveats = plan().with_fields(&fields).report().caveats;
+        let caveat = caveats.iter().find(|it| it.code == CaveatCode::UnknownAction).expect(named);
+        assert!(caveat.blocks && caveat.message.contains(named), "{caveat:?}");
     }
 }
 
