@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use planlens_core::report::InputError;
-use planlens_core::{Options, Report};
+use planlens_core::Options;
+use planlens_core::report::{InputError, PlanReport};
 
 use crate::input::Input;
 use crate::terminal::Progress;
@@ -17,7 +17,7 @@ pub fn analyse(
     inputs: &[Input],
     options: &Options,
     jobs: usize,
-) -> Vec<Result<Report, InputError>> {
+) -> Vec<Result<Vec<PlanReport>, InputError>> {
     let next = AtomicUsize::new(0);
     let progress = Progress::new(inputs.len());
     let work = || {

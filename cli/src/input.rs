@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use planlens_core::limits::MAX_INPUT_BYTES;
-use planlens_core::report::InputError;
-use planlens_core::{Error, ErrorCode, Options, Report};
+use planlens_core::report::{InputError, PlanReport};
+use planlens_core::{Error, ErrorCode, Options};
 
 use crate::repository;
 
@@ -58,11 +58,11 @@ impl Input {
     }
 
     /// Analyses it under `options`, to which it is introduced.
-    pub fn analyse(&self, options: &mut Options) -> Result<Report, InputError> {
+    pub fn analyse(&self, options: &mut Options) -> Result<Vec<PlanReport>, InputError> {
         self.introduce(options);
         self.read()
             .inspect(|bytes| grow_memory_for(bytes))
-            .and_then(|bytes| planlens_core::check_owned(bytes, options))
+            .and_then(|bytes| planlens_core::check_plans(bytes, options))
             .map_err(|error| InputError { source: self.name.clone(), error })
     }
 }

@@ -29,7 +29,7 @@ pub fn order(args: &PlanArgs, style: &Style) -> Result<(), Failure> {
 
 fn analyse(args: &PlanArgs) -> Result<Report, Failure> {
     let input = Input::new(&args.file, args.analysis.name.as_deref());
-    input
-        .analyse(&mut settings::options(&args.analysis)?)
-        .map_err(|failure| describe(&failure).into())
+    let mut options = settings::options(&args.analysis)?;
+    let plans = input.analyse(&mut options).map_err(|failure| describe(&failure))?;
+    Ok(options.policy.conclude(plans, Vec::new()))
 }

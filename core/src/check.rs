@@ -16,12 +16,13 @@ use crate::{Analysis, Error, ErrorCode, Options, Report, assemble, footprint, ma
 /// # Ok::<(), planlens_core::Error>(())
 /// ```
 pub fn check(input: &[u8], options: &Options) -> Result<Report, Error> {
-    analyse(read::read(input), options, &|_| true)
+    Ok(options.policy.conclude(analyse(read::read(input), options, &|_| true)?, Vec::new()))
 }
 
-/// [`check`], for a caller that is done with the input. It is freed as soon as it has been read,
-/// which lowers the peak memory by about its size.
-pub fn check_owned(input: Vec<u8>, options: &Options) -> Result<Report, Error> {
+/// [`check`], for one input of many: pass the plans of them all to
+/// [`Policy::conclude`](crate::policy::Policy::conclude). The input is freed as soon as it has been
+/// read, which lowers the peak memory by about its size.
+pub fn check_plans(input: Vec<u8>, options: &Options) -> Result<Vec<PlanReport>, Error> {
     let plans = read::read(&input);
     drop(input);
     analyse(plans, options, &|_| true)
@@ -35,14 +36,15 @@ pub fn check_within(
     options: &Options,
     has_room: impl Fn(usize) -> bool,
 ) -> Result<Report, Error> {
-    analyse(read::read(input), options, &|plan| has_room(footprint::of_plan(plan)))
+    let plans = analyse(read::read(input), options, &|plan| has_room(footprint::of_plan(plan)))?;
+    Ok(options.policy.conclude(plans, Vec::new()))
 }
 
 fn analyse(
     plans: Result<Vec<Plan>, Error>,
     options: &Options,
     fits: &dyn Fn(&Plan) -> bool,
-) -> Result<Report, Error> {
+) -> Result<Vec<PlanReport>, Error> {
     let check_one = |mut plan: Plan| {
         let sources = options.sources.as_ref().filter(|_| plan.input != InputForm::Saved);
         let given = sources.map(|sources| GivenSource::of(&mut plan, sources));
@@ -59,7 +61,7 @@ fn analyse(
     };
     let plans = plans.and_then(|plans| plans.into_iter().map(check_one).collect());
     Names::forget_recent();
-    Ok(options.policy.conclude(plans?, Vec::new()))
+    plans
 }
 
 /// Masks a plan and reports on it.

@@ -39,10 +39,11 @@ impl GivenSource {
             alone.caveats.push(Caveat::new(CaveatCode::Source, doubt));
             return alone;
         }
-        let PlanReport { findings, caveats, verdict, .. } = alone;
+        let PlanReport { findings, caveats, verdict, policy_notes, .. } = alone;
         plan.config = Some(self.config);
         let mut report = check(plan);
         restore(&mut report, findings);
+        report.policy_notes.add(policy_notes);
         for caveat in caveats.into_iter().filter(|caveat| caveat.blocks) {
             report
                 .caveats

@@ -97,7 +97,7 @@ mod terms;
 mod wording;
 
 pub use analysis::Analysis;
-pub use check::{check, check_owned, check_within};
+pub use check::{check, check_plans, check_within};
 pub use error::{Error, ErrorCode};
 pub use options::Options;
 pub use report::Report;

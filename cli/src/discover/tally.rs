@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use planlens_core::report::{InputError, InputForm, PlanReport, SkipReason, Skipped};
-use planlens_core::{Error, ErrorCode, Report};
+use planlens_core::{Error, ErrorCode};
 
 use super::copies;
 use super::name::Name;
@@ -14,7 +14,7 @@ use crate::input::{Expectation, Input};
 /// Files that are copied together get times this far apart at most, in either order.
 const COPYING_TIME: Duration = Duration::from_secs(2);
 
-type Outcome = Result<Report, InputError>;
+type Outcome = Result<Vec<PlanReport>, InputError>;
 
 #[derive(Default)]
 pub struct Tally {
@@ -42,7 +42,7 @@ impl Tally {
             }
             self.judged.push(input.path.clone());
             match outcome {
-                Ok(report) => self.plans.extend(report.plans),
+                Ok(plans) => self.plans.extend(plans),
                 Err(failure) => self.errors.push(failure),
             }
         }
@@ -75,7 +75,7 @@ fn find_copies(inputs: &[Input], outcomes: &[Outcome]) -> Vec<Option<SkipReason>
         }
     }
     let mut reasons = vec![None; inputs.len()];
-    let plan = |at: usize| match outcomes[at].as_ref().map(|report| report.plans.as_slice()) {
+    let plan = |at: usize| match outcomes[at].as_deref() {
         Ok([only]) => Some((copies::precedence(only.input)?, only)),
         _ => None,
     };

@@ -74,6 +74,19 @@ fn entries_written_from_one_form_accept_the_others() {
 }
 
 #[test]
+fn a_finding_that_stands_against_the_source_is_listed_and_waived_like_any() {
+    let source = std::fs::read_to_string(crate::support::case("mixed-rules/before.tf")).unwrap();
+    let edited =
+        source.replace("  ingress {", "  lifecycle {\n ignore_changes = [ingress]\n }\n ingress {");
+    let folder = Folder::with_case("mixed-rules").with("root/main.tf", edited);
+    assert_eq!(folder.report("--source root --output baseline=known")["verdict"], "blocked");
+    for flags in ["--baseline known", "--allow dual-ownership"] {
+        let report = folder.report(&format!("--source root {flags}"));
+        assert_eq!((&report["verdict"], report.get("notices")), (&json!("pass"), None), "{flags}");
+    }
+}
+
+#[test]
 fn version_1_accepts_by_address_says_so_and_is_migrated_by_writing() {
     let entry = json!({"data-loss": {"aws_db_instance.main": "error"}});
     let released =

@@ -27,7 +27,7 @@ pub(crate) use judge::Judge;
 pub use whereabouts::Whereabouts;
 
 use crate::catalog::Catalog;
-use crate::report::{Doubts, FORMAT_VERSION, InputError, PlanReport, Report, Verdict, WaiverUse};
+use crate::report::{Doubts, FORMAT_VERSION, InputError, PlanReport, Report, Verdict};
 use crate::rules::RULES;
 use crate::terms::Severity;
 use crate::{Error, ErrorCode};
@@ -134,9 +134,7 @@ impl Policy {
         let notes = plans.iter().filter_map(|plan| plan.policy_notes.0.as_deref());
         let (mut uses, mut doubts) = (FxHashMap::default(), Doubts::default());
         for plan in notes.clone() {
-            for (&at, used) in &plan.waivers {
-                uses.entry(at).or_insert(WaiverUse::Served).add(used);
-            }
+            plan.waivers.iter().for_each(|(&at, used)| used.add_to(&mut uses, at));
             plan.doubts.0.iter().for_each(|(part, doubt)| doubts.add(part.clone(), doubt.clone()));
         }
         // Where no plan was judged, no waiver had its chance.

@@ -244,7 +244,7 @@ impl Waiving<'_> {
 
     fn record(&mut self, waivers: &[usize], used: WaiverUse) {
         for &at in waivers {
-            self.uses.entry(at).or_insert(WaiverUse::Served).add(&used);
+            used.add_to(&mut self.uses, at);
         }
     }
 }

@@ -19,7 +19,7 @@ pub use diff::{DiffKind, DiffRow, Shown};
 pub use finding::{Finding, FindingSubject};
 pub use fix::{Edit, Fix, InlineDisk, Stage};
 pub use policy_notes::PolicyNotes;
-pub(crate) use policy_notes::{BaselineEntries, BaselineNotes, Doubts, Notes, WaiverUse};
+pub(crate) use policy_notes::{BaselineNotes, Doubts, Notes, WaiverUse};
 pub use skipped::{SkipReason, Skipped};
 pub use step::{Aftermath, OrderQuality, Standing, Step, StepList, split_at};
 pub(crate) use volumes::Placement;

@@ -11,6 +11,19 @@ use crate::terms::Severity;
 #[derive(Debug, Clone, Default)]
 pub struct PolicyNotes(pub(crate) Option<Box<Notes>>);
 
+impl PolicyNotes {
+    /// Takes in the notes from another look at the same plan, whose findings count too.
+    pub(crate) fn add(&mut self, other: Self) {
+        let (Some(own), Some(other)) = (&mut self.0, other.0) else { return };
+        other.waivers.iter().for_each(|(&at, used)| used.add_to(&mut own.waivers, at));
+        let (own, other) = (&mut own.baseline, other.baseline);
+        own.entries.extend(other.entries);
+        own.stale.retain(|at| other.stale.binary_search(at).is_ok());
+        own.is_partial |= other.is_partial;
+        own.accepted_blindly = own.accepted_blindly.max(other.accepted_blindly);
+    }
+}
+
 /// Reports are equal when they say the same.
 impl PartialEq for PolicyNotes {
     fn eq(&self, _: &Self) -> bool {
@@ -48,16 +61,16 @@ pub(crate) enum WaiverUse {
 }
 
 impl WaiverUse {
-    /// The first shortfall is the one to tell of.
-    pub fn add(&mut self, other: &Self) {
-        if matches!(self, Self::Served) {
-            self.clone_from(other);
+    /// Records it for the waiver at a position. The first shortfall is the one to tell of.
+    pub fn add_to(&self, uses: &mut FxHashMap<usize, Self>, at: usize) {
+        if let earlier @ Self::Served = uses.entry(at).or_insert(Self::Served) {
+            earlier.clone_from(self);
         }
     }
 }
 
-/// Accepted severities by rule, address and cause.
-pub(crate) type BaselineEntries = BTreeMap<String, BTreeMap<String, BTreeMap<String, Severity>>>;
+/// A finding's rule, address, cause and severity.
+pub(crate) type BaselineEntry = (String, String, String, Severity);
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct BaselineNotes {
@@ -68,9 +81,9 @@ pub(crate) struct BaselineNotes {
     /// The plan leaves something out, so a finding that is not in it may still exist.
     pub is_partial: bool,
     /// The entries that would accept its findings.
-    pub entries: BaselineEntries,
-    /// How many of its entries in the baseline in force match no finding.
-    pub stale: usize,
+    pub entries: Vec<BaselineEntry>,
+    /// The positions of those that it has in the baseline in force and that match no finding.
+    pub stale: Vec<usize>,
     /// How many of its findings were accepted by an entry that has no cause.
     pub accepted_blindly: usize,
 }

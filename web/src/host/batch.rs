@@ -90,7 +90,7 @@ impl Batch {
     }
 
     fn conclude(&mut self) -> Report {
-        // With no plan to judge, every waiver would be reported as unused.
+        // Where it judged no plan, the policy is not in force.
         let options = self.options.take().filter(|_| !self.plans.is_empty()).unwrap_or_default();
         let mut report = options.policy.conclude(take(&mut self.plans), take(&mut self.errors));
         if self.policy_name.is_some() && !self.saved.is_empty() {

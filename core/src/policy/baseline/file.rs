@@ -5,13 +5,16 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::report::{BaselineEntries, BaselineNotes, Report};
+use crate::report::{BaselineNotes, Report};
 use crate::terms::Severity;
 use crate::{Error, ErrorCode};
 
 const VERSION: u32 = 2;
 /// The cause of an entry from version 1, which recorded none.
 pub(super) const ANY_CAUSE: &str = "*";
+
+/// Accepted severities by rule, address and cause.
+pub(super) type BaselineEntries = BTreeMap<String, BTreeMap<String, BTreeMap<String, Severity>>>;
 
 /// Accepted severities by plan, rule, address and cause. The file is sorted, so it diffs well.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -76,9 +79,8 @@ impl Baseline {
         }
         for plan in plans {
             let kept = had(plan).filter(|_| plan.is_partial).map(|(_, entries)| entries);
-            for (rule, address, cause, severity) in
-                kept.into_iter().chain([&plan.entries]).flat_map(each)
-            {
+            let found = plan.entries.iter().map(|it| (&*it.0, &*it.1, &*it.2, it.3));
+            for (rule, address, cause, severity) in kept.into_iter().flat_map(each).chain(found) {
                 let entries = renewed.plans.entry(plan.paths.first()?.clone()).or_default();
                 accept(entries, rule, address, cause, severity);
             }
@@ -108,7 +110,7 @@ pub(super) fn each(
     })
 }
 
-pub(super) fn accept(
+fn accept(
     entries: &mut BaselineEntries,
     rule: &str,
     address: &str,

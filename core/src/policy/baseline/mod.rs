@@ -9,9 +9,9 @@ pub use file::Baseline;
 use super::whereabouts::PlanPath;
 use crate::finding::{Finding, Hazard};
 use crate::query::Context;
-use crate::report::{BaselineEntries, BaselineNotes};
+use crate::report::BaselineNotes;
 use crate::terms::{Caveat, CaveatCode, Severity, Waived};
-use file::{ANY_CAUSE, accept, each};
+use file::{ANY_CAUSE, BaselineEntries, each};
 
 const REASON: &str = "in the baseline";
 
@@ -72,8 +72,8 @@ impl<'a> Accepting<'a> {
     pub fn list(&mut self, finding: &Finding<'_>, identities: &[Identity]) {
         if finding.ruling.waived.as_ref().is_none_or(|waived| waived.reason == REASON) {
             for Identity { former_address, cause, .. } in identities {
-                let severity = finding.worst.severity;
-                accept(&mut self.notes.entries, finding.rule, former_address, cause, severity);
+                let (rule, severity) = (finding.rule.to_owned(), finding.worst.severity);
+                self.notes.entries.push((rule, former_address.clone(), cause.clone(), severity));
             }
         }
     }
@@ -81,11 +81,8 @@ impl<'a> Accepting<'a> {
     pub fn into_notes(self, caveats: &[Caveat]) -> BaselineNotes {
         let is_partial = caveats.iter().any(|it| it.blocks || it.code == CaveatCode::Partial);
         let all = self.entries.filter(|_| !is_partial).into_iter().flat_map(each);
-        BaselineNotes {
-            is_partial,
-            stale: all.count().saturating_sub(self.used.len()),
-            ..self.notes
-        }
+        let unused = all.enumerate().filter(|(_, it)| !self.used.contains(&(it.0, it.1, it.2)));
+        BaselineNotes { is_partial, stale: unused.map(|(at, _)| at).collect(), ..self.notes }
     }
 
     /// The cause and severity of a hazard's entry. One without a cause has the address that the
@@ -105,7 +102,7 @@ impl<'a> Accepting<'a> {
 
 /// Tells of entries that would hide a relapse, and of those that cannot tell one cause from another.
 pub(super) fn notices<'a>(plans: impl Iterator<Item = &'a BaselineNotes> + Clone) -> Vec<String> {
-    let stale: usize = plans.clone().map(|plan| plan.stale).sum();
+    let stale: usize = plans.clone().map(|plan| plan.stale.len()).sum();
     let blind: usize = plans.map(|plan| plan.accepted_blindly).sum();
     let entries = if stale == 1 { "entry matches" } else { "entries match" };
     let findings = if blind == 1 { "finding" } else { "findings" };
