@@ -39,7 +39,7 @@ pub enum Command {
     Order(PlanArgs),
     /// Print the fixes for a plan's findings as a diff, or write them
     Fix(FixArgs),
-    /// Describe a rule, or list them all
+    /// Describe a rule or a resource type, or list the rules
     Explain(ExplainArgs),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
@@ -95,8 +95,9 @@ pub struct WhyArgs {
 
 #[derive(Args)]
 pub struct ExplainArgs {
-    /// The rule's id
-    pub rule: Option<String>,
+    /// A rule's id, or a resource type
+    #[arg(value_name = "RULE|TYPE")]
+    pub name: Option<String>,
     /// What to print
     #[arg(short, long, default_value = "text")]
     pub format: AnswerFormat,

@@ -1,4 +1,4 @@
-//! `planlens explain`: a rule's manual page, or the list of rules.
+//! `planlens explain`: a rule's or a resource type's manual page, or the list of rules.
 
 use std::io::Write;
 
@@ -13,15 +13,33 @@ use crate::args::{AnswerFormat, ExplainArgs};
 use crate::{Failure, output};
 
 pub fn run(args: &ExplainArgs, style: &Style) -> Result<(), Failure> {
-    let rule = args.rule.as_deref().map(find).transpose()?;
     let catalog = Catalog::builtin();
+    if let Some(name) = args.name.as_deref().filter(|name| is_type_name(name)) {
+        return explain_type(name, args.format, &catalog);
+    }
+    let rule = args.name.as_deref().map(find).transpose()?;
     output::print(|out| match (rule, args.format) {
-        (Some(rule), AnswerFormat::Text) => out.write_all(rule.to_text(&catalog).as_bytes()),
+        (Some(rule), AnswerFormat::Text) => out.write_all(rule.to_text().as_bytes()),
         (Some(rule), AnswerFormat::Json) => write_json(&to_json(rule, &catalog), out),
         (None, AnswerFormat::Text) => out.write_all(render::rule_list(style).as_bytes()),
         (None, AnswerFormat::Json) => {
             write_json(&RULES.iter().map(|rule| to_json(rule, &catalog)).collect::<Vec<_>>(), out)
         }
+    })
+}
+
+/// A type has an underscore. `data_loss` is a misspelt rule, though.
+fn is_type_name(name: &str) -> bool {
+    name.contains('_') && rules::find(&name.replace('_', "-")).is_none()
+}
+
+fn explain_type(name: &str, format: AnswerFormat, catalog: &Catalog) -> Result<(), Failure> {
+    let page = catalog.page(name).ok_or_else(|| {
+        catalog.doubt_type(name).unwrap_or_else(|| format!("the catalog has no type `{name}`"))
+    })?;
+    output::print(|out| match format {
+        AnswerFormat::Text => write!(out, "{page}"),
+        AnswerFormat::Json => write_json(&page, out),
     })
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use planlens_core::source::Sources;
+use planlens_core::source::{LOCK_FILE, Sources};
 
 use crate::Failure;
 use crate::input::read_file;
@@ -15,6 +15,7 @@ pub fn read(root: &Path) -> Result<Sources, Failure> {
         );
     }
     let manifest = read_file(&manifest(root)).ok();
+    let lock_file = read_file(&root.join(LOCK_FILE)).unwrap_or_default();
     Sources::gather(manifest.as_deref(), |folder| {
         let folder = root.join(folder);
         let names = match source_names(&folder) {
@@ -29,11 +30,16 @@ pub fn read(root: &Path) -> Result<Sources, Failure> {
         });
         files.collect()
     })
+    .map(|sources| sources.with_lock_file(&lock_file))
 }
 
 /// The files that [`read`] took the source from.
 pub fn files(root: &Path, sources: &Sources) -> Vec<PathBuf> {
-    sources.paths().map(|path| root.join(path)).chain([manifest(root)]).collect()
+    sources
+        .paths()
+        .map(|path| root.join(path))
+        .chain([manifest(root), root.join(LOCK_FILE)])
+        .collect()
 }
 
 fn manifest(root: &Path) -> PathBuf {

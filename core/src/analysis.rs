@@ -1,6 +1,6 @@
 //! Everything derived from one plan, for the rules and the report to draw on.
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Types};
 use crate::causes::Causes;
 use crate::graph::{Index, Links, Order};
 use crate::plan::Plan;
@@ -9,8 +9,10 @@ use crate::plan::Plan;
 pub struct Analysis<'a> {
     /// The plan, masked, with its resources sorted by address.
     pub plan: &'a Plan,
-    /// What is known about resource types.
+    /// What is known about any type.
     pub catalog: &'a Catalog,
+    /// What is known about each resource's type.
+    pub types: Types<'a>,
     /// Finds resources and their configuration.
     pub index: Index<'a>,
     /// Who depends on whom.
@@ -25,9 +27,10 @@ impl<'a> Analysis<'a> {
     /// Analyses a plan whose resources are sorted and masked.
     pub fn new(plan: &'a Plan, catalog: &'a Catalog) -> Self {
         let index = Index::new(plan);
-        let links = Links::new(&index, catalog);
-        let causes = Causes::new(&index, &links, catalog);
+        let types = Types::new(plan, catalog);
+        let links = Links::new(&index, &types);
+        let causes = Causes::new(&index, &links, &types);
         let order = Order::new(&index, &links);
-        Self { plan, catalog, index, links, causes, order }
+        Self { plan, catalog, types, index, links, causes, order }
     }
 }

@@ -74,7 +74,7 @@ pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
     let mut judge = Judge::new(&options.policy, &cx, &options.source, &options.whereabouts);
     let findings = judge.findings(&cx, findings);
     let mut report = assemble::plan_report(&cx, options, findings);
-    report.caveats.extend(rules::unknown_types(&analysis));
+    report.caveats.extend(rules::catalog_caveats(&analysis));
     judge.finish(&mut report);
     report.headline = assemble::headline(&report);
     report

@@ -1,7 +1,8 @@
 //! What source from a folder may add to a plan that holds none.
 //!
 //! The source may have been edited since the plan was made, and much of that cannot be seen. So it
-//! can add to the findings, but never take from them.
+//! can add to the findings, but never take from them. Only its lock file can, by ruling out
+//! catalog entries for other provider versions, and a caveat then names those.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -28,6 +29,9 @@ impl GivenSource {
                 "The source differs from the plan at {place}, so it may not be what was planned."
             ))
         });
+        if doubt.is_none() {
+            plan.provider_versions.clone_from(&sources.provider_versions);
+        }
         Self { config, doubt }
     }
 

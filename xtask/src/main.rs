@@ -3,7 +3,7 @@
 mod bench;
 mod bench_viewer;
 mod bundle;
-mod check_catalog;
+mod catalog;
 mod conda;
 mod differential;
 mod dist;
@@ -40,8 +40,8 @@ enum Task {
     Test(test::Args),
     /// Check formatting, lints and types
     Lint(lint::Args),
-    /// Check the catalog against the real providers' schemas, after installing them
-    CheckCatalog,
+    /// Rebuild the catalog's generated layer from the real providers, after installing them
+    Catalog(catalog::Args),
     /// Compare the step order with real Terraform's and OpenTofu's, on random configurations
     Differential(differential::Args),
     /// Time the command and the module, beside conftest and a bare serde_json pass
@@ -78,7 +78,7 @@ fn run(task: Task) -> Result<()> {
         Task::Release(args) => release::run(sh, &args),
         Task::Test(args) => test::run(sh, &args),
         Task::Lint(args) => lint::run(sh, &args),
-        Task::CheckCatalog => check_catalog::run(sh),
+        Task::Catalog(args) => catalog::run(sh, &args),
         Task::Differential(args) => differential::run(sh, &args),
         Task::Bench(args) => bench::run(sh, &args),
         Task::Fuzz(args) => fuzz::run(sh, &args),

@@ -72,6 +72,20 @@ fn order_marks_the_failing_step_and_what_it_strands() {
 }
 
 #[test]
+fn explain_describes_a_type_from_both_layers() {
+    let folder = Folder::new();
+    let page = folder.run("explain azurerm_mssql_database").stdout;
+    assert_has(&page, "azurerm_mssql_database holds data.");
+    assert_has(&page, "Lives inside\n  azurerm_mssql_server (server_id)");
+    assert_has(&page, "  data: https://");
+    let page = folder.run("explain aws_alb --format json").json();
+    assert_eq!([&page["type"], &page["holds"], &page["identity"][0]], ["aws_lb", "nothing", "arn"]);
+    folder.run("explain aws_s3_buckett").assert_refused("did you mean `aws_s3_bucket`");
+    folder.run("explain acme_ledger").assert_refused("has no type `acme_ledger`");
+    folder.run("explain data_loss").assert_refused("did you mean `data-loss`");
+}
+
+#[test]
 fn explain_covers_every_rule() {
     let folder = Folder::new();
     let list = folder.run("explain").stdout;

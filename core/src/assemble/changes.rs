@@ -19,7 +19,8 @@ pub fn changes(
     let inherited_from = inherited_flags(analysis);
     let change = |&id: &ResourceId| {
         let (resource, why) = (&analysis.plan.resources[id], analysis.causes.of(id));
-        let (mut diff, diff_omitted) = diff::rows(resource, &why.forcing, analysis.catalog, detail);
+        let (mut diff, diff_omitted) =
+            diff::rows(resource, &why.forcing, analysis.types.of(id), detail);
         let diff_folded = if shows_values { 0 } else { diff::fold(&mut diff) };
         let cause = |cause: &crate::causes::Cause| Cause {
             kind: cause.kind,

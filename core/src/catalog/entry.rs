@@ -1,8 +1,11 @@
 //! What every entry has, whichever mechanism it describes.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
 
-use serde::de::{DeserializeOwned, Error};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
@@ -13,7 +16,7 @@ use crate::terms::Severity;
 
 /// One hazard of one type. `D` holds what its mechanism needs besides.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(bound = "D: DeserializeOwned")]
+#[serde(remote = "Self")]
 pub struct Entry<D: ?Sized> {
     /// When it holds; always, if absent.
     pub when: Option<Condition>,
@@ -42,7 +45,7 @@ pub struct Entry<D: ?Sized> {
     /// The provider versions that it holds for.
     pub versions: Option<Versions>,
     /// The mechanism's own fields.
-    #[serde(flatten, deserialize_with = "other_fields")]
+    #[serde(flatten)]
     pub detail: D,
 }
 
@@ -93,11 +96,40 @@ impl<D: ?Sized> Entry<D> {
     }
 }
 
-/// A flattened struct is not shown the keys that it does not know, so a misspelt one would pass.
-fn other_fields<'de, D: DeserializeOwned, From: Deserializer<'de>>(
-    from: From,
-) -> Result<D, From::Error> {
-    D::deserialize(Map::<String, Value>::deserialize(from)?).map_err(From::Error::custom)
+/// One parser reads the common fields for every mechanism. A derived one for each would slow the
+/// build, and would let a misspelt key pass.
+impl<'de, D: DeserializeOwned> Deserialize<'de> for Entry<D> {
+    fn deserialize<From: Deserializer<'de>>(from: From) -> Result<Self, From::Error> {
+        from.deserialize_map(EntryVisitor(PhantomData))
+    }
+}
+
+struct EntryVisitor<D>(PhantomData<D>);
+
+impl<'de, D: DeserializeOwned> Visitor<'de> for EntryVisitor<D> {
+    type Value = Entry<D>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a table")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Entry<D>, A::Error> {
+        let entry = Entry::<Map<String, Value>>::deserialize(MapAccessDeserializer::new(table))?;
+        Ok(Entry {
+            detail: D::deserialize(entry.detail).map_err(A::Error::custom)?,
+            when: entry.when,
+            with: entry.with,
+            errors: entry.errors,
+            wait: entry.wait,
+            effect: entry.effect,
+            advice: entry.advice,
+            set: entry.set,
+            severity: entry.severity,
+            source: entry.source,
+            confirmed: entry.confirmed,
+            versions: entry.versions,
+        })
+    }
 }
 
 fn plain_words(text: &str) -> String {

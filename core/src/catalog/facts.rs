@@ -32,6 +32,8 @@ pub struct TypeFacts {
     pub links: BTreeMap<String, String>,
     /// Attributes by which others point at it, besides `id`, `arn`, `name` and `self_link`.
     pub known_by: Vec<String>,
+    /// Its names are unique across regions and accounts.
+    pub global_names: bool,
     /// When a delete only drops the object from the state.
     pub kept_when: Option<Condition>,
     /// For `live-detach`.
@@ -76,7 +78,7 @@ macro_rules! each_section {
         // No `..`, so that a new section cannot be left out.
         let TypeFacts {
             aliases: _, holds: _, harmless: _, identity: _, protection: _, parents: _, links: _,
-            forces_replacement: _, element_keys: _, known_by: _, kept_when: _, $($field),*
+            forces_replacement: _, element_keys: _, known_by: _, global_names: _, kept_when: _, $($field),*
         } = $facts;
         $({
             let ($name, $section) = (stringify!($field), $field);
@@ -119,12 +121,15 @@ impl TypeFacts {
         involved.chain(rivals).chain(targets).map(String::as_str)
     }
 
+    pub(super) fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        let entries = self.entries().into_iter().map(|(_, entry)| entry);
+        let of_entries = entries.flat_map(|it| it.when.iter().chain(it.detail.conditions()));
+        of_entries.chain(&self.kept_when)
+    }
+
     /// Every path that a condition reads.
     pub fn condition_paths(&self) -> impl Iterator<Item = (Root, &str)> {
-        let entries = self.entries().into_iter().map(|(_, entry)| entry);
-        let conditions =
-            entries.flat_map(|entry| entry.when.iter().chain(entry.detail.conditions()));
-        conditions.chain(&self.kept_when).flat_map(Condition::paths)
+        self.conditions().flat_map(Condition::paths)
     }
 
     /// Each (type, dotted path) that points at this type.

@@ -31,7 +31,7 @@ impl Holds {
     }
 
     /// What stands in for a `data` entry, for a type that has only this verdict.
-    pub(super) fn facts(self) -> Option<&'static TypeFacts> {
+    pub(crate) fn facts(self) -> Option<&'static TypeFacts> {
         static DATA: LazyLock<TypeFacts> =
             LazyLock::new(|| Holds::Data.losing("the data stored in it", "back the data up first"));
         static IN_TRANSIT: LazyLock<TypeFacts> = LazyLock::new(|| {

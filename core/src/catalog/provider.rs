@@ -30,6 +30,8 @@ pub struct Provider {
     pub ids: Option<Ids>,
     /// The attributes that say where an object lives.
     pub place: PlaceAttributes,
+    /// A name can be taken again in another region, unless its type says otherwise.
+    pub regional_names: bool,
     /// Its objects are values that it makes up, so a replacement always has new ones.
     pub generates: bool,
 }
@@ -40,7 +42,7 @@ pub struct Provider {
 pub struct Ids {
     /// How each one starts.
     pub start: String,
-    /// An id starts with its parent's, and so spells out all that identifies the object.
+    /// An id starts with its parent's.
     pub nest: bool,
     /// Ids that differ only in case are the same.
     pub ignore_case: bool,
@@ -78,6 +80,7 @@ impl Default for Provider {
                 group: Some("project".into()),
                 default_region: None,
             },
+            regional_names: false,
             generates: false,
         }
     }

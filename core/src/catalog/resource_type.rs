@@ -1,11 +1,12 @@
 //! All that is known about one type, from every layer.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use super::rows::{self, Row};
+use super::sections::Unique;
 use super::versions::Release;
-use super::{AnyEntry, Catalog, Holds, Provider, TypeFacts, builtin};
+use super::{AnyEntry, Catalog, Entry, Holds, Provider, TypeFacts, builtin, scope};
+use crate::plan::Resource;
 
 /// One type. A team's entries override the written ones, and those the generated row.
 #[derive(Debug, Clone)]
@@ -69,12 +70,27 @@ impl<'a> ResourceType<'a> {
         }
     }
 
-    /// Drops the entries that are for other releases of the provider.
-    pub fn narrow_to(&mut self, release: Release) {
+    /// Replaces the patterns in the scopes of its unique keys by attributes of these objects.
+    pub(super) fn narrow_scopes(&mut self, objects: &[&Resource]) {
+        let is_open = |entry: &Entry<Unique>| scope::has_patterns(&entry.detail);
+        let identity: Vec<_> = self.identity().into_iter().map(str::to_owned).collect();
+        for facts in self.facts.iter_mut().filter(|facts| facts.unique.iter().any(is_open)) {
+            for entry in facts.to_mut().unique.iter_mut().filter(|entry| is_open(entry)) {
+                scope::narrow(&mut entry.detail, &identity, self.provider.ids.as_ref(), objects);
+            }
+        }
+    }
+
+    /// Drops the entries that are for other releases of the provider, after showing each to
+    /// `dropped` with its section's key.
+    pub(super) fn narrow_to(&mut self, release: Release, mut dropped: impl FnMut(&str, &AnyEntry)) {
         let is_out =
             |entry: &AnyEntry| entry.versions.as_ref().is_some_and(|range| range.excludes(release));
         for facts in &mut self.facts {
-            if facts.entries().into_iter().any(|(_, entry)| is_out(entry)) {
+            let mut out = facts.entries();
+            out.retain(|(_, entry)| is_out(entry));
+            out.iter().for_each(|(section, entry)| dropped(section, entry));
+            if !out.is_empty() {
                 facts.to_mut().retain_entries(|entry| !is_out(entry));
             }
         }
@@ -94,6 +110,11 @@ impl<'a> ResourceType<'a> {
     /// The fields that tell which old and new elements of a set block are the same one.
     pub fn element_key(&self, block: &str) -> &[String] {
         self.facts().find_map(|facts| facts.element_keys.get(block)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether one of its names can be taken only once in all regions and accounts.
+    pub fn has_global_names(&self) -> bool {
+        self.facts().any(|facts| facts.global_names)
     }
 
     /// Each (dotted path, type that it points at) that an entry vouches for.
@@ -118,8 +139,8 @@ impl<'a> ResourceType<'a> {
         }
     }
 
-    /// The types that it lives inside, by the attribute that points at each.
-    pub fn parents(&self) -> BTreeMap<&str, &str> {
+    /// Each (dotted path, type that it points at) for the objects that it lives inside.
+    pub fn parents(&self) -> Vec<(&str, &str)> {
         match self.facts().find_map(|facts| facts.parents.as_ref()) {
             Some(written) => written.iter().map(|(at, to)| (at.as_str(), to.as_str())).collect(),
             None => self.row.into_iter().flat_map(Row::parents).collect(),

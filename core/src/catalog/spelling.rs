@@ -5,8 +5,12 @@ use super::{Catalog, Provider, rows};
 use crate::glob::matches_name;
 use crate::suggest::closest;
 
-/// A name under an unknown prefix is taken for a slip only this near to a real type.
 const MOST_SLIPS: usize = 2;
+
+/// Whether two names are so alike that one is probably meant as the other.
+pub fn is_slip(a: &str, b: &str) -> bool {
+    a.len().abs_diff(b.len()) <= MOST_SLIPS && strsim::osa_distance(a, b) <= MOST_SLIPS
+}
 
 impl Catalog {
     /// Whether a provider has a type of this name, or a type that fits this pattern.
@@ -27,18 +31,16 @@ impl Catalog {
         }
         let lower = name.to_lowercase();
         let release = Provider::serving(&lower, None).and_then(|known| known.releases.first());
-        let names = rows::all()
-            .map(|row| row.name())
-            .filter(|real| release.is_some() || real.len().abs_diff(lower.len()) <= MOST_SLIPS);
+        let names = rows::all().map(|row| row.name());
+        // Under an unknown prefix, only a slip is worth a word.
+        let names = names.filter(|real| release.is_some() || is_slip(real, &lower));
         let near = closest(&lower, names).first().copied();
         let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
         match release.zip(lower.split_once('_')) {
             Some((release, (provider, _))) => {
                 Some(format!("`{name}` is no type of {provider} {release}{hint}"))
             }
-            None => near
-                .filter(|near| strsim::osa_distance(near, &lower) <= MOST_SLIPS)
-                .map(|_| format!("`{name}` is no known type{hint}")),
+            None => near.map(|_| format!("`{name}` is no known type{hint}")),
         }
     }
 }

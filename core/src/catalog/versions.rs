@@ -45,7 +45,7 @@ impl Versions {
     }
 
     /// Whether it starts like a range, but is none.
-    pub fn is_malformed(&self) -> bool {
+    pub(super) fn is_malformed(&self) -> bool {
         !self.is_range() && self.text.trim_start().starts_with(['>', '<', '~', '!', '=', '^'])
     }
 

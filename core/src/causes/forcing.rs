@@ -1,6 +1,6 @@
 //! The attributes that force a replacement.
 
-use crate::catalog::Catalog;
+use crate::catalog::Types;
 use crate::diff::{Difference, may_differ};
 use crate::graph::{Index, Links};
 use crate::plan::{Path, Resource, ResourceId, Value, overlaps};
@@ -8,7 +8,7 @@ use crate::plan::{Path, Resource, ResourceId, Value, overlaps};
 pub struct Finder<'f, 'a> {
     pub index: &'f Index<'a>,
     pub links: &'f Links<'a>,
-    pub catalog: &'f Catalog,
+    pub types: &'f Types<'a>,
 }
 
 impl<'a> Finder<'_, 'a> {
@@ -27,8 +27,7 @@ impl<'a> Finder<'_, 'a> {
 
     /// For input that marks nothing: what differs at the paths that the catalog says cannot change.
     pub fn by_catalog(&self, id: ResourceId) -> Vec<Difference<'a>> {
-        let resource = self.resource(id);
-        let fixed = self.catalog.forces_replacement(resource.type_name());
+        let fixed = self.types.of(id).forces_replacement();
         let mut parts = self.changed(id);
         parts.retain(|part| fixed.iter().any(|path| part.is_at(|dotted| overlaps(path, dotted))));
         parts
@@ -55,7 +54,7 @@ impl<'a> Finder<'_, 'a> {
     /// An unknown value counts only where the configuration feeds it. Elsewhere the provider is
     /// just computing it again.
     fn changed_parts(&self, id: ResourceId, whole: Difference<'a>) -> Vec<Difference<'a>> {
-        let mut parts = whole.parts(self.catalog, self.resource(id).type_name());
+        let mut parts = whole.parts(self.types.of(id));
         parts.retain(|part| {
             *part.after != Value::Unknown || part.is_at(|dotted| self.is_fed(id, part, dotted))
         });

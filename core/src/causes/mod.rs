@@ -10,7 +10,7 @@ use std::rc::Rc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 
-use crate::catalog::Catalog;
+use crate::catalog::Types;
 use crate::diff::Difference;
 use crate::graph::{Index, Links};
 use crate::plan::{Action, Reason, ResourceId};
@@ -52,8 +52,8 @@ pub struct Causes<'a>(Vec<Why<'a>>);
 
 impl<'a> Causes<'a> {
     /// Explains every change in the plan.
-    pub fn new(index: &Index<'a>, links: &Links<'a>, catalog: &Catalog) -> Self {
-        let finder = forcing::Finder { index, links, catalog };
+    pub fn new(index: &Index<'a>, links: &Links<'a>, types: &Types<'a>) -> Self {
+        let finder = forcing::Finder { index, links, types };
         let mut causes =
             Self((0..index.plan.resources.len()).map(|id| explain(&finder, id)).collect());
         causes.trace_roots(index);
@@ -119,9 +119,13 @@ fn explain<'a>(finder: &forcing::Finder<'_, 'a>, id: ResourceId) -> Why<'a> {
         }
         Action::Update => {
             let mut changed = finder.changed(id);
-            // The AWS provider repeats `tags` in `tags_all`.
-            if changed.iter().any(|part| part.attribute() == "tags") {
-                changed.retain(|part| part.attribute() != "tags_all");
+            // A provider repeats the tags where it merges them with its own.
+            let provider = finder.types.of(id).provider;
+            let is_in = |paths: &[String], part: &Difference<'_>| {
+                paths.iter().any(|path| path == part.attribute())
+            };
+            if changed.iter().any(|part| is_in(&provider.tags, part)) {
+                changed.retain(|part| !is_in(&provider.merged_tags, part));
             }
             why.direct = of_parts(&changed);
         }

@@ -79,6 +79,11 @@ impl Test {
 }
 
 impl Condition {
+    /// Whether it asks if the provider has a path at all.
+    pub(crate) fn asks_if_exists(&self, path: &str) -> bool {
+        self.0.questions().iter().any(|test| test.check == Check::Exists && test.path() == path)
+    }
+
     /// Every path that it reads.
     pub(crate) fn paths(&self) -> impl Iterator<Item = (Root, &str)> {
         let places = self.0.questions().into_iter().flat_map(|test| match &test.check {

@@ -2,7 +2,7 @@
 
 use super::pairing::Pair;
 use super::{may_differ, member_path, pair_elements};
-use crate::catalog::Catalog;
+use crate::catalog::ResourceType;
 use crate::plan::{Content, Path, Resource, Scalar, Value, first_name, paired_members};
 
 /// A field, a whole element, or a list of scalars.
@@ -67,9 +67,9 @@ impl<'a> Difference<'a> {
     }
 
     /// Splits it into the smallest parts that differ, or that are unknown and so may.
-    pub fn parts(self, catalog: &Catalog, type_name: &str) -> Vec<Self> {
+    pub fn parts(self, of_type: &ResourceType<'_>) -> Vec<Self> {
         let mut parts = Vec::new();
-        self.split(catalog, type_name, &mut parts);
+        self.split(of_type, &mut parts);
         parts
     }
 
@@ -77,7 +77,7 @@ impl<'a> Difference<'a> {
         self.withheld.as_ref().map_or(self.dotted.as_str().into(), |it| it.dotted.content())
     }
 
-    fn split(self, catalog: &Catalog, type_name: &str, parts: &mut Vec<Self>) {
+    fn split(self, of_type: &ResourceType<'_>, parts: &mut Vec<Self>) {
         let has_blocks =
             |value: &Value| value.items().iter().any(|item| matches!(item, Value::Object(_)));
         match (self.before, self.after) {
@@ -85,8 +85,7 @@ impl<'a> Difference<'a> {
                 let is_inside = self.is_concealed();
                 for (name, before, after) in paired_members(self.before, self.after) {
                     if may_differ(before, after) {
-                        self.member(name, before, after, is_inside)
-                            .split(catalog, type_name, parts);
+                        self.member(name, before, after, is_inside).split(of_type, parts);
                     }
                 }
             }
@@ -94,10 +93,10 @@ impl<'a> Difference<'a> {
                 if has_blocks(self.before) || has_blocks(self.after) =>
             {
                 let is_inside = self.is_concealed();
-                let key = self.whole_dotted().find(|dotted| catalog.element_key(type_name, dotted));
+                let key = self.whole_dotted().find(|dotted| of_type.element_key(dotted));
                 for pair in pair_elements(self.before.items(), self.after.items(), key) {
                     if may_differ(pair.before, pair.after) {
-                        self.element(pair, is_inside).split(catalog, type_name, parts);
+                        self.element(pair, is_inside).split(of_type, parts);
                     }
                 }
             }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::pairing::Pair;
 use super::{Difference, may_differ, member_path, pair_elements};
-use crate::catalog::Catalog;
+use crate::catalog::ResourceType;
 use crate::plan::{Action, Resource, Value, paired_members};
 use crate::report::{DiffKind, DiffRow, Shown};
 
@@ -21,16 +21,13 @@ pub enum Detail {
 pub fn rows(
     resource: &Resource,
     forcing: &[Difference<'_>],
-    catalog: &Catalog,
+    of_type: &ResourceType<'_>,
     detail: Detail,
 ) -> (Vec<DiffRow>, usize) {
     let before = &resource.before;
     let after = if resource.action == Action::Forget { before } else { resource.planned() };
-    let builder = Builder {
-        resource,
-        catalog,
-        forcing: forcing.iter().map(|part| part.path.as_str()).collect(),
-    };
+    let builder =
+        Builder { of_type, forcing: forcing.iter().map(|part| part.path.as_str()).collect() };
     // In the order of the members, so that each is compared with only one.
     let mut forcing_roots: Vec<&str> = forcing.iter().map(Difference::attribute).collect();
     forcing_roots.sort_unstable();
@@ -57,8 +54,7 @@ pub fn rows(
 }
 
 struct Builder<'a> {
-    resource: &'a Resource,
-    catalog: &'a Catalog,
+    of_type: &'a ResourceType<'a>,
     forcing: FxHashSet<&'a str>,
 }
 
@@ -124,7 +120,7 @@ impl Builder<'_> {
                 set.map(|(name, ..)| row(name)).collect()
             }
             (Value::List(_) | Value::Null, Value::List(_) | Value::Null) => {
-                let key = self.catalog.element_key(self.resource.type_name(), dotted);
+                let key = self.of_type.element_key(dotted);
                 let pairs = pair_elements(before.items(), after.items(), key).into_iter();
                 let row = |Pair { label, before, after, .. }| {
                     self.row(&label, &format!("{path}{label}"), dotted, before, after)

@@ -4,7 +4,6 @@ mod address;
 mod apply_log;
 mod check;
 mod config;
-mod id;
 mod invocation;
 mod names;
 mod object;
@@ -27,7 +26,6 @@ pub use config::{
     Argument, Config, Expression, Lifecycle, Module, ModuleCall, Output, Provider, ResourceBlock,
     block_name,
 };
-pub(crate) use id::id_fingerprint;
 pub use invocation::Invocation;
 pub(crate) use names::Names;
 pub use object::Object;
@@ -61,6 +59,8 @@ pub struct Plan {
     pub config: Option<Config>,
     /// The values of the root module's variables, concealed, where the input has them.
     pub variables: BTreeMap<Text, Value>,
+    /// Each provider's `namespace/name` and version, if the lock file is at hand.
+    pub provider_versions: Vec<(Text, Text)>,
     /// Whether it was made with `-destroy`; `None` when the input does not say.
     pub destroy_mode: Option<bool>,
     /// Upstream attributes that feed some change, even through locals.

@@ -49,6 +49,10 @@ impl<'a> Judge<'a> {
         let policy = self.policy;
         let on = policy.rules.iter().filter(|rule| policy.severities.get(rule.id()) != Some(&None));
         findings.extend(rule::run(&Vec::from_iter(on), cx, &self.path, &mut self.doubts));
+        for (part, doubt) in policy.catalog.remarks(cx.plan) {
+            // They have no line, and come after the rules'.
+            self.doubts.add((usize::MAX, part), doubt);
+        }
         fingerprint::assign(cx, &mut findings, &self.path.given);
 
         let about_imports = policy.rules.iter().filter(|rule| rule.is_about_imports());

@@ -56,17 +56,16 @@ impl<'a> Deref for Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(analysis: &'a Analysis<'a>) -> Self {
-        let (plan, catalog) = (analysis.plan, analysis.catalog);
-        let mut by_name: BTreeMap<&str, Vec<ResourceId>> = BTreeMap::new();
-        let mut canonical = FxHashMap::default();
-        for (id, resource) in plan.resources.iter().enumerate().filter(|(_, r)| r.is_managed()) {
-            let name = canonical
-                .entry(resource.type_name())
-                .or_insert_with_key(|name| catalog.canonical(name));
-            by_name.entry(name).or_default().push(id);
+        let (plan, types) = (analysis.plan, &analysis.types);
+        let mut by_type: BTreeMap<_, Vec<ResourceId>> = BTreeMap::new();
+        for (id, _) in plan.resources.iter().enumerate().filter(|(_, r)| r.is_managed()) {
+            by_type.entry((types.of(id).name, types.position(id))).or_default().push(id);
         }
-        let kinds =
-            by_name.into_iter().map(|(name, ids)| Kind { name, facts: catalog.facts(name), ids });
+        let kinds = by_type.into_iter().map(|((name, _), ids)| Kind {
+            name,
+            facts: types.of(ids[0]).facts().collect(),
+            ids,
+        });
         let kinds: Vec<_> = kinds.collect();
         let mut kind_of = vec![None; plan.resources.len()];
         for (at, kind) in kinds.iter().enumerate() {

@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::Context;
 use super::holdings::{Holdings, Identifier, Pointer, Time, With};
-use crate::catalog::{Truth, matches_name, select};
+use crate::catalog::{Truth, id_fingerprint, matches_name, select};
 use crate::graph::Link;
-use crate::plan::{Action, Fingerprint, ResourceId, Value, id_fingerprint};
+use crate::plan::{Action, Fingerprint, ResourceId, Value};
 use crate::terms::LinkReason;
 
 const IDENTIFIERS: [&str; 4] = ["id", "arn", "name", "self_link"];

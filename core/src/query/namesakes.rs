@@ -9,10 +9,10 @@ use crate::plan::{Fingerprint, ResourceId};
 
 /// With no more than this many, an index costs more than it saves.
 const FEW: usize = 8;
-/// The parts of a place: region, account, project, resource group and provider configuration.
-const PARTS: usize = 5;
+/// The parts of a place: region, account, project or resource group, and provider configuration.
+const PARTS: usize = 4;
 const ACCOUNT: usize = 1;
-const PROVIDER: usize = 4;
+const PROVIDER: usize = 3;
 /// The ways in which a place can show some parts and not others.
 const SHAPES: usize = 1 << PARTS;
 

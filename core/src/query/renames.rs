@@ -55,7 +55,7 @@ fn find(cx: &Context<'_>) -> Renames {
 
 /// Whether an argument that cannot change in place points at something that is really new.
 fn has_new_parent(cx: &Context<'_>, id: ResourceId, successors: &FxHashSet<ResourceId>) -> bool {
-    let fixed = cx.catalog.forces_replacement(cx.resource(id).type_name());
+    let fixed = cx.types.of(id).forces_replacement();
     cx.links.dependencies(id).any(|link| {
         link.attribute().is_some_and(|name| cx.resource(id).after.get(name).has_unknown())
             && (fixed.is_empty() || fixed.iter().any(|path| link.feeds(path)))
@@ -83,8 +83,9 @@ fn known_attributes(cx: &Context<'_>, id: ResourceId) -> Vec<String> {
         return Vec::new();
     }
     // Having no labels sets an object apart from one that has some.
-    let unlabelled = ["tags", "labels"].into_iter().filter(|name| values.get(name).is_blank());
-    known.into_iter().map(|(path, _)| path).chain(unlabelled.map(str::to_owned)).collect()
+    let tags = cx.types.of(id).provider.tags.iter();
+    let unlabelled = tags.filter(|path| values.select(path).iter().all(|it| it.is_blank()));
+    known.into_iter().map(|(path, _)| path).chain(unlabelled.cloned()).collect()
 }
 
 /// The paths that say which object a new one is: its unique key, or else its name and parents.
@@ -97,8 +98,7 @@ fn naming_attributes(cx: &Context<'_>, id: ResourceId) -> Vec<String> {
             keys::expand(scope, values).into_iter().chain(overlap.iter().map(String::as_str));
         (key.iter().map(String::as_str).collect(), rest.collect())
     } else if let Some(name) = keys::NAMES.into_iter().find(is_shown) {
-        let fixed =
-            cx.catalog.forces_replacement(cx.resource(id).type_name()).iter().map(String::as_str);
+        let fixed = cx.types.of(id).forces_replacement().iter().map(String::as_str);
         let names = values.members().map(|(name, _)| name);
         let parents = names.filter(|name| PARENT_ENDINGS.iter().any(|end| name.ends_with(end)));
         (vec![name], fixed.chain(parents).chain(["metadata.namespace"]).collect())

@@ -42,7 +42,7 @@ impl Migration {
 
     pub(super) fn spell(&self, cx: &Context<'_>) -> Fix {
         let resource = cx.resource(self.id);
-        let key = cx.catalog.element_key(resource.type_name(), &self.block);
+        let key = cx.types.of(self.id).element_key(&self.block);
         let mut elements = Elements::of(resource, &self.block, key);
         elements.removed.retain(|_| self.takes_unlisted);
         migration(cx, self.id, &self.block, &elements)

@@ -1,19 +1,36 @@
 //! What the rules could not judge, so that their silence is not taken for safety.
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
 use crate::analysis::Analysis;
-use crate::terms::{Caveat, CaveatCode};
+use crate::terms::{Caveat, CaveatCode, InputForm};
 
 const MOST_TYPES: usize = 12;
 
-/// Names the destroyed types that the catalog does not know.
-pub fn unknown_types(analysis: &Analysis<'_>) -> Option<Caveat> {
-    let destroyed = analysis.plan.resources.iter().filter(|resource| resource.is_destroyed());
-    let types: FxHashSet<_> = destroyed.map(|resource| resource.type_name()).collect();
-    let mut unknown: Vec<_> =
-        types.into_iter().filter(|name| !analysis.catalog.knows(name)).collect();
-    unknown.sort_unstable();
+/// What the catalog left open.
+pub fn catalog_caveats(analysis: &Analysis<'_>) -> impl Iterator<Item = Caveat> + use<> {
+    unknown_types(analysis).into_iter().chain(ruled_out(analysis))
+}
+
+/// A lock file that is no part of the plan may have been edited since, so what it clears is named.
+fn ruled_out(analysis: &Analysis<'_>) -> Option<Caveat> {
+    let entries = &analysis.types.ruled_out;
+    (analysis.plan.input != InputForm::Saved && !entries.is_empty()).then(|| {
+        let message = format!(
+            "The source's lock file has a provider version that these catalog entries are not \
+             for, so they were not applied: {}.",
+            entries.join(", ")
+        );
+        Caveat::new(CaveatCode::Source, message)
+    })
+}
+
+/// Names the destroyed types on which the catalog has no verdict.
+fn unknown_types(analysis: &Analysis<'_>) -> Option<Caveat> {
+    let resources = analysis.plan.resources.iter().enumerate();
+    let unjudged =
+        resources.filter(|(id, it)| it.is_destroyed() && analysis.types.of(*id).holds.is_none());
+    let unknown: BTreeSet<_> = unjudged.map(|(_, resource)| resource.type_name()).collect();
     let mut names = unknown.iter().copied().take(MOST_TYPES).collect::<Vec<_>>().join(", ");
     if unknown.len() > MOST_TYPES {
         names += &format!(" and {} more", unknown.len() - MOST_TYPES);

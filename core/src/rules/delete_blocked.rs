@@ -134,7 +134,8 @@ fn locked(cx: &Context<'_>) -> Vec<Hazard> {
     let mut locks = FxHashMap::<_, Vec<_>>::default();
     for (lock, entry) in cx.entries(|facts| &facts.lock) {
         if let Some(scope) = cx.resource(lock).before.get(&entry.detail.scope).content() {
-            locks.entry(scope.fingerprint_ignoring_case()).or_default().push((lock, entry));
+            let key = cx.types.of(lock).provider.id_form().fingerprint(scope);
+            locks.entry(key).or_default().push((lock, entry));
         }
     }
     // Of several locks on one scope, one that stays decides.
@@ -143,13 +144,9 @@ fn locked(cx: &Context<'_>) -> Vec<Hazard> {
     let hazards = deleted
         .filter(|&id| cx.facts(id).iter().all(|facts| facts.lock.is_empty()))
         .filter_map(|id| {
-            let scopes = cx
-                .resource(id)
-                .before
-                .get("id")
-                .content()?
-                .parts(|path| path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]));
-            let around = scopes.filter_map(|scope| locks.get(&scope.fingerprint_ignoring_case()));
+            let path = cx.resource(id).before.get("id").content()?;
+            let scopes = cx.types.of(id).provider.id_form().enclosing(path);
+            let around = scopes.iter().filter_map(|scope| locks.get(scope));
             let is_in_force = |lock| !cx.precedes((lock, Op::Delete), (id, Op::Delete));
             let in_force = around.filter_map(|alike| {
                 cx.effort.meter(id, alike.iter()).find(|(lock, _)| is_in_force(*lock))

@@ -45,7 +45,7 @@ fn replaced(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) -> Opti
     if !cx.is_forced_by(id, block) {
         return None;
     }
-    let key = cx.catalog.element_key(resource.type_name(), block);
+    let key = cx.types.of(id).element_key(block);
     let elements = Elements::of(resource, block, key);
     let edits = edits(cx, id, &elements, entry);
     // A block that merely reads back otherwise is not edited.
@@ -78,7 +78,7 @@ fn edits(
     entry: &Entry<LaunchOnly>,
 ) -> Vec<String> {
     let (resource, block) = (cx.resource(id), &entry.detail.block);
-    let key = cx.catalog.element_key(resource.type_name(), block);
+    let key = cx.types.of(id).element_key(block);
     let label = |element: &Value| elements::label(element, key);
     let saved = resource
         .drifted_from

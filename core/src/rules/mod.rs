@@ -5,7 +5,7 @@ mod pages;
 mod precedence;
 mod rule;
 
-pub use caveats::unknown_types;
+pub use caveats::catalog_caveats;
 pub use pages::index_markdown;
 pub use rule::Rule;
 

@@ -54,7 +54,7 @@ fn reserved(
     other: Option<ResourceId>,
     entry: &Entry<Reserved>,
 ) -> Option<Hazard> {
-    let Reserved { key, scope, hold, parent } = &entry.detail;
+    let Reserved { key, scope, hold, parent, restores } = &entry.detail;
     let resource = cx.resource(id);
     let is_replaced = resource.action == Action::Replace;
     let keeps_key = if is_replaced { cx.keeps_key(id, key, scope) } else { Truth::False };
@@ -79,7 +79,9 @@ fn reserved(
             ..cx.hazard_with(id, Op::Delete, entry, &subject)?.at_most(Severity::Note)
         });
     };
-
+    if *restores {
+        return None;
+    }
     let hazard = Hazard {
         message: format!(
             "{} cannot be created: {name} stays reserved {hold}",

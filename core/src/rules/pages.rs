@@ -1,25 +1,24 @@
 //! The rules' pages, for the manual and for `planlens explain`.
 
 use super::{RULES, Rule};
-use crate::catalog::Catalog;
 
 const COLUMNS: usize = 80;
 
 impl Rule {
     /// Its page in Markdown.
-    pub fn to_markdown(&self, catalog: &Catalog) -> String {
+    pub fn to_markdown(&self) -> String {
         let Self { id, summary, what, why, example, fix, .. } = self;
         format!(
             "# {id}\n\n{summary} Usual severity: {}.\n\n## What it finds\n\n{what}\n\n\
              ## Why it matters\n\n{why}\n\n## Example\n\n```hcl\n{example}\n```\n\n\
              ## Fix\n\n{fix}\n\n## Types covered\n\n{}\n",
             self.severity.as_str(),
-            self.coverage(catalog, "`"),
+            self.coverage(),
         )
     }
 
     /// Its page for a terminal.
-    pub fn to_text(&self, catalog: &Catalog) -> String {
+    pub fn to_text(&self) -> String {
         let example =
             self.example.lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n");
         let sections = [
@@ -27,17 +26,20 @@ impl Rule {
             ("Why it matters", indented(self.why)),
             ("Example", example.collect()),
             ("Fix", indented(self.fix)),
-            ("Types covered", indented(&self.coverage(catalog, ""))),
+            ("Types covered", indented(self.coverage())),
         ];
         let title = format!("{}[{}]: {}\n", self.severity.as_str(), self.id, self.summary);
         sections.iter().fold(title, |page, (heading, body)| format!("{page}\n{heading}\n{body}"))
     }
 
-    fn coverage(&self, catalog: &Catalog, quote: &str) -> String {
-        let Some(types) = self.types(catalog) else {
-            return "Every type of every provider.".into();
-        };
-        types.iter().map(|name| format!("{quote}{name}{quote}")).collect::<Vec<_>>().join(", ")
+    fn coverage(&self) -> &'static str {
+        match self.covers {
+            Some(_) => {
+                "Those that the catalog describes for it. `planlens explain TYPE` shows what it \
+                 knows of one."
+            }
+            None => "Every type of every provider.",
+        }
     }
 }
 

@@ -111,7 +111,7 @@ fn remedy(id: ResourceId, attribute: String, entry: &Entry<Perpetual>) -> Remedy
 /// A block forces the replacement, though its elements are the same before and after.
 fn same_elements(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) -> Option<Hazard> {
     let (resource, block) = (cx.resource(id), &entry.detail.block);
-    let key = cx.catalog.element_key(resource.type_name(), block);
+    let key = cx.types.of(id).element_key(block);
     let is_own_doing = cx.root_causes(id).all(|root| root == id);
     if !is_own_doing || cx.forcing_attributes(id) != [block] {
         return None;

@@ -32,7 +32,10 @@ impl Rule {
     /// The types and patterns that it covers, or `None` if it works for every type.
     pub fn types<'a>(&self, catalog: &'a Catalog) -> Option<Vec<&'a str>> {
         let covers = self.covers?;
-        let covered = catalog.all().filter(|(_, facts)| covers(facts));
+        let covered = catalog
+            .all()
+            .chain(Catalog::verdicts().filter_map(|(name, holds)| Some((name, holds.facts()?))))
+            .filter(|(_, facts)| covers(facts));
         let mut types: Vec<_> = covered.map(|(name, _)| name).collect();
         types.sort_unstable();
         types.dedup();

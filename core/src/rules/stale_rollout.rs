@@ -8,6 +8,7 @@ use crate::plan::{Action, ResourceId};
 use crate::query::{Context, Holder};
 use crate::remedy::Remedy;
 use crate::terms::{Op, Severity};
+use crate::wording::and_then;
 
 pub const RULE: Rule = Rule {
     id: "stale-rollout",
@@ -43,7 +44,7 @@ fn is_revised(cx: &Context<'_>, id: ResourceId, entry: &Entry<Rollout>) -> bool 
         Action::Update => {
             entry.detail.revisions.iter().any(|path| changes(resource, path) == Truth::True)
         }
-        Action::Replace => true,
+        Action::Replace => !entry.detail.only_revisions,
         _ => false,
     }
 }
@@ -56,6 +57,10 @@ fn stale(
 ) -> Option<Hazard> {
     let resource = Some(cx.resource(group.id)).filter(|resource| !resource.is_destroyed())?;
     let subject = Subject { other: resource.planned(), ..cx.subject(template) };
+    // A value that is not known yet means that the group follows the revision.
+    if entry.detail.only_revisions && entry.holds(&subject) != Truth::True {
+        return None;
+    }
     Some(Hazard {
         message: format!(
             "the instances that {} runs now do not get the new {}",
@@ -64,7 +69,8 @@ fn stale(
         ),
         why: "a template applies only to instances that start \
              later, and nothing here replaces the others"
-            .into(),
+            .to_owned()
+            + &and_then(": ", entry.effect.as_deref()),
         remedy: Some(Remedy::words(
             entry.advice.as_deref().unwrap_or("replace the running instances after the apply"),
         )),

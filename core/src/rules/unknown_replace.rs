@@ -31,9 +31,6 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-/// The providers whose resources get another value whenever they are replaced.
-const GENERATORS: [&str; 3] = ["random_", "time_", "tls_"];
-
 /// For each deferred read, the one that holds it up needlessly, if any.
 type Waiting = FxHashMap<ResourceId, Option<ResourceId>>;
 
@@ -109,7 +106,7 @@ fn sources(cx: &Context<'_>, id: ResourceId) -> Vec<ResourceId> {
 
 /// What holds the id of a replaced object, or a value that is made up anew, has to change.
 fn really_changes(cx: &Context<'_>, source: ResourceId, part: &Difference<'_>) -> bool {
-    let is_generated = GENERATORS.iter().any(|prefix| cx.type_of(source).starts_with(prefix));
+    let is_generated = cx.types.of(source).provider.generates;
     match cx.resource(source).action {
         Action::Create => true,
         Action::Replace => is_generated || cx.mentions(part.before, source),

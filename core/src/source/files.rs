@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::parse::parse;
 use crate::file_path::{folder_of, join, normalise_path};
 use crate::limits::MAX_DEPTH;
+use crate::plan::Text;
 
 const EXTENSIONS: [&str; 4] = [".tf", ".tf.json", ".tofu", ".tofu.json"];
 
@@ -16,6 +17,8 @@ pub struct Sources {
     /// Each installed module's folder, by its call names joined with dots.
     installed: BTreeMap<String, String>,
     folders: BTreeMap<String, BTreeMap<String, String>>,
+    /// Each provider's `namespace/name` and version, from the lock file.
+    pub(crate) provider_versions: Vec<(Text, Text)>,
 }
 
 /// One module in `modules.json`.
@@ -70,7 +73,7 @@ impl Sources {
     /// No files yet, for the given modules.
     pub(crate) fn of_modules(modules: Vec<Installed>) -> Self {
         let installed = modules.into_iter().map(|module| (module.key, normalise_path(&module.dir)));
-        Self { installed: installed.collect(), folders: BTreeMap::new() }
+        Self { installed: installed.collect(), ..Self::default() }
     }
 
     /// Adds a file to an installed module.

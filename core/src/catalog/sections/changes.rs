@@ -58,6 +58,10 @@ pub struct Update {
 }
 
 impl Section for Update {
+    fn empty_field(&self) -> Option<&'static str> {
+        self.attributes.is_empty().then_some("attributes")
+    }
+
     fn paths(&self) -> Vec<&String> {
         self.attributes.iter().collect()
     }
@@ -70,6 +74,9 @@ pub struct Rollout {
     /// The attributes whose in-place change counts as a new template, as a replacement does.
     #[serde(default)]
     pub revisions: Vec<String>,
+    /// A replacement does reach them, so only a revision counts.
+    #[serde(default)]
+    pub only_revisions: bool,
 }
 
 impl Section for Rollout {

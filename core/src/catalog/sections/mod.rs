@@ -31,6 +31,11 @@ pub trait Section {
         Vec::new()
     }
 
+    /// The name of a list without which the entry matches nothing, if it is empty.
+    fn empty_field(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The block that `item.` stands for.
     fn item(&self) -> Option<&str> {
         None

@@ -23,9 +23,16 @@ pub struct Unique {
     /// The create overwrites instead of failing, so the old object's delete removes the new one.
     #[serde(default)]
     pub overwrites: bool,
+    /// The scope came from patterns, so it may lack a part of the identity.
+    #[serde(skip)]
+    pub is_guessed: bool,
 }
 
 impl Section for Unique {
+    fn empty_field(&self) -> Option<&'static str> {
+        self.key.is_empty().then_some("key")
+    }
+
     fn paths(&self) -> Vec<&String> {
         self.key.iter().chain(&self.scope).chain(&self.overlap).chain(&self.prefix).collect()
     }
@@ -44,9 +51,16 @@ pub struct Reserved {
     pub hold: String,
     /// An attribute that points at the `other.` object.
     pub parent: Option<String>,
+    /// A create soon after the delete brings the old object back, so only a later one fails.
+    #[serde(default)]
+    pub restores: bool,
 }
 
 impl Section for Reserved {
+    fn empty_field(&self) -> Option<&'static str> {
+        self.key.is_empty().then_some("key")
+    }
+
     fn paths(&self) -> Vec<&String> {
         self.key.iter().chain(&self.scope).chain(&self.parent).collect()
     }

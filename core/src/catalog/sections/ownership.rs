@@ -49,6 +49,10 @@ pub struct Exclusive {
 }
 
 impl Section for Exclusive {
+    fn empty_field(&self) -> Option<&'static str> {
+        self.key.is_empty().then_some("key")
+    }
+
     fn paths(&self) -> Vec<&String> {
         self.key.iter().chain(&self.scope).collect()
     }

@@ -6,14 +6,14 @@ use super::Link;
 use super::ids::{Held, Ids};
 use super::pairs::Candidates;
 use super::resolve::{MOST_TARGETS, Resolver, Target, Targets, nearest_key};
-use crate::catalog::Catalog;
+use crate::catalog::Types;
 use crate::graph::index::{Index, ROOT, ScopeId};
 use crate::plan::{Action, Key, Reference, ResourceBlock, ResourceId, Text, first_name};
 use crate::terms::LinkReason;
 
 pub struct Collector<'i, 'a> {
     index: &'i Index<'a>,
-    catalog: &'a Catalog,
+    types: &'i Types<'a>,
     resolver: Resolver<'i, 'a>,
     ids: Ids<'a>,
     candidates: Option<Candidates<'a>>,
@@ -24,19 +24,10 @@ pub struct Collector<'i, 'a> {
 }
 
 impl<'i, 'a> Collector<'i, 'a> {
-    pub fn new(index: &'i Index<'a>, catalog: &'a Catalog) -> Self {
-        let candidates = index.plan.config.is_none().then(|| Candidates::new(index));
+    pub fn new(index: &'i Index<'a>, types: &'i Types<'a>) -> Self {
+        let candidates = index.plan.config.is_none().then(|| Candidates::new(index, types));
         let (resolver, ids) = (Resolver::new(index), Ids::new(index.plan));
-        Self {
-            index,
-            catalog,
-            resolver,
-            ids,
-            candidates,
-            id: 0,
-            held: Vec::new(),
-            links: Vec::new(),
-        }
+        Self { index, types, resolver, ids, candidates, id: 0, held: Vec::new(), links: Vec::new() }
     }
 
     pub fn links_of(&mut self, id: ResourceId) -> &[Link<'a>] {
@@ -248,9 +239,7 @@ impl<'i, 'a> Collector<'i, 'a> {
 
     fn add_catalog_pairs(&mut self) {
         let Some(candidates) = &self.candidates else { return };
-        for (path, target_type) in
-            self.catalog.link_pairs(self.index.plan.resources[self.id].type_name())
-        {
+        for &(path, target_type) in self.types.of(self.id).written_links() {
             if self.links.iter().any(|link| link.feeds(path)) {
                 continue;
             }

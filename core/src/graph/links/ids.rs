@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::plan::{Action, Fingerprint, Plan, Resource, ResourceId, Scalar, Value, id_fingerprint};
+use crate::catalog::id_fingerprint;
+use crate::plan::{Action, Fingerprint, Plan, Resource, ResourceId, Scalar, Value};
 
 /// The attributes by which providers refer to an object.
 const IDENTIFIERS: [&str; 3] = ["id", "arn", "self_link"];

@@ -9,7 +9,7 @@ use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::Index;
-use crate::catalog::Catalog;
+use crate::catalog::Types;
 use crate::plan::{Reference, ResourceId, first_name, overlaps};
 use crate::terms::LinkReason;
 
@@ -53,13 +53,13 @@ pub struct Links<'a> {
 
 impl<'a> Links<'a> {
     /// Gathers links from references, matching ids, stored dependencies and catalog pairs.
-    pub fn new(index: &Index<'a>, catalog: &'a Catalog) -> Self {
+    pub fn new(index: &Index<'a>, types: &Types<'a>) -> Self {
         let count = index.plan.resources.len();
         let mut graph = DiGraph::with_capacity(count, 2 * count);
         for _ in 0..count {
             graph.add_node(());
         }
-        let mut collector = collect::Collector::new(index, catalog);
+        let mut collector = collect::Collector::new(index, types);
         for resource in 0..count {
             // petgraph lists a node's edges newest first.
             for link in collector.links_of(resource).iter().copied().rev() {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::catalog::Types;
 use crate::graph::index::{Index, ScopeId};
 use crate::plan::{Action, Fingerprint, ResourceId, Value};
 use crate::terms::LinkReason;
@@ -19,7 +20,7 @@ pub struct Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    pub fn new(index: &Index<'a>) -> Self {
+    pub fn new(index: &Index<'a>, types: &Types<'a>) -> Self {
         let mut by_clue: FxHashMap<_, Vec<ResourceId>> = FxHashMap::default();
         for (id, resource) in
             index.plan.resources.iter().enumerate().filter(|(_, r)| r.is_managed())
@@ -33,7 +34,7 @@ impl<'a> Candidates<'a> {
             let changing =
                 [Some(scope), None].into_iter().filter(|_| resource.action != Action::NoOp);
             for clue in names.chain([Clue::In(scope)]).chain(changing.map(Clue::Changing)) {
-                let found = by_clue.entry((resource.type_name(), clue)).or_default();
+                let found = by_clue.entry((types.of(id).name, clue)).or_default();
                 if found.last() != Some(&id) {
                     found.push(id);
                 }

@@ -15,10 +15,9 @@ impl<'a> PlanTypes<'a> {
         let (catalog, mut types) = (cx.catalog, FxHashMap::default());
         for resource in &cx.plan.resources {
             for side in [Side::Was, Side::Will] {
-                types.entry(&*side.address(resource).type_name).or_insert_with_key(|name| {
-                    let aliases = catalog.facts(name).into_iter().flat_map(|facts| &facts.aliases);
-                    aliases.map(String::as_str).chain([*name, catalog.canonical(name)]).collect()
-                });
+                types
+                    .entry(&*side.address(resource).type_name)
+                    .or_insert_with_key(|name| catalog.names(name));
             }
         }
         Self(types)

@@ -7,7 +7,7 @@ use zip::result::ZipError;
 
 use super::refusal::{damaged, too_large, unsupported};
 use crate::limits::MAX_INPUT_BYTES;
-use crate::source::Sources;
+use crate::source::{LOCK_FILE, Sources};
 use crate::{Error, ErrorCode};
 
 /// Real plans shrink about 10 to 100 times, and a bomb about 1,000 times.
@@ -28,7 +28,7 @@ impl<'a> Archive<'a> {
         for index in 0..zip.len() {
             let member = zip.by_index_raw(index).map_err(no_index)?;
             total = total.saturating_add(member.size());
-            if member.name().starts_with("tfconfig/") {
+            if member.name().starts_with("tfconfig/") || member.name() == LOCK_FILE {
                 source = source.saturating_add(member.size());
             }
         }
@@ -77,12 +77,12 @@ impl<'a> Archive<'a> {
                 );
             }
         }
-        Ok(sources)
+        Ok(sources.with_lock_file(&self.member(LOCK_FILE).unwrap_or_default()))
     }
 
     /// Whether OpenTofu wrote it. The lock file's heading names the command that maintains it.
     pub fn is_opentofu(&mut self) -> Option<bool> {
-        let lock = self.member(".terraform.lock.hcl").ok()?;
+        let lock = self.member(LOCK_FILE).ok()?;
         let heading =
             String::from_utf8_lossy(lock.split(|byte| *byte == b'\n').next()?).into_owned();
         heading.contains(" init").then(|| heading.contains("tofu init"))

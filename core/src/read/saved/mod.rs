@@ -96,6 +96,7 @@ fn add_changes(
     let inputs = inputs.collect::<Result<BTreeMap<_, _>, Error>>()?;
     let (config, unread_source) = source::declare(sources, &inputs, &mut plan.secrets);
     plan.config = Some(config);
+    plan.provider_versions.clone_from(&sources.provider_versions);
     inputs.into_iter().for_each(|(name, value)| plan.set_variable(&name, value));
     plan.caveats.extend(unread_source);
 

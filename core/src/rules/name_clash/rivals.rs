@@ -150,9 +150,8 @@ fn with_rival(
     let theirs =
         if is_given_up { &cx.resource(rival).before } else { cx.resource(rival).planned() };
     let key = describe_clash(cx.resource(id).planned(), theirs, unique);
-    // A scope with patterns is a guess at what tells two objects apart.
-    let is_guessed = unique.scope.iter().any(|path| path.contains('*'));
-    let place = cx.share_place(id, rival).min(if is_guessed { Truth::Unseen } else { Truth::True });
+    let place =
+        cx.share_place(id, rival).min(if unique.is_guessed { Truth::Unseen } else { Truth::True });
     let hazard =
         Hazard { related: vec![rival], follows: Some(rival), ..start(cx, id, op, entry)?.likely() };
     let hazard = hazard

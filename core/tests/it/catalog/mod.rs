@@ -1,11 +1,15 @@
 //! Runs every catalog entry through `check`, with plans that must raise it and plans that must
 //! not. The plans are derived from the entry, so a new entry is tested as soon as it is written.
 
+mod corrected;
 mod entry;
+mod own;
 mod plan;
+mod providers;
 mod scenes;
 mod schemas;
 mod verdicts;
+mod versions;
 mod witness;
 
 use planlens_core::report::{Finding, Severity};

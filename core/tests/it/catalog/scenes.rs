@@ -59,6 +59,7 @@ fn pairs(entry: &Entry) -> Vec<Pair> {
         "perpetual" => vec![perpetual(entry)],
         "race" if others(entry).next().is_some() => each_other(slow_release),
         "race" => entry.list("needs_new").into_iter().map(|path| too_new(entry, path)).collect(),
+        "reserved" if entry.flag("restores") => vec![delete(entry)],
         "reserved" => vec![same_name(entry, REPLACE)],
         "rollout" => each_other(rollout),
         "unique" => vec![same_name(entry, CREATE_FIRST)],
@@ -121,6 +122,12 @@ fn in_use(entry: &Entry, holder: Object, path: Option<&str>) -> Pair {
 }
 
 fn rollout(entry: &Entry, group: Object, path: Option<&str>) -> Pair {
+    if entry.flag("only_revisions") {
+        let (subject, mut group) =
+            (update(entry, entry.list("revisions")[0]).hazard.subject, group);
+        group.point(path.unwrap(), &subject, "id");
+        return pair(subject, Some(group), points_elsewhere(path));
+    }
     let mut subject = subject(entry, CREATE_FIRST);
     subject.await_value("name");
     let group = follow(group, path, &subject);

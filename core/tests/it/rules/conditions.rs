@@ -1,6 +1,6 @@
 //! The catalog's condition form, and a team's own entries.
 
-use planlens_core::catalog::{Catalog, Condition, Entries, Subject, Truth};
+use planlens_core::catalog::{Condition, Entries, Subject, Truth};
 use planlens_core::plan::{Action, Resource, Value};
 use serde_json::json;
 
@@ -85,13 +85,4 @@ fn a_bad_entry_is_refused_with_its_fault() {
         let error = toml::from_str::<Entries>(&format!("{guard}{line}")).unwrap_err().to_string();
         assert!(error.contains(fault), "{error}");
     }
-}
-
-#[test]
-fn a_teams_entries_add_to_the_builtin_ones() {
-    let own = "[acme_db]\naliases = ['acme_database']\nholds = 'data'\n[aws_vpc]\nforces_replacement = ['x']\n['acme_*_grant']\nharmless = true";
-    let catalog = Catalog::with_entries(toml::from_str(own).unwrap());
-    assert!(["acme_database", "acme_role_grant", "aws_alb"].iter().all(|name| catalog.knows(name)));
-    assert!(!catalog.knows("acme_queue") && !catalog.knows("google_not_a_type"));
-    assert_eq!(catalog.forces_replacement("aws_vpc"), ["x"]);
 }

@@ -10,8 +10,7 @@ use planlens_core::rules::{RULES, index_markdown};
 #[test]
 fn the_rule_pages_are_current() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/rules");
-    let pages =
-        RULES.iter().map(|rule| (format!("{}.md", rule.id), rule.to_markdown(&Catalog::builtin())));
+    let pages = RULES.iter().map(|rule| (format!("{}.md", rule.id), rule.to_markdown()));
     let wanted: BTreeMap<_, _> = pages.chain([("README.md".into(), index_markdown())]).collect();
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::create_dir_all(&folder).unwrap();

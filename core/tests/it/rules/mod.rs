@@ -12,4 +12,4 @@ mod ownership;
 mod precedence;
 mod replacements;
 mod scale;
-mod written;
+pub mod written;

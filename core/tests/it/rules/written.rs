@@ -171,6 +171,11 @@ pub fn report(changes: &[Change]) -> PlanReport {
 }
 
 pub fn report_under(policy: &str, changes: &[Change]) -> PlanReport {
+    let options = Options { policy: Policy::parse(policy).unwrap(), ..Options::default() };
+    check(plan_of(changes).to_string().as_bytes(), &options).unwrap().plans.remove(0)
+}
+
+pub fn plan_of(changes: &[Change]) -> Value {
     let existing = changes
         .iter()
         .filter(|change| !change.before.is_null() && change.extra["deposed"].is_null());
@@ -179,15 +184,13 @@ pub fn report_under(policy: &str, changes: &[Change]) -> PlanReport {
             change.described(json!({"values": change.before, "depends_on": change.depends_on}))
         })
         .collect();
-    let plan = json!({
+    json!({
         "format_version": "1.2",
         "terraform_version": "1.9.0",
         "resource_changes": changes.iter().map(Change::entry).collect::<Vec<_>>(),
         "prior_state": {"values": {"root_module": {"resources": state}}},
         "configuration": configuration(changes),
-    });
-    let options = Options { policy: Policy::parse(policy).unwrap(), ..Options::default() };
-    check(plan.to_string().as_bytes(), &options).unwrap().plans.remove(0)
+    })
 }
 
 /// The one finding of a rule.

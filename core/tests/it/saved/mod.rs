@@ -78,7 +78,7 @@ impl Saved {
         Self(members.collect())
     }
 
-    fn member(&self, name: &str) -> Vec<u8> {
+    pub fn member(&self, name: &str) -> Vec<u8> {
         self.0.iter().find(|(other, _)| other == name).unwrap().1.clone()
     }
 
