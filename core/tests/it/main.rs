@@ -5,6 +5,7 @@ mod catalog;
 mod formats;
 mod reading;
 mod recorded;
+mod released;
 mod rules;
 mod saved;
 mod secrecy;

@@ -30,7 +30,7 @@ fn all_outputs(input: &[u8]) -> String {
         Err(error) => return error.message,
     };
     let (style, mut output) = (Style { uncapped: true, ..Style::default() }, Vec::new());
-    for (format, ..) in Format::ALL.iter().filter(|(format, ..)| *format != Format::Html) {
+    for (format, ..) in Format::ALL {
         render::write(&report, *format, &style, &mut output).unwrap();
     }
     String::from_utf8(output).unwrap()
