@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::process::{Command, Stdio};
 
-use crate::support::{Folder, Run, assert_has};
+use crate::support::{Folder, Run, assert_has, isolate};
 
 fn names(folder: &Folder) -> Vec<String> {
     let entries = fs::read_dir(folder.path("")).unwrap();
@@ -17,8 +17,9 @@ fn names(folder: &Folder) -> Vec<String> {
 /// Runs a script in which `$0` is the command.
 fn shell(folder: &Folder, script: &str) -> Run {
     let mut command = Command::new("sh");
+    isolate(&mut command);
     command.args(["-c", script, env!("CARGO_BIN_EXE_planlens")]).current_dir(folder.path(""));
-    Run::of(command.env_remove("GITHUB_STEP_SUMMARY"))
+    Run::of(&mut command)
 }
 
 /// A plan whose fix changes `main.tf` and each of the other files.

@@ -7,7 +7,17 @@ export type Plan = string | ArrayBuffer | ArrayBufferView | object;
 
 /** The command's output formats. Here `html` is the static page. */
 export type Format =
-  "text" | "json" | "markdown" | "html" | "github" | "sarif" | "gitlab" | "gitlab-terraform" | "junit" | "atlantis" | "baseline";
+  | "text"
+  | "json"
+  | "markdown"
+  | "html"
+  | "github"
+  | "sarif"
+  | "gitlab"
+  | "gitlab-terraform"
+  | "junit"
+  | "atlantis"
+  | "baseline";
 
 export interface CheckOptions {
   /** The plan's name in the report and for waivers. By default, `plan`. */
