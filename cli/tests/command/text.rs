@@ -65,6 +65,13 @@ fn why_takes_a_block_and_corrects_a_misspelling() {
 }
 
 #[test]
+fn why_says_that_a_create_leaves_the_old_object_behind() {
+    let values = json!({"actions": ["create", "forget"], "before": {"id": "old"}, "after": {}});
+    let text = Folder::with_plan([change("acme_box.b", values)]).run("why plan.json acme_box.b");
+    assert_has(&text.stdout, "acme_box.b is created, and the old one dropped from the state");
+}
+
+#[test]
 fn order_marks_the_failing_step_and_what_it_strands() {
     let text = Folder::with_case("launch-config-in-use").run("order plan.json").stdout;
     assert_has(&text, "delete aws_launch_configuration.agent  ✗ fails here: in-use-delete");

@@ -113,6 +113,9 @@ pub(super) fn action_phrase(change: &Change) -> &'static str {
         ChangeAction::Replace => "is replaced",
         ChangeAction::Delete => "is deleted",
         ChangeAction::Update => "is updated in place",
+        ChangeAction::Create if change.forgets_old => {
+            "is created, and the old one dropped from the state"
+        }
         ChangeAction::Create => "is created",
         ChangeAction::Read => "is read during the apply",
         ChangeAction::Forget => "is dropped from the state",
