@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::marker::PhantomData;
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
@@ -100,23 +99,13 @@ impl<D: ?Sized> Entry<D> {
 /// build, and would let a misspelt key pass.
 impl<'de, D: DeserializeOwned> Deserialize<'de> for Entry<D> {
     fn deserialize<From: Deserializer<'de>>(from: From) -> Result<Self, From::Error> {
-        from.deserialize_map(EntryVisitor(PhantomData))
-    }
-}
-
-struct EntryVisitor<D>(PhantomData<D>);
-
-impl<'de, D: DeserializeOwned> Visitor<'de> for EntryVisitor<D> {
-    type Value = Entry<D>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a table")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Entry<D>, A::Error> {
-        let entry = Entry::<Map<String, Value>>::deserialize(MapAccessDeserializer::new(table))?;
+        let mut detail = None;
+        let entry = common_fields(from, &mut |rest| {
+            detail = Some(D::deserialize(rest)?);
+            Ok(())
+        })?;
         Ok(Entry {
-            detail: D::deserialize(entry.detail).map_err(A::Error::custom)?,
+            detail: detail.ok_or_else(|| From::Error::custom("expected a table"))?,
             when: entry.when,
             with: entry.with,
             errors: entry.errors,
@@ -129,6 +118,33 @@ impl<'de, D: DeserializeOwned> Visitor<'de> for EntryVisitor<D> {
             confirmed: entry.confirmed,
             versions: entry.versions,
         })
+    }
+}
+
+/// Takes a mechanism's own fields. It runs inside the visitor, so its error gets the entry's line.
+type ReadDetail<'a> = &'a mut dyn FnMut(Map<String, Value>) -> serde_json::Result<()>;
+
+#[inline(never)]
+fn common_fields<'de, From: Deserializer<'de>>(
+    from: From,
+    read_detail: ReadDetail<'_>,
+) -> Result<Entry<Map<String, Value>>, From::Error> {
+    from.deserialize_map(EntryVisitor(read_detail))
+}
+
+struct EntryVisitor<'a>(ReadDetail<'a>);
+
+impl<'de> Visitor<'de> for EntryVisitor<'_> {
+    type Value = Entry<Map<String, Value>>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a table")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
+        let mut entry = Self::Value::deserialize(MapAccessDeserializer::new(table))?;
+        (self.0)(std::mem::take(&mut entry.detail)).map_err(A::Error::custom)?;
+        Ok(entry)
     }
 }
 
