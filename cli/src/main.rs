@@ -22,13 +22,10 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+#[cfg(target_os = "linux")]
+use planlens_allocator as _;
 
 use args::{Cli, Command};
-
-/// It asks for huge pages, and a large plan otherwise spends a quarter of its time in page faults.
-#[cfg(target_os = "linux")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Why the command could not do its job, in words for the user.
 type Failure = Box<dyn std::error::Error>;

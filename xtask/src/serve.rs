@@ -16,7 +16,10 @@ const USUAL_PORT: u16 = 8080;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Build quickly, without optimising
+    /// Serve the optimised viewer that is shipped, for large plans. It takes minutes to build
+    #[arg(long, conflicts_with = "dev")]
+    release: bool,
+    /// Build incrementally and with assertions, for working on the viewer
     #[arg(long)]
     dev: bool,
     /// The port to listen on [default: 8080, or any free one]
@@ -25,7 +28,8 @@ pub struct Args {
 }
 
 pub fn run(sh: &Shell, args: &Args) -> Result<()> {
-    Viewer::build(sh, Profile::PREVIEW.unless_dev(args.dev))?.publish_site(sh)?;
+    let profile = if args.release { Profile::MODULE } else { Profile::QUICK };
+    Viewer::build(sh, profile.unless_dev(args.dev))?.publish_site(sh)?;
     let listen = |port| Server::http((Ipv4Addr::LOCALHOST, port));
     let server = match args.port {
         Some(port) => listen(port),
@@ -36,6 +40,9 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     println!("The viewer:      {home}");
     println!("An example plan: {home}?src=examples/mixed-ebs.json");
     println!("Embedded:        {home}embed/html/index.html");
+    if !args.release {
+        println!("This build is not optimised. For large plans, add --release.");
+    }
     println!("Press Ctrl-C to stop.");
     for request in server.incoming_requests() {
         let response = respond(request.url()).unwrap_or_else(|| Response::empty(404).boxed());

@@ -68,7 +68,7 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
 
 fn native_tests(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo test --no-fail-fast {PRODUCT...}").run()?;
-    Ok(cmd!(sh, "cargo test -p xtask").run()?)
+    Ok(cmd!(sh, "cargo test -p xtask --profile quick").run()?)
 }
 
 fn wasm_tests(sh: &Shell) -> Result<()> {
@@ -85,8 +85,8 @@ fn wasm_tests(sh: &Shell) -> Result<()> {
         json!({"goog:chromeOptions": {"binary": setup::chromium(sh)?, "args": flags}});
     let capabilities_file = workspace::target_dir()?.join("webdriver.json");
     sh.write_file(&capabilities_file, capabilities.to_string())?;
-    cmd!(sh, "cargo build -p wasm-test-runner --example wasm-test-runner").run()?;
-    let runner = json!([workspace::target_dir()?.join("debug/examples/wasm-test-runner")]);
+    cmd!(sh, "cargo build -p wasm-test-runner --example wasm-test-runner --profile quick").run()?;
+    let runner = json!([workspace::target_dir()?.join("quick/examples/wasm-test-runner")]);
     cmd!(sh, "cargo test -p planlens-web --target {WASM_TARGET} --config")
         .arg(format!("target.{WASM_TARGET}.runner={runner}"))
         .env("CHROMEDRIVER", setup::chromedriver(sh)?)

@@ -33,7 +33,7 @@ pub struct Profile(&'static str);
 
 impl Profile {
     pub const DEV: Self = Self("dev");
-    pub const PREVIEW: Self = Self("preview");
+    pub const QUICK: Self = Self("quick");
     pub const DIST: Self = Self("dist");
     pub const MODULE: Self = Self("module");
 

@@ -18,6 +18,9 @@ const SHAPE_SIZE: usize = 10_000;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The command to time: `dist` is the static binary's build, and `release` is `cargo install`'s
+    #[arg(long, default_value = "dist", value_parser = ["dist", "release"])]
+    profile: String,
     /// The folder with the Rego policy to time conftest on
     #[arg(long, value_parser = workspace::existing_path, requires = "plans")]
     conftest_policy: Option<PathBuf>,
@@ -27,19 +30,18 @@ pub struct Args {
 }
 
 pub fn run(sh: &Shell, args: &Args) -> Result<()> {
-    cmd!(sh, "cargo build --release --bins --examples").run()?;
+    let profile = &args.profile;
+    cmd!(sh, "cargo build --profile {profile} --bins --example parse_only").run()?;
+    let built = workspace::target_dir()?.join(profile);
+    println!("The native command is built with the `{profile}` profile.\n");
     match &args.conftest_policy {
-        Some(policy) => compare(sh, policy, &args.plans),
-        None => time_shapes(sh),
+        Some(policy) => compare(sh, &built, policy, &args.plans),
+        None => time_shapes(sh, &built),
     }
 }
 
-fn built<'a>(sh: &'a Shell, program: &str) -> Result<Cmd<'a>> {
-    Ok(sh.cmd(workspace::target_dir()?.join("release").join(program)))
-}
-
-fn native<'a>(sh: &'a Shell, plan: &Path) -> Result<Cmd<'a>> {
-    Ok(built(sh, "planlens")?.args(["check", "--format", "json"]).arg(plan))
+fn native<'a>(sh: &'a Shell, built: &Path, plan: &Path) -> Cmd<'a> {
+    cmd!(sh, "{built}/planlens check --format json {plan}")
 }
 
 fn node<'a>(sh: &'a Shell, arguments: &[&str], plan: &Path) -> Cmd<'a> {
@@ -47,13 +49,13 @@ fn node<'a>(sh: &'a Shell, arguments: &[&str], plan: &Path) -> Cmd<'a> {
     cmd!(sh, "node {arguments...} {plan}").env_remove("NODE_EXTRA_CA_CERTS")
 }
 
-fn compare(sh: &Shell, policy: &Path, plans: &[PathBuf]) -> Result<()> {
+fn compare(sh: &Shell, built: &Path, policy: &Path, plans: &[PathBuf]) -> Result<()> {
     dist::policy_module(sh, false)?;
     let conftest = conda::program(sh, "conftest")?;
     let (mut commands, mut rows) = (Vec::new(), Vec::new());
     for plan in plans {
         let (size, first) = (plan.metadata()?.len(), commands.len());
-        commands.extend([native(sh, plan)?, built(sh, "examples/parse_only")?.arg(plan)]);
+        commands.extend([native(sh, built, plan), cmd!(sh, "{built}/examples/parse_only {plan}")]);
         if size <= LARGEST_FOR_CONFTEST {
             commands.extend([
                 cmd!(sh, "{conftest} test --policy {policy} {plan}"),
@@ -68,7 +70,7 @@ fn compare(sh: &Shell, policy: &Path, plans: &[PathBuf]) -> Result<()> {
     );
     println!("{}|", "|---".repeat(9));
     for (plan, size, its_commands) in rows {
-        let (times, bytes) = (&seconds[its_commands], peak_bytes(sh, native(sh, plan)?)?);
+        let (times, bytes) = (&seconds[its_commands], peak_bytes(sh, native(sh, built, plan))?);
         let (ours, floor) = (times[0], times[1]);
         let mut against_conftest = "| | | |".to_owned();
         if let [_, _, theirs, module] = times {
@@ -90,7 +92,7 @@ fn compare(sh: &Shell, policy: &Path, plans: &[PathBuf]) -> Result<()> {
 }
 
 /// Linear work takes about 4 times as long at 4 times the size, and quadratic work 16 times.
-fn time_shapes(sh: &Shell) -> Result<()> {
+fn time_shapes(sh: &Shell, built: &Path) -> Result<()> {
     println!(
         "| Shape | Size at {SHAPE_SIZE} | Time | Memory | Time at 4 times the size |\n|---|---|---|---|---|"
     );
@@ -102,12 +104,12 @@ fn time_shapes(sh: &Shell) -> Result<()> {
             Ok(path)
         };
         let (plan, larger) = (write(SHAPE_SIZE)?, write(4 * SHAPE_SIZE)?);
-        let seconds = median_seconds([native(sh, &plan)?, native(sh, &larger)?])?;
+        let seconds = median_seconds([native(sh, built, &plan), native(sh, built, &larger)])?;
         println!(
             "| {name} | {:.1} MB | {:.2} s | {:.0} MB | {:.1}× |",
             plan.metadata()?.len() as f64 / 1e6,
             seconds[0],
-            peak_bytes(sh, native(sh, &plan)?)? / 1e6,
+            peak_bytes(sh, native(sh, built, &plan))? / 1e6,
             seconds[1] / seconds[0],
         );
     }
