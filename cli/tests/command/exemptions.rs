@@ -54,18 +54,26 @@ fn a_moved_object_is_waived_only_if_both_its_addresses_are() {
 
 #[test]
 fn plan_text_shows_a_move_into_a_waiver_too() {
-    let text = r#"Terraform will perform the following actions:
+    for note in [
+        "moved from module.prod.acme_box.b",
+        "because acme_box.a was moved to module.scratch.acme_box.b, which is not in configuration",
+    ] {
+        let text = format!(
+            r#"Terraform will perform the following actions:
 
-  # module.scratch.acme_box.b must be replaced
-  # (moved from module.prod.acme_box.b)
--/+ resource "acme_box" "b" {
-      ~ size = 1 -> 2 # forces replacement
+  # module.scratch.acme_box.b will be destroyed
+  # ({note})
+  - resource "acme_box" "b" {{
+      - size = 1 -> null
+    }}
+
+Plan: 0 to add, 0 to change, 1 to destroy.
+"#
+        );
+        let folder =
+            Folder::new().with("plan.json", text).with_policy(&waiving("'module.scratch'"));
+        assert_eq!(folder.findings("")[0]["blocks"], true, "{note}");
     }
-
-Plan: 1 to add, 0 to change, 1 to destroy.
-"#;
-    let folder = Folder::new().with("plan.json", text).with_policy(&waiving("'module.scratch'"));
-    assert_eq!(folder.findings("")[0]["blocks"], true);
 }
 
 #[test]

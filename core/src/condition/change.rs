@@ -63,7 +63,7 @@ impl Change {
             shown.map(|value| (*value).clone()).collect()
         };
         let (old, new) = (shown(old), shown(new));
-        if old == new && !old.iter().any(|value| *value == Value::Sensitive) {
+        if old == new && !old.contains(&Value::Sensitive) {
             return Truth::False;
         }
         if self == Self::Any {

@@ -105,7 +105,7 @@ fn with_keys_read(mut text: &str, stars_are_plain: bool) -> String {
                 if let Some(part) = part.strip_suffix('*') {
                     // The key's own backslashes come in pairs; an odd one escapes the star.
                     let backslashes = trailing_backslashes(part);
-                    let is_to_escape = stars_are_plain && backslashes % 2 == 0;
+                    let is_to_escape = stars_are_plain && backslashes.is_multiple_of(2);
                     glob += &"\\".repeat(backslashes / 2 * 2 + usize::from(is_to_escape));
                     glob.push('*');
                 }

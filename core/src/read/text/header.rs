@@ -99,6 +99,9 @@ pub fn read_note(text: &str, resource: &mut Resource) {
         resource.importing.get_or_insert(Value::Hidden);
     } else if let Some((words, reason)) = REASONS.iter().find(|(words, _)| note.contains(words)) {
         let subject = note.strip_prefix("because ").and_then(|rest| rest.split(words).next());
+        if let Some(old) = subject.filter(|_| *reason == Reason::NoMoveTarget) {
+            resource.previous_address = Address::parse_prefix(old).map(|(address, _)| address);
+        }
         let module = resource.address.module_address();
         let is_module = subject.is_some_and(|subject| module.starts_with(subject.trim_end()));
         let module_is_gone = is_module && *reason == Reason::NoResourceConfig;
