@@ -37,6 +37,8 @@ impl GivenSource {
 
     /// The report that `check` gives for the plan, with what the source adds to it.
     pub fn report(self, plan: &mut Plan, check: impl Fn(&mut Plan) -> PlanReport) -> PlanReport {
+        // Masking uses the secrets up, and the source has to be masked too.
+        let secrets = plan.secrets.clone();
         let mut alone = check(plan);
         locate(&mut alone, &self.config);
         if let Some(doubt) = self.doubt {
@@ -44,7 +46,7 @@ impl GivenSource {
             return alone;
         }
         let PlanReport { findings, caveats, verdict, policy_notes, .. } = alone;
-        plan.config = Some(self.config);
+        (plan.config, plan.secrets) = (Some(self.config), secrets);
         let mut report = check(plan);
         restore(&mut report, findings);
         report.policy_notes.add(policy_notes);

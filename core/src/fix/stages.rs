@@ -21,7 +21,7 @@ pub fn try_alone(
     finding: &Finding,
     selection: &Selection,
 ) -> Result<(), Refusal> {
-    let staged = stage(context, &[finding], selection).map_err(|(_, why)| why)?;
+    let staged = stage(context, &[finding], selection)?;
     let Some(Staged { copy, .. }) = staged.first() else { return Ok(()) };
     let is_in_source = !copy.differs_from(&WorkingCopy::new(context));
     match (is_in_source, staged.len()) {
@@ -45,9 +45,16 @@ pub fn build(
     let staged = loop {
         match stage(context, &findings, selection) {
             Ok(staged) => break staged,
-            Err((position, why)) => {
-                let why = format!("after the other fixes, {why}");
-                left.push(Outcome::of(findings.remove(position), why));
+            Err(why) => {
+                // Each has passed alone, so the one that ends the shortest failing run clashes.
+                let ends = Vec::from_iter(0..findings.len() - 1);
+                let position = ends
+                    .partition_point(|&end| stage(context, &findings[..=end], selection).is_ok());
+                let why = stage(context, &findings[..=position], selection).err().unwrap_or(why);
+                left.push(Outcome::of(
+                    findings.remove(position),
+                    format!("after the other fixes, {why}"),
+                ));
             }
         }
     };
@@ -67,20 +74,20 @@ pub fn build(
     (fixed.collect(), patches.collect())
 }
 
-/// The source after each stage, or the position of a finding that is refused.
+/// The source after each stage.
 fn stage<'a>(
     context: &'a Context<'a>,
     findings: &[&Finding],
     selection: &Selection,
-) -> Result<Vec<Staged<'a>>, (usize, Refusal)> {
+) -> Result<Vec<Staged<'a>>, Refusal> {
     let count = findings.iter().map(|finding| stages_of(finding).len()).max().unwrap_or(0);
     let (mut copy, mut staged, mut held) = (WorkingCopy::new(context), Vec::new(), Vec::new());
     for number in 0..count {
-        for (position, address, attribute) in held.drain(..) {
-            lifecycle::release(&mut copy, &address, attribute).map_err(|why| (position, why))?;
+        for (address, attribute) in held.drain(..) {
+            lifecycle::release(&mut copy, &address, attribute)?;
         }
         let (mut instructions, mut holds) = (Vec::new(), Vec::new());
-        for (position, finding) in findings.iter().enumerate() {
+        for finding in findings {
             let Some(stage) = stages_of(finding).get(number) else { continue };
             if !stage.description.is_empty() && stages_of(finding).len() > 1 {
                 instructions.push(format!("{}: {}", finding.address, stage.description));
@@ -93,24 +100,23 @@ fn stage<'a>(
                 }
                 match edit {
                     Edit::HoldBack { address, attribute } => {
-                        holds.push((position, address, attribute.as_str()))
+                        holds.push((address, attribute.as_str()))
                     }
-                    _ => make(&mut copy, edit, finding).map_err(|why| (position, why))?,
+                    _ => make(&mut copy, edit, finding)?,
                 }
             }
         }
         // These come last, so that what another fix ignores for good is not released.
-        for (position, address, attribute) in holds {
-            let address = parse(address).map_err(|why| (position, why))?;
+        for (address, attribute) in holds {
+            let address = parse(address)?;
             match lifecycle::ignore(&mut copy, &address, attribute) {
-                Ok(is_first) => held.extend(is_first.then_some((position, address, attribute))),
+                Ok(is_first) => held.extend(is_first.then_some((address, attribute))),
                 Err(why) => instructions.push(format!(
                     "first take back the change to {attribute} of {address}, until this stage is applied: {why}"
                 )),
             }
         }
-        // Each fix has passed alone, so a clash is put down to the last.
-        gate::pass(&copy, selection).map_err(|why| (findings.len() - 1, why))?;
+        gate::pass(&copy, selection)?;
         staged.push(Staged { copy: copy.clone(), instructions });
     }
     Ok(staged)

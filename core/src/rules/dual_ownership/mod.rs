@@ -27,8 +27,8 @@ resource "aws_volume_attachment" "data" {
   device_name = "/dev/sdg"
   instance_id = aws_instance.db.id
 }"#,
-    fix: "Keep one owner: move the inline elements to separate resources, or add the block to \
-        `ignore_changes`.",
+    fix: "Keep one owner: move the inline elements to separate resources. `ignore_changes` \
+        also ends the fight, but hides every later edit, so never use it on grants or rules.",
     covers: Some(|facts| !facts.inline.is_empty() || !facts.exclusive.is_empty()),
     check,
 };
