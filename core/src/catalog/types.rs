@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::versions::{Release, release};
 use super::{Catalog, Provider, ResourceType};
 use crate::condition::{Subject, Truth};
-use crate::plan::{Plan, Resource, ResourceId};
+use crate::plan::{Address, Plan, Resource, ResourceId};
 
 /// What the catalog says about each resource of a plan.
 pub struct Types<'a> {
@@ -84,7 +84,7 @@ fn locked_release(plan: &Plan, provider: &Provider, resources: &[&Resource]) -> 
     if is_known && !sources.iter().all(|source| provider.is_at(source)) {
         return None;
     }
-    let implied = resources.first()?.type_name().split('_').next()?;
+    let implied = Address::implied_provider(resources.first()?.type_name());
     let is_theirs = |locked: &str| match sources.as_slice() {
         [] if is_known => provider.is_at(locked),
         [] => locked.rsplit('/').next() == Some(implied),

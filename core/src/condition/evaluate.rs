@@ -1,7 +1,7 @@
 //! Answers a condition for one object.
 
 use super::{Check, Condition, Place, Root, Test, Truth, any_at};
-use crate::plan::{Argument, Config, Resource, Value};
+use crate::plan::{Address, Argument, Config, Resource, Value};
 
 /// What a condition is asked about.
 #[derive(Debug, Clone, Copy)]
@@ -89,7 +89,7 @@ impl<'a> Subject<'a> {
     /// A block that has been removed is taken to have used its type's default provider.
     fn provider_arguments(&self) -> Option<&'a [Argument]> {
         let config = self.config?;
-        let default = self.resource.type_name().split('_').next().unwrap_or_default();
+        let default = Address::implied_provider(self.resource.type_name());
         let key = config.block(&self.resource.address).map_or(default, |block| &block.provider);
         let provider = config.providers.get(key).or_else(|| config.providers.get(default));
         Some(provider.map_or(&[], |provider| &provider.arguments))

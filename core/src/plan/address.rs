@@ -51,6 +51,12 @@ pub struct Address {
 }
 
 impl Address {
+    /// The provider name that Terraform takes for a block of this type which names none. It says
+    /// nothing of whose provider that is.
+    pub fn implied_provider(type_name: &str) -> &str {
+        type_name.split_once('_').map_or(type_name, |(provider, _)| provider)
+    }
+
     /// Parses text that is exactly one address.
     pub fn parse(text: &str) -> Option<Self> {
         Self::parse_prefix(text).and_then(|(address, rest)| rest.is_empty().then_some(address))

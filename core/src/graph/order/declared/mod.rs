@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::step_graph::{Inputs, Node, StepGraph};
 use crate::graph::index::{BlockId, Index, ScopeId};
-use crate::plan::{Key, ResourceBlock};
+use crate::plan::{Address, Key, ResourceBlock};
 
 /// The nodes that later phases attach to.
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl Declared {
             return None;
         }
         // A removed block has no configuration, and is taken to use its type's default provider.
-        let key = config.map_or(type_name.split('_').next()?, |block| &block.provider);
+        let key = config.map_or(Address::implied_provider(type_name), |block| &block.provider);
         self.providers.get(key).or_else(|| self.providers.get(key.rsplit(':').next()?)).copied()
     }
 
