@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use planlens_core::report::{CaveatCode, Change, DiffRow, InputForm, PlanReport, Severity, Shown};
+use planlens_core::report::{
+    CaveatCode, Certainty, Change, DiffRow, Finding, InputForm, PlanReport, Severity, Shown,
+};
 
 /// Of the forms of one plan, the first is judged. It is the JSON, which waivers and baselines
 /// are most often written for. A log says more than its plan, and is no copy.
@@ -14,19 +16,27 @@ pub fn precedence(form: InputForm) -> Option<usize> {
 
 /// Whether `copy` shows the same changes as `kept`, and nothing wrong that `kept` does not.
 pub fn adds_nothing(copy: &PlanReport, kept: &PlanReport) -> bool {
-    let found: HashSet<_> =
-        kept.findings.iter().map(|f| (&f.rule, &f.address, f.severity)).collect();
+    let found: HashSet<_> = kept.findings.iter().flat_map(subjects).collect();
     // Text and streams suspect what the other forms can rule out.
     let is_full = matches!(copy.input, InputForm::Json | InputForm::Saved);
-    let least = if is_full { Severity::Warning } else { Severity::Error };
-    let mut findings = copy.findings.iter().filter(|finding| finding.severity >= least);
+    let findings = copy.findings.iter().filter(|finding| {
+        let is_sure =
+            finding.severity == Severity::Error && finding.certainty == Certainty::Certain;
+        is_sure || is_full && finding.severity >= Severity::Warning
+    });
     let mut caveats =
         copy.caveats.iter().filter(|c| c.blocks && c.code != CaveatCode::HiddenValues);
     copy.changed_outputs == kept.changed_outputs
         && copy.changes.len() == kept.changes.len()
         && copy.changes.iter().zip(&kept.changes).all(|(a, b)| is_same_change(a, b))
-        && findings.all(|f| found.contains(&(&f.rule, &f.address, f.severity)))
+        && findings.flat_map(subjects).all(|subject| found.contains(&subject))
         && caveats.all(|caveat| kept.caveats.iter().any(|other| other.code == caveat.code))
+}
+
+/// Each form groups the instances that share a finding in its own way.
+fn subjects(finding: &Finding) -> impl Iterator<Item = (&str, &str, Severity)> {
+    let addresses = std::iter::once(&finding.address).chain(&finding.instances);
+    addresses.map(|address| (finding.rule.as_str(), address.as_str(), finding.severity))
 }
 
 fn is_same_change(a: &Change, b: &Change) -> bool {
@@ -54,7 +64,8 @@ fn is_position(name: &str) -> bool {
 fn may_be_equal(a: &Option<Shown>, b: &Option<Shown>) -> bool {
     match (a, b) {
         (Some(Shown::Text(a) | Shown::Literal(a)), Some(Shown::Text(b) | Shown::Literal(b))) => {
-            a.trim() == b.trim()
+            // Each form folds, orders and masks a collection in its own way.
+            a.trim() == b.trim() || a.starts_with(['[', '{']) && b.starts_with(['[', '{'])
         }
         _ => true,
     }

@@ -86,6 +86,9 @@ fn fate(path: &Path) -> Fate {
         Look::Sealed => Fate::Skip(SkipReason::NotOpened),
         Look::Json if name.is_json() => Fate::Skip(SkipReason::NotAPlan),
         Look::Blank if name.has_plan_ending() => Fate::Skip(SkipReason::NotAPlan),
+        _ if name.speaks_of_a_plan() && !name.may_quote_a_plan() => {
+            Fate::Skip(SkipReason::NotAPlan)
+        }
         Look::Blank | Look::Json | Look::Text | Look::Binary => Fate::Ignore,
     }
 }

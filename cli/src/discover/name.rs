@@ -8,7 +8,7 @@ const PLAN_ENDINGS: [&str; 13] = [
     "", "tfplan", "plan", "json", "jsonl", "ndjson", "out", "bin", "binary", "cache", "txt", "log",
     "stdout",
 ];
-const COMPRESSED: [&str; 5] = ["gz", "xz", "zst", "bz2", "lz4"];
+const PACKED: [&str; 7] = ["b64", "base64", "gz", "xz", "zst", "bz2", "lz4"];
 const ENCRYPTED: [&str; 4] = ["age", "gpg", "asc", "enc"];
 
 /// The endings of manuals, programs and their settings.
@@ -17,7 +17,7 @@ const WRITTEN_BY_HAND: &str = "md markdown mdx rst adoc asciidoc org tex html ht
     sh bash zsh ps1 bat py rb go rs js mjs cjs jsx ts tsx map java kt groovy cs c h cpp php pl lua";
 
 pub struct Name {
-    /// The parts between its dots, in lower case and without the ending of a compressed file.
+    /// The parts between its dots, in lower case and without the ending of a packed file.
     parts: Vec<String>,
 }
 
@@ -25,7 +25,7 @@ impl Name {
     pub fn of(path: &Path) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut parts: Vec<String> = name.split('.').map(str::to_owned).collect();
-        parts.pop_if(|ending| COMPRESSED.contains(&ending.as_str()));
+        parts.pop_if(|ending| PACKED.contains(&ending.as_str()));
         Self { parts }
     }
 
@@ -50,9 +50,14 @@ impl Name {
         has_ending && words.any(is_plan_word)
     }
 
+    /// Whether `plan` or `tfplan` stands between its dots, as in `tfplan.prod`.
+    pub fn speaks_of_a_plan(&self) -> bool {
+        self.parts.iter().any(|part| is_plan_word(part))
+    }
+
     /// Whether it is a manual or a program. `plan.md` is rather a comment that holds the plan.
     pub fn may_quote_a_plan(&self) -> bool {
-        let is_comment = self.ending() == "md" && self.parts.iter().any(|part| is_plan_word(part));
+        let is_comment = self.ending() == "md" && self.speaks_of_a_plan();
         self.is_written_by_hand() && !is_comment
     }
 

@@ -78,6 +78,7 @@ fn what_stands_in_the_place_of_a_plan_is_an_error() {
         ("prod.json", [b"{\"prod\":", &*json, b"}"].concat(), "malformed"),
         ("prod.json", [b"[", &*json, b",{\"format_version\":\"1.0\"}]"].concat(), "malformed"),
         ("prod.json.xz", b"\xfd7zXZ\0\0".to_vec(), "not-a-plan"),
+        ("tfplan.b64", b"UEsDBBQACAAI".to_vec(), "not-a-plan"),
         ("artefacts.zip", zip("a/prod", &json), "unsupported"),
         ("artefacts.zip", zip("a/prod", &harmful("tfplan")), "unsupported"),
         ("artefacts.tgz", gzip(&tar(&harmful("plan.txt"))), "unsupported"),
@@ -100,6 +101,7 @@ fn a_repositorys_own_files_raise_no_alarm() {
         .with("plans/lambda.zip", zip("index.js", b"throw 'Error: no'"))
         .with("plans/logo.png", b"\x89PNG\0\0")
         .with("plans/backup.7z", b"7z\xbc\xaf\x27\x1c\0")
+        .with("plans/tfplan.sha256", "e3b0c442  tfplan\n")
         .with("plans/.git/x", harmful("tfplan"))
         .with("plans/node_modules/x/plan.json", harmful("plan.json"))
         .with("plans/env/pyvenv.cfg", "");
@@ -111,6 +113,7 @@ fn a_repositorys_own_files_raise_no_alarm() {
             "env not-entered",
             "migration-plan.md quotation",
             "node_modules not-entered",
+            "tfplan.sha256 not-a-plan",
             "tsconfig.json not-a-plan"
         ]
     );
@@ -126,6 +129,17 @@ fn the_forms_of_one_plan_count_once() {
     }
     assert_eq!(account(&folder), ["plan.json blocked", "plan.txt copy", "tfplan copy"]);
     assert_eq!(folder.run("check plans --name prod -f json").json()["plans"][0]["source"], "prod");
+}
+
+#[test]
+fn copies_are_told_although_each_form_masks_and_suspects_other_things() {
+    for name in ["cascade", "count-shift", "mixed-ebs", "role-policy-follows"] {
+        let copy = |folder: Folder, form| {
+            folder.with_copy(&format!("plans/{form}"), &format!("{name}/{form}"))
+        };
+        let folder = ["plan.json", "plan.txt", "tfplan"].into_iter().fold(Folder::new(), copy);
+        assert_eq!(account(&folder)[1..], ["plan.txt copy", "tfplan copy"], "{name}");
+    }
 }
 
 #[test]

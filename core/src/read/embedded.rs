@@ -22,6 +22,14 @@ const LEADING_KEYS: [&str; 8] = [
     "\"resource_changes\"",
 ];
 
+/// Keys of a plan, an event, an encrypted plan and a pointer to one.
+const REMNANT_KEYS: [&str; 4] = [
+    "\"resource_changes\":",
+    "\"planned_change\"",
+    "\"encrypted_data\":",
+    "\"remote_plan_format\":",
+];
+
 /// Arrays inside more arrays than this are left whole, and refused if they hold a plan.
 const MAX_ARRAY_DEPTH: usize = 4;
 
@@ -91,10 +99,12 @@ pub fn is_routine(document: &str) -> bool {
 
 /// Refuses a line that has part of a JSON plan whose start is lost, so that it cannot go unchecked.
 pub fn refuse_remnant(line: &str) -> Result<(), Error> {
-    if !["\"resource_changes\":", "\"planned_change\""].iter().any(|key| line.contains(key)) {
+    if !line.contains('"') || !REMNANT_KEYS.iter().any(|key| line.contains(key)) {
         return Ok(());
     }
-    let message = format!("the input has plan JSON whose start is missing or altered. {HOW}");
+    let message = format!(
+        "the input has plan JSON that is encrypted, or whose start is missing or altered. {HOW}"
+    );
     Err(Error::new(ErrorCode::Malformed, message))
 }
 

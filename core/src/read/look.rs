@@ -82,8 +82,9 @@ const OPENINGS: [&str; 6] = [
     "╷\n│ Error: ",
 ];
 
-/// xz, Zstandard, bzip2, 7z, RAR, LZ4, age, OpenSSL and armoured OpenPGP.
-const SEALED_STARTS: [&[u8]; 9] = [
+/// xz, Zstandard, bzip2, 7z, RAR, LZ4, age, OpenSSL and armoured OpenPGP; then zip, gzip and plan
+/// JSON in Base64.
+const SEALED_STARTS: [&[u8]; 12] = [
     b"\xfd7zXZ\0",
     b"\x28\xb5\x2f\xfd",
     b"BZh",
@@ -93,6 +94,9 @@ const SEALED_STARTS: [&[u8]; 9] = [
     b"age-encryption.org/",
     b"Salted__",
     b"-----BEGIN PGP MESSAGE",
+    b"UEsDB",
+    b"H4sI",
+    b"eyJmb3JtYXRfdmVyc2lvbiI",
 ];
 
 const HEAD_BYTES: u64 = 4096;
@@ -238,7 +242,7 @@ pub fn refuse_unreadable(bytes: &[u8]) -> Result<(), Error> {
         return Err(Error::new(ErrorCode::Malformed, message));
     }
     match is_tar(bytes) || is_sealed(bytes) {
-        true => Err(not_a_plan("an archive or an encrypted file, which must be unpacked first")),
+        true => Err(not_a_plan("a packed, encoded or encrypted file")),
         false => Ok(()),
     }
 }

@@ -62,10 +62,10 @@ fn read_text(text: &str, found: &mut Found) -> Result<(), Error> {
     if start.is_empty() {
         return Ok(());
     }
-    if !embedded::starts_like_json(start) {
+    if !embedded::starts_like_json(start) || embedded::is_event(start) || unwrap::is_record(start) {
         return read_console(text, found);
     }
-    if !start.starts_with('[') && !embedded::is_event(start) && !unwrap::is_record(start) {
+    if !start.starts_with('[') {
         match json::read(text) {
             Err(_) if embedded::has_more_after_first_value(start) => {}
             Err(error) if embedded::is_wrapped(start) => {

@@ -1,10 +1,13 @@
 //! The results of conditions and `check` blocks.
 
+use prost::Message;
+
 use super::wire;
 use crate::plan::{Address, Check, CheckKind, CheckStatus, Plan};
 
 /// Adds a check to the plan, and the resources whose conditions fail.
-pub fn add(results: &wire::CheckResults, plan: &mut Plan) {
+pub fn add(message: &[u8], plan: &mut Plan) {
+    let Ok(results) = wire::CheckResults::decode(message) else { return };
     let kind = match results.kind {
         1 => CheckKind::Resource,
         2 => CheckKind::Output,

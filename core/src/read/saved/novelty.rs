@@ -16,9 +16,9 @@ struct Known {
 
 const PLAN: Known = Known {
     name: "plan",
-    fields: &[1, 2, 5, 6, 13, 14, 15, 16, 19, 20, 21, 22, 25, 26, 27, 28, 29, 30, 31, 32],
+    fields: &[1, 2, 5, 6, 13, 14, 15, 16, 20, 21, 22, 25, 26, 27, 28, 29, 30, 31, 32],
     enums: &[(17, "mode", 2)],
-    messages: &[(3, &RESOURCE), (4, &OUTPUT), (18, &RESOURCE)],
+    messages: &[(3, &RESOURCE), (4, &OUTPUT), (18, &RESOURCE), (19, &CHECK)],
 };
 const RESOURCE: Known = Known {
     name: "resource",
@@ -28,6 +28,13 @@ const RESOURCE: Known = Known {
 };
 const OUTPUT: Known =
     Known { name: "output", fields: &[1, 3], enums: &[], messages: &[(2, &CHANGE)] };
+const CHECK: Known = Known {
+    name: "check",
+    // Terraform 1.2 had another message here, with six fields.
+    fields: &[1, 2, 3, 4, 5, 6],
+    enums: &[(1, "check kind", 4), (3, "check status", 3)],
+    messages: &[],
+};
 const CHANGE: Known =
     Known { name: "change", fields: &[1, 2, 3, 4, 5, 6, 7, 8], enums: &[], messages: &[] };
 
@@ -55,7 +62,7 @@ fn find(mut rest: &[u8], known: &Known, news: &mut Vec<String>) -> Option<()> {
             let length = decode_varint(&mut value).ok()?;
             find(value.get(..length.try_into().ok()?)?, inner, news);
         } else if let Some((_, name, last)) =
-            known.enums.iter().find(|(number, ..)| *number == field)
+            known.enums.iter().find(|(number, ..)| *number == field && kind == WireType::Varint)
         {
             let number = decode_varint(&mut value).ok()?;
             news.extend((number > *last).then(|| format!("{name} {number}")));

@@ -35,8 +35,9 @@ pub struct Plan {
     pub mode: i32,
     #[prost(message, repeated, tag = "18")]
     pub drift: Vec<ResourceChange>,
-    #[prost(message, repeated, tag = "19")]
-    pub checks: Vec<CheckResults>,
+    /// [`CheckResults`] since Terraform 1.3, and an experiment's results before.
+    #[prost(bytes = "bytes", repeated, tag = "19")]
+    pub checks: Vec<Bytes>,
     #[prost(bool, tag = "20")]
     pub errored: bool,
     #[prost(bytes = "bytes", repeated, tag = "27")]

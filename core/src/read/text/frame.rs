@@ -60,7 +60,7 @@ fn read_outputs(lines: &mut Lines<'_>, found: &mut Found) -> Result<(), Error> {
             Sign::Same => Action::NoOp,
         };
         let (before, after) = (diff.before.unwrap_or_default(), diff.after.unwrap_or_default());
-        transcript.outputs.push(OutputChange { name: name.into(), action, before, after });
+        transcript.outputs.push(OutputChange { name, action, before, after });
     }
     Ok(())
 }

@@ -124,7 +124,14 @@ fn a_part_that_cannot_be_read_does_not_pass_with_the_rest() {
         .flat_map(u16::to_le_bytes)
         .collect();
     let whole = [&saved, EMPTY_JSON.as_bytes(), NO_CHANGES.as_bytes()];
-    let broken = [&saved[..500], &saved[4..], &utf16, b"tfplan\x02\0\xff", b"\nError: no lock\n"];
+    let broken = [
+        &saved[..500],
+        &saved[4..],
+        &utf16,
+        b"tfplan\x02\0\xff",
+        b"\nError: no lock\n",
+        b"\n{\"encrypted_data\":\"AA\"}\n",
+    ];
     for (whole, broken) in whole.into_iter().flat_map(|whole| broken.map(|broken| (whole, broken)))
     {
         for input in [[whole, broken].concat(), [broken, whole].concat()] {
@@ -154,7 +161,7 @@ fn arrays_hold_plans_events_or_text() {
     let mixed = serde_json::json!([[value(EMPTY_JSON)], REPLACEMENT]);
     assert_eq!(outline(&mixed.to_string()), ["1: 1 []", "2: 0 []"]);
     let text = array.to_string();
-    assert!(read(text[..text.len() - 1].as_bytes()).unwrap_err().message.contains("cut off"));
+    assert!(read(&text.as_bytes()[..text.len() - 1]).unwrap_err().message.contains("cut off"));
 }
 
 #[test]

@@ -36,12 +36,16 @@ fn a_newer_release_is_read_and_blocks_only_with_what_is_new_to_planlens() {
         let report = plan().with_fields(&field(14, version.as_bytes())).report();
         assert_eq!((&report.changes, &report.caveats), (&known.changes, &known.caveats));
     }
+    // In Terraform 1.2, the checks' field held an address and its result.
+    let old_result = field(19, &[&field(1, b"a_b.c")[..], &[0x18, 1], &field(6, b"no")].concat());
+    assert_eq!(plan().with_fields(&old_result).report().caveats, known.caveats);
     let entry = |more: &[u8], change: &[u8]| {
         let change = [change, &field(2, &field(1, &[0x80]))].concat();
         field(3, &[&field(13, b"a_b.c")[..], &field(9, &change), more].concat())
     };
     for (fields, named) in [
         (field(40, b"x"), "plan field 40"),
+        (field(19, &[0x18, 4]), "check status 4"),
         (vec![0x88, 0x01, 7], "mode 7"),
         (entry(&[0x60, 17], &[]), "reason 17"),
         (entry(&field(15, b"x"), &[]), "resource field 15"),
