@@ -36,6 +36,10 @@ pub(super) fn write(out: &mut dyn Write, change: &Change, open: &str) -> io::Res
         rows(out, &others)?;
         writeln!(out, "</details>")?;
     }
+    if change.diff_folded > 0 {
+        let count = words::count(change.diff_folded, "unchanged value");
+        writeln!(out, r#"<p class="faint">{count} not shown, as in Terraform's own plan.</p>"#)?;
+    }
     if change.diff_omitted > 0 {
         let count = words::count(change.diff_omitted, "attribute");
         writeln!(out, r#"<p class="faint">The report leaves out {count} of this change.</p>"#)?;
