@@ -26,7 +26,8 @@ test("a policy blocks OpenTofu's plan in every form, and a waiver lets it pass",
   const plan = "tofu plan -out=tfplan >text && tofu show -json tfplan >json && tofu plan -json >stream";
   run(0, bash(plan), { cwd, env: NEXT_RELEASE });
   const forms = ["tfplan", "text", "json", "stream"];
-  const check = (status) => run(status, ["planlens", "check", "--format=json", ...forms], { cwd });
+  const flags = ["--format=json", "--allow=hidden-values"];
+  const check = (status) => run(status, ["planlens", "check", ...flags, ...forms], { cwd });
   const each = (blocks) => forms.map((form) => [form, blocks]);
 
   check(0);

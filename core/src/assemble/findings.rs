@@ -35,6 +35,7 @@ fn finding(cx: &Context<'_>, finding: Finding<'_>, with_step: bool) -> report::F
     report::Finding {
         rule: rule.to_owned(),
         severity: worst.severity,
+        severity_if_shown: worst.if_shown,
         certainty: worst.certainty,
         subject: subject(worst.about),
         address: worst.about.address(cx),
@@ -70,4 +71,35 @@ fn location(cx: &Context<'_>, hazard: &Hazard) -> Option<Location> {
     });
     let written = arguments.filter_map(|argument| argument.location.as_deref()).next();
     written.or(block.location.as_ref()).cloned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Analysis;
+    use crate::catalog::Catalog;
+    use crate::finding::merge;
+    use crate::terms::Severity;
+
+    #[test]
+    fn each_kind_of_subject_has_an_address() {
+        let input = br#"{"format_version": "1.2",
+            "output_changes": {"url": {"actions": ["update"], "before": "a", "after": "b"}},
+            "resource_changes": [{"address": "acme_thing.x", "change": {"actions": ["no-op"]}}]}"#;
+        let (plans, catalog) = (crate::read::read(input).unwrap(), Catalog::builtin());
+        let analysis = Analysis::new(&plans[0], &catalog);
+        let cx = Context::new(&analysis);
+        let subjects = [About::Resource(0), About::Drift(0), About::Output(0), About::Plan];
+        let hazards = subjects.map(|about| Hazard::new(about, Severity::Note));
+        let written = findings(&cx, merge(&cx, "any", hazards.into()));
+        assert_eq!(
+            Vec::from_iter(written.iter().map(|it| (it.subject, it.address.as_str()))),
+            [
+                (FindingSubject::Resource, "acme_thing.x"),
+                (FindingSubject::Drift, "acme_thing.x"),
+                (FindingSubject::Output, "output.url"),
+                (FindingSubject::Plan, "plan"),
+            ]
+        );
+    }
 }

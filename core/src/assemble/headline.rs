@@ -12,6 +12,7 @@ pub fn headline(report: &PlanReport) -> String {
         what_goes_wrong(report),
         what_is_lost(report),
         what_is_missing(report),
+        what_is_hidden(report),
     ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
@@ -105,10 +106,23 @@ fn what_is_lost(report: &PlanReport) -> Option<String> {
 
 fn what_is_missing(report: &PlanReport) -> Option<String> {
     report.caveats.iter().find_map(|caveat| match caveat.code {
+        CaveatCode::LimitReached => Some("It is too large to check in full.".to_owned()),
         CaveatCode::Incomplete => Some("The input is cut short, so there may be more.".to_owned()),
         CaveatCode::Errored if report.input != InputForm::ApplyLog => {
             Some("Planning stopped with an error.".to_owned())
         }
         _ => None,
     })
+}
+
+fn what_is_hidden(report: &PlanReport) -> Option<String> {
+    report.caveats.iter().find(|it| it.code == CaveatCode::HiddenValues && it.blocks)?;
+    let form = match report.input {
+        InputForm::Stream => "an event stream",
+        InputForm::ApplyLog => "a log",
+        _ => "plan text",
+    };
+    let has_errors = report.findings.iter().any(|finding| finding.blocks);
+    let question = if has_errors { "the rest is safe" } else { "it is safe" };
+    Some(format!("From {form}, planlens cannot tell whether {question}."))
 }

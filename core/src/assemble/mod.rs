@@ -1,6 +1,7 @@
 //! Turns an analysis and its findings into one plan's report.
 
 mod aftermath;
+mod cannot_tell;
 mod changes;
 mod failure;
 mod findings;
@@ -10,12 +11,14 @@ pub use headline::headline;
 
 use crate::finding::Finding;
 use crate::plan::{Action, ResourceId, Tool};
+use crate::policy::FailOn;
 use crate::query::Context;
 use crate::report::{Caveat, CaveatCode, InputForm, OrderQuality, PlanReport, Step};
 use crate::{Analysis, Options};
 
 /// The report before the policy has had its say, and so without a verdict or a headline.
 pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_>>) -> PlanReport {
+    let cannot_tell = cannot_tell::caveat(cx, &findings, options.policy.fail_on != FailOn::Never);
     let findings = findings::findings(cx, findings);
     let (analysis, plan): (&Analysis<'_>, _) = (cx, cx.plan);
     let source = &options.source;
@@ -39,7 +42,7 @@ pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_
             OrderQuality::Inferred
         },
         order_assumptions,
-        caveats: caveats(cx, addresses),
+        caveats: caveats(cx, addresses, cannot_tell),
         findings,
         changes,
         changed_outputs: plan.changed_outputs().map(|output| output.name.to_string()).collect(),
@@ -72,7 +75,11 @@ fn steps(analysis: &Analysis<'_>, changed: &[ResourceId]) -> Vec<Step> {
     steps
 }
 
-fn caveats(analysis: &Context<'_>, addresses: &[String]) -> Vec<Caveat> {
+fn caveats(
+    analysis: &Context<'_>,
+    addresses: &[String],
+    cannot_tell: Option<Caveat>,
+) -> Vec<Caveat> {
     let some_of = |is_meant: &dyn Fn(&ResourceId) -> bool| {
         let mut ids = (0..addresses.len()).filter(is_meant);
         let first = &addresses[ids.next()?];
@@ -84,6 +91,10 @@ fn caveats(analysis: &Context<'_>, addresses: &[String]) -> Vec<Caveat> {
     let mut caveats = analysis.plan.caveats.clone();
     if let Some(errored) = caveats.iter_mut().find(|caveat| caveat.code == CaveatCode::Errored) {
         errored.message.extend(failure::places(analysis).iter().flat_map(|place| [" ", place]));
+    }
+    if let Some(blocking) = cannot_tell {
+        caveats.retain(|caveat| caveat.code != blocking.code);
+        caveats.push(blocking);
     }
     if let Some(which) = some_of(&|id| analysis.plan.resources[*id].action == Action::Unrecognised)
     {

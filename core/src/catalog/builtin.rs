@@ -43,6 +43,12 @@ pub fn links<'a>(type_name: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
     LINKS[start..].iter().take_while(move |row| row.0 == type_name).map(|row| (row.1, row.2))
 }
 
+/// The facts that have a type's name somewhere in them. The others are not parsed.
+pub fn mentioning<'a>(type_name: &str) -> impl Iterator<Item = (&'a str, &'a TypeFacts)> {
+    let rows = TYPES.iter().zip(&PARSED_TYPES).filter(move |(row, _)| row.1.contains(type_name));
+    rows.map(|(row, cell)| (row.0, parsed(cell, row.1)))
+}
+
 pub fn all() -> impl Iterator<Item = (&'static str, &'static TypeFacts)> {
     let rows = TYPES.iter().zip(&PARSED_TYPES).chain(PATTERNS.iter().zip(&PARSED_PATTERNS));
     rows.map(|(row, cell)| (row.0, parsed(cell, row.1)))

@@ -70,6 +70,17 @@ impl Catalog {
         ResourceType::new(self, type_name, None)
     }
 
+    /// Each type that takes sole charge of what this one manages too, with the entry that says so.
+    pub fn exclusive_of<'a>(
+        &'a self,
+        rival: &'a str,
+    ) -> impl Iterator<Item = (&'a str, &'a Entry<sections::Exclusive>)> {
+        let all = self.own.all().chain(builtin::mentioning(rival));
+        let entries =
+            all.flat_map(|(name, facts)| facts.exclusive.iter().map(move |it| (name, it)));
+        entries.filter(move |(_, entry)| entry.detail.rivals.iter().any(|it| it == rival))
+    }
+
     /// Every type or pattern with its written facts. This parses the whole catalog.
     pub fn all(&self) -> impl Iterator<Item = (&str, &TypeFacts)> {
         self.own.all().chain(builtin::all().map(|(name, facts)| (name as &str, facts)))

@@ -35,15 +35,28 @@ impl Context<'_> {
             evidence,
             ..Hazard::new(id, entry.ceiling())
         };
-        Some(hazard.hedged_if_unseen(answer, || {
-            let hidden = entry.when.iter().flat_map(|when| when.paths_that_are(answer, subject));
-            let names = hidden.map(|(root, path)| match root {
-                Root::Features => format!("the provider's features.{path}"),
-                Root::Other => format!("the other resource's {path}"),
-                _ => path.to_owned(),
-            });
-            format!("{}, which this input does not show", list(names))
-        }))
+        if answer != Truth::Unseen {
+            return Some(hazard);
+        }
+        let unseen =
+            Vec::from_iter(entry.when.iter().flat_map(|it| it.paths_that_are(answer, subject)));
+        let names = unseen.iter().map(|&(root, path)| match root {
+            Root::Features => format!("the provider's features.{path}"),
+            Root::Other => format!("the other resource's {path}"),
+            _ => path.to_owned(),
+        });
+        let check = format!("{}, which this input does not show", list(names));
+        // No form shows what is known only after the apply.
+        let is_unknown = |&(root, path): &(Root, &str)| match root {
+            Root::New => subject.resource.planned().is_unknown_at(path),
+            Root::Other => subject.other.is_unknown_at(path),
+            _ => false,
+        };
+        Some(if unseen.iter().all(is_unknown) {
+            hazard.hedged(check)
+        } else {
+            hazard.hidden(self, check)
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::About;
 use crate::condition::Truth;
 use crate::plan::ResourceId;
-use crate::query::Evidence;
+use crate::query::{Context, Evidence};
 use crate::remedy::Remedy;
 use crate::terms::{Certainty, Op, Severity};
 
@@ -15,6 +15,8 @@ pub struct Hazard {
     pub about: About,
     pub related: Vec<ResourceId>,
     pub severity: Severity,
+    /// The severity that it may have in a form that shows every value, if that is higher.
+    pub if_shown: Option<Severity>,
     pub certainty: Certainty,
     /// What is wrong, in one line.
     pub message: String,
@@ -68,9 +70,14 @@ impl Hazard {
         hazards
     }
 
-    /// Orders hazards from the mildest to the worst.
-    pub fn gravity(&self) -> (Severity, Certainty) {
-        (self.severity, self.certainty)
+    /// Orders hazards from the mildest to the worst, going first by how bad they may be.
+    pub fn gravity(&self) -> (Severity, Severity, Certainty) {
+        (self.at_worst(), self.severity, self.certainty)
+    }
+
+    /// Its severity, but for what the form hides.
+    pub fn at_worst(&self) -> Severity {
+        self.if_shown.unwrap_or(self.severity)
     }
 
     /// The resource at whose step it happens.
@@ -98,8 +105,14 @@ impl Hazard {
         Self { fails: true, ..self }
     }
 
-    pub fn at_most(self, severity: Severity) -> Self {
-        Self { severity: self.severity.min(severity), ..self }
+    pub fn at_most(self, ceiling: Severity) -> Self {
+        let (severity, at_worst) = (self.severity.min(ceiling), self.at_worst().min(ceiling));
+        self.between(severity, at_worst)
+    }
+
+    /// It has one severity in this form, and may have the other in one that shows every value.
+    pub fn between(self, severity: Severity, at_worst: Severity) -> Self {
+        Self { severity, if_shown: Some(at_worst).filter(|worst| *worst > severity), ..self }
     }
 
     /// It happens unless the cloud differs from the usual.
@@ -107,7 +120,8 @@ impl Hazard {
         Self { certainty: self.certainty.min(Certainty::Likely), ..self }
     }
 
-    /// It depends on something that the plan hides, which `check` tells the reader to look at.
+    /// It depends on something that even plan JSON does not show, which `check` tells the reader to
+    /// look at.
     pub fn hedged(self, check: impl Into<String>) -> Self {
         let check = match &self.check {
             Some(earlier) => format!("{earlier}; {}", check.into()),
@@ -120,8 +134,28 @@ impl Hazard {
         }
     }
 
-    /// [`Hazard::hedged`], if the answer is not in the plan.
-    pub fn hedged_if_unseen(self, answer: Truth, check: impl FnOnce() -> String) -> Self {
-        if answer == Truth::Unseen { self.hedged(check()) } else { self }
+    /// [`Hazard::hedged`], for something that plan JSON does show. Where this input's form hides
+    /// it, the hazard remembers how bad it may be, so that the plan does not pass unseen.
+    pub fn hidden(self, cx: &Context<'_>, check: impl Into<String>) -> Self {
+        let at_worst = self.at_worst();
+        let hedged = self.hedged(check);
+        let severity = hedged.severity;
+        hedged.between(severity, if cx.hides_values() { at_worst } else { severity })
+    }
+
+    /// [`Hazard::hidden`], if the answer is not in the input.
+    pub fn hidden_if_unseen(
+        self,
+        cx: &Context<'_>,
+        answer: Truth,
+        check: impl FnOnce() -> String,
+    ) -> Self {
+        if answer == Truth::Unseen { self.hidden(cx, check()) } else { self }
+    }
+
+    /// Nothing in the input points to it, so it is only a note. It may be as bad all the same.
+    pub fn without_a_sign(self) -> Self {
+        let at_worst = self.at_worst();
+        self.between(Severity::Note, at_worst)
     }
 }

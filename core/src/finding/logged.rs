@@ -33,6 +33,7 @@ fn with_evidence(cx: &Context<'_>, hazard: Hazard) -> Hazard {
             "The log shows the step failing".to_owned(),
             Hazard {
                 severity: Severity::Error,
+                if_shown: None,
                 certainty: Certainty::Certain,
                 expect: Some(error_text(&error)),
                 check: None,

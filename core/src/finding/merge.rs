@@ -26,6 +26,8 @@ pub struct Ruling {
     /// An id that stays the same from one run to the next.
     pub fingerprint: String,
     pub blocks: bool,
+    /// Whether it does not block, but may in a form that shows every value.
+    pub may_block: bool,
     pub waived: Option<Waived>,
 }
 
@@ -63,7 +65,7 @@ pub fn merge<'a>(cx: &Context<'_>, rule: &'a str, hazards: Vec<Hazard>) -> Vec<F
 
 /// The blocks of a resource and of its root causes. Any other subject stands alone.
 fn block_and_roots(cx: &Context<'_>, about: About) -> (Option<About>, Vec<usize>) {
-    let Some(id) = about.resource() else { return (Some(about), Vec::new()) };
+    let About::Resource(id) = about else { return (Some(about), Vec::new()) };
     let mut blocks: Vec<_> = cx.root_causes(id).map(|root| cx.index.block_of(root)).collect();
     blocks.dedup();
     blocks.push(cx.index.block_of(id));

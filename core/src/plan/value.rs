@@ -169,6 +169,11 @@ impl Value {
         }
     }
 
+    /// Whether anything at a dotted path is known only after apply.
+    pub fn is_unknown_at(&self, path: &str) -> bool {
+        self.select(path).into_iter().any(Self::has_unknown)
+    }
+
     /// Whether the value, or anything inside it, is known only after apply.
     pub fn has_unknown(&self) -> bool {
         matches!(self, Self::Unknown) || self.children().iter().any(Self::has_unknown)

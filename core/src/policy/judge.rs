@@ -58,14 +58,18 @@ impl<'a> Judge<'a> {
         let about_imports = policy.rules.iter().filter(|rule| rule.is_about_imports());
         let about_imports = Vec::from_iter(about_imports.map(|it| it.id()).chain([IMPORT_RULE]));
         for finding in &mut findings {
-            let own = finding.worst.severity;
-            finding.worst.severity = policy.severity_of(finding.rule, own).unwrap_or(own);
+            let weigh = |own| policy.severity_of(finding.rule, own).unwrap_or(own);
+            let [severity, at_worst] =
+                [finding.worst.severity, finding.worst.at_worst()].map(weigh);
+            finding.worst = std::mem::take(&mut finding.worst).between(severity, at_worst);
             let identities = Vec::from_iter(finding.hazards().map(|it| Identity::new(cx, it)));
             let accepted = self.accepting.cover(finding, &identities);
             let is_about_imports = about_imports.contains(&finding.rule);
             let waived = self.waiving.cover(cx, finding, is_about_imports, accepted);
             finding.ruling.blocks =
                 waived.is_none() && policy.fail_on.blocks(finding.worst.severity);
+            finding.ruling.may_block =
+                waived.is_none() && !finding.ruling.blocks && policy.fail_on.blocks(at_worst);
             finding.ruling.waived = waived;
             self.accepting.list(finding, &identities);
         }

@@ -28,6 +28,8 @@ struct Kind<'a> {
     name: &'a str,
     facts: Vec<&'a TypeFacts>,
     ids: Vec<ResourceId>,
+    /// How many of them the plan creates.
+    created: OnceCell<usize>,
 }
 
 pub struct Context<'a> {
@@ -44,6 +46,7 @@ pub struct Context<'a> {
     pub(super) shifts: OnceCell<Shifts<'a>>,
     pub(super) renames: OnceCell<Renames>,
     lists_unchanged: bool,
+    defers_reads: bool,
 }
 
 impl<'a> Deref for Context<'a> {
@@ -65,6 +68,7 @@ impl<'a> Context<'a> {
             name,
             facts: types.of(ids[0]).facts().collect(),
             ids,
+            created: OnceCell::new(),
         });
         let kinds: Vec<_> = kinds.collect();
         let mut kind_of = vec![None; plan.resources.len()];
@@ -82,6 +86,7 @@ impl<'a> Context<'a> {
             identifiers: vec![Default::default(); plan.resources.len()],
             shifts: OnceCell::new(),
             renames: OnceCell::new(),
+            defers_reads: plan.resources.iter().any(|resource| resource.action == Action::Read),
             lists_unchanged: plan.resources.iter().any(|resource| resource.action == Action::NoOp),
         }
     }
@@ -194,6 +199,13 @@ impl<'a> Context<'a> {
     /// Whether the input does not even name the resources that do not change.
     pub fn omits_unchanged(&self) -> bool {
         self.hides_values() && !self.lists_unchanged
+    }
+
+    /// Whether an unknown id of this type can come from nothing else in the plan.
+    pub fn is_only_source(&self, id: ResourceId) -> bool {
+        let Some(kind) = self.kind_of[id].map(|at| &self.kinds[at]) else { return false };
+        let count = || kind.ids.iter().filter(|&&id| self.resource(id).is_created()).count();
+        !self.defers_reads && *kind.created.get_or_init(count) == 1
     }
 
     pub fn creates_first(&self, id: ResourceId) -> bool {

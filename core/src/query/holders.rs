@@ -16,6 +16,9 @@ const IDENTIFIERS: [&str; 4] = ["id", "arn", "name", "self_link"];
 /// each other type. More of a type would say no more, as all are equally hidden.
 const MOST_SUSPECTS: usize = 3;
 
+/// How many suspects of a type are searched for the id of what they hold. The others stay suspects.
+const MOST_SEARCHED: usize = 256;
+
 /// An object that points at another.
 #[derive(Debug, Clone, Copy)]
 pub struct Holder<'a> {
@@ -150,6 +153,9 @@ impl<'a> Context<'a> {
             if link.reason == LinkReason::CatalogPair { Truth::Unseen } else { Truth::True };
         let values = select(time.values(self.resource(link.dependent)), path);
         Truth::any(values.into_iter().map(|value| match value {
+            Value::Unknown if target.is_created() && self.is_only_source(link.dependency) => {
+                Truth::True
+            }
             Value::Unknown if target.is_created() => trust,
             Value::Hidden | Value::Sensitive => trust,
             _ => {
@@ -166,19 +172,39 @@ impl<'a> Context<'a> {
         let in_scope = |scope| -> Vec<_> {
             let suspects = pairs(with).flat_map(|(types, path)| {
                 let holdings = self.holdings(types, path, Time::Now);
-                let ids = holdings.hidden.get(&scope).into_iter().flatten().take(MOST_SUSPECTS);
-                ids.map(|&id| Holder { id, path, holds: Truth::Unseen }).collect::<Vec<_>>()
+                let ids = holdings.hidden.get(&scope).map_or(&[][..], Vec::as_slice);
+                let proven =
+                    ids.iter().take(MOST_SEARCHED).filter(|&&id| self.id_has_id_of(id, target));
+                let proven = proven.map(|&id| (id, Truth::True));
+                let guessed = ids.iter().take(MOST_SUSPECTS).map(|&id| (id, Truth::Unseen));
+                Vec::from_iter(proven.chain(guessed).map(|(id, holds)| Holder { id, path, holds }))
             });
             let mut seen = FxHashSet::default();
             let mut types = FxHashSet::default();
             let offered = suspects.filter(|suspect| {
                 let is_first_of_type = types.insert(self.type_of(suspect.id));
-                (seen.len() < MOST_SUSPECTS || is_first_of_type) && seen.insert(suspect.id)
+                (seen.len() < MOST_SUSPECTS || is_first_of_type || suspect.holds == Truth::True)
+                    && seen.insert(suspect.id)
             });
-            offered.collect()
+            let mut offered = Vec::from_iter(offered);
+
+            offered.sort_by_key(|suspect| std::cmp::Reverse(suspect.holds));
+            offered
         };
         let near = in_scope(Some(self.index.scope_of(target)));
         if near.is_empty() { in_scope(None) } else { near }
+    }
+
+    /// Providers often build a child's id from its parent's, as in `r-rtb-0a1b…1080289494`.
+    fn id_has_id_of(&self, child: ResourceId, parent: ResourceId) -> bool {
+        let [child, parent] = [child, parent].map(|id| self.resource(id).before.get("id"));
+        let is_generated = |id: &str| {
+            id.rsplit_once('-').is_some_and(|(_, end)| {
+                end.len() >= 8 && end.bytes().all(|it| it.is_ascii_hexdigit())
+            })
+        };
+        parent
+            .text_is(|parent| is_generated(parent) && child.text_is(|child| child.contains(parent)))
     }
 
     /// Whether a holder's planned value is still the id or name that `target` has now.

@@ -82,11 +82,10 @@ impl<'a> Context<'a> {
         let resource = self.resource(id);
         let (old, new) = (&resource.before, resource.planned());
         let differs = |path: &str| digest(old, [path]) != digest(new, [path]);
-        let is_unknown = |path: &str| new.select(path).iter().any(|value| value.has_unknown());
         // A scope that the provider fills in is unknown on every replacement, yet stays the same.
         let region = self.region_of_names(id).filter(|path| is_shown(old, path));
         let moves = (expand(scope, new).into_iter().chain(region))
-            .any(|path| differs(path) && (!is_unknown(path) || self.is_forced_by(id, path)));
+            .any(|path| differs(path) && (!new.is_unknown_at(path) || self.is_forced_by(id, path)));
         let each = key.iter().map(|path| match new.select(path).as_slice() {
             [Value::Hidden | Value::Sensitive] => Truth::Unseen,
             _ => (is_shown(new, path) && !differs(path)).into(),

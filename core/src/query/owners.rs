@@ -67,17 +67,13 @@ impl<'a> Context<'a> {
             let values = &self.resource(owner.id).before;
             let is_hidden =
                 pair.is_empty() || pair.values().any(|name| *values.get(name) == Value::Hidden);
-            let matches = if !is_hidden {
-                removed
-                    .contains(&Vec::from_iter(pair.values().map(|name| mark(values.get(name)))))
-                    .into()
-            } else if self.hides_values() {
-                Truth::Unseen.min((!removed.is_empty()).into())
-            } else {
-                (!removed.is_empty()).into()
+            // An owner whose own values are not shown is taken to be behind any element that goes.
+            let is_undone = match is_hidden {
+                true => !removed.is_empty(),
+                false => removed
+                    .contains(&Vec::from_iter(pair.values().map(|name| mark(values.get(name))))),
             };
-            (matches != Truth::False)
-                .then_some(Holder { holds: owner.holds.min(matches), ..*owner })
+            is_undone.then_some(*owner)
         });
         undone.collect()
     }

@@ -13,6 +13,9 @@ pub struct Finding {
     pub rule: String,
     /// How bad it is, after the policy's overrides.
     pub severity: Severity,
+    /// How bad it may be, when that is worse and only the input's form hides what decides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub severity_if_shown: Option<Severity>,
     /// How sure planlens is.
     pub certainty: Certainty,
     /// What kind of thing it is about.

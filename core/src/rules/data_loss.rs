@@ -80,12 +80,11 @@ fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Hazard> {
         cx.facts(id).iter().filter(|_| !on_update).filter_map(|facts| facts.kept_when.as_ref());
     let deciding: Vec<_> =
         copy_when.iter().chain(kept_when).map(hidden).filter(|paths| !paths.is_empty()).collect();
-    Some(if !deciding.is_empty() {
-        hazard.hedged(format!("{} in the state, which can keep the data", list(deciding)))
-    } else if is_blocked || has_copy == Truth::True {
-        hazard.at_most(Severity::Warning)
-    } else {
-        hazard
+    let is_spared = is_blocked || has_copy == Truth::True;
+    let hazard = if is_spared { hazard.at_most(Severity::Warning) } else { hazard };
+    Some(match deciding.as_slice() {
+        [] => hazard,
+        _ => hazard.hidden(cx, format!("{} in the state, which can keep the data", list(deciding))),
     })
 }
 

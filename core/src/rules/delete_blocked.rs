@@ -9,7 +9,7 @@ use crate::finding::{Group, Hazard};
 use crate::plan::{Action, Resource, ResourceId};
 use crate::query::Context;
 use crate::remedy::{Keep, Remedy, Staged};
-use crate::terms::{Op, Severity};
+use crate::terms::{InputForm, Op, Severity};
 use crate::wording::{and_then, list};
 
 pub const RULE: Rule = Rule {
@@ -55,13 +55,16 @@ fn guarded(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Option<Haz
     let is_lifted_late = !is_hidden && is_lifted_in_this_plan(cx, id, entry);
     // Whoever lifts that guard evidently has contents.
     let may_be_empty = kind == GuardKind::UnlessEmpty && !is_lifted_late && !hazard.is_logged();
-    // Most objects have no guard, so a hidden one is worth a mention only on a store of data.
+    // Most objects have no guard, so a hidden one is worth a warning only on a store of data.
     let is_store = || {
         cx.stores(id).any(|store| {
             store.entry.detail.each.is_none() && store.entry.ceiling() > Severity::Note
         })
     };
-    if is_hidden && (may_be_empty || !is_store()) {
+    let has_no_sign = is_hidden && !is_store();
+    // Where nothing at all is shown, the input as a whole cannot tell.
+    let is_moot = hazard.if_shown != Some(Severity::Error) || cx.plan.input != InputForm::Text;
+    if is_hidden && may_be_empty || has_no_sign && is_moot {
         return None;
     }
     let obstacle = entry.effect.as_deref().unwrap_or(match kind {
@@ -89,6 +92,10 @@ fn guarded(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> Option<Haz
     Some(match kind {
         _ if may_be_empty => {
             hazard.hedged("whether it holds anything that this plan does not delete")
+        }
+        _ if has_no_sign => {
+            let remedy = Some(Remedy::words("nothing, unless the state has that guard on"));
+            Hazard { remedy, expect: None, ..hazard.without_a_sign() }
         }
         GuardKind::UnlessEmpty => hazard.likely(),
         _ => hazard,
@@ -122,7 +129,8 @@ fn in_state(cx: &Context<'_>, id: ResourceId, entry: &Entry<Guard>) -> String {
 
 fn remedy(id: ResourceId, entry: &Entry<Guard>) -> Remedy {
     if entry.set.is_empty() {
-        let advice = entry.advice.as_deref().unwrap_or("remove the obstacle outside Terraform, then apply");
+        let advice =
+            entry.advice.as_deref().unwrap_or("remove the obstacle outside Terraform, then apply");
         return Remedy::words(format!("if the delete is meant, {advice}"));
     }
     let guards_contents = matches!(entry.detail.kind, GuardKind::Contents | GuardKind::UnlessEmpty);

@@ -71,7 +71,7 @@ fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option
         related,
         ..hazard.explaining_if(true)
     };
-    let hazard = hazard.hedged_if_unseen(holder.holds, || {
+    let hazard = hazard.hidden_if_unseen(cx, holder.holds, || {
         format!("whether {} on {name} points at it", holder.path)
     });
     Some(match grip {
@@ -85,6 +85,8 @@ fn held<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) -> Option
                 holder.path
             ))
         }
+        Grip::Unordered if cx.plan.config.is_none() && cx.hides_values() => hazard
+            .hidden(cx, format!("whether {name} depends on it, which this input does not show")),
         // The provider keeps trying, which gives the holder time.
         Grip::Unordered if entry.wait.is_some() => hazard.at_most(Severity::Note).likely(),
         Grip::Unordered => hazard.at_most(Severity::Warning).likely(),
@@ -140,9 +142,10 @@ fn held_unseen<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<InUse>) ->
         related: suspects,
         ..hazard
     };
-    Some(hazard.hedged(format!(
-        "whether it is named by any unchanged {types}, which this input does not show"
-    )))
+    Some(hazard.hidden(
+        cx,
+        format!("whether it is named by any unchanged {types}, which this input does not show"),
+    ))
 }
 
 fn remedy(

@@ -118,8 +118,8 @@ impl<'c, 'a> Attachment<'c, 'a> {
             .cloned()
             .collect();
         if !hidden.is_empty() {
-            hazard =
-                hazard.hedged(format!("it is safe if the state has {} on", hidden.join(" or ")));
+            hazard = hazard
+                .hidden(cx, format!("it is safe if the state has {} on", hidden.join(" or ")));
         }
         if cx.block(id).is_some_and(|block| block.may_provision_on_destroy) {
             hazard = hazard.hedged("it is safe if its provisioner unmounts the volume on destroy");

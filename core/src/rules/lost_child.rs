@@ -89,6 +89,8 @@ fn lost(
         ..hazard.at_most(if holds_data { Severity::Error } else { Severity::Warning })
     };
     Some(
-        hazard.hedged_if_unseen(child.holds, || format!("whether its {} names {name}", child.path)),
+        hazard.hidden_if_unseen(cx, child.holds, || {
+            format!("whether its {} names {name}", child.path)
+        }),
     )
 }

@@ -9,7 +9,7 @@ pub use caveats::catalog_caveats;
 pub use pages::index_markdown;
 pub use rule::Rule;
 
-use crate::finding::{Finding, Hazard, merge, set_against_log};
+use crate::finding::{Finding, merge, set_against_log};
 use crate::query::Context;
 use crate::terms::Severity;
 
@@ -59,7 +59,6 @@ pub(crate) fn run(
     let on = RULES.iter().filter(|rule| severity_of(rule.id, rule.severity).is_some());
     let mut by_rule: Vec<_> = on.map(|rule| (rule.id, (rule.check)(cx))).collect();
     set_against_log(cx, &mut by_rule);
-    let weigh = |rule: &str, it: &Hazard| severity_of(rule, it.severity).unwrap_or(it.severity);
-    precedence::apply(cx, &mut by_rule, weigh);
+    precedence::apply(cx, &mut by_rule, |rule, own| severity_of(rule, own).unwrap_or(own));
     by_rule.into_iter().flat_map(|(rule, hazards)| merge(cx, rule, hazards)).collect()
 }

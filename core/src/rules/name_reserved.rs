@@ -94,7 +94,10 @@ fn reserved(
         attribute: key.first().cloned(),
         ..cx.hazard_with(successor, Op::Create, entry, &subject)?.failing()
     };
-    Some(hazard.hedged_if_unseen(keeps_key, || format!("whether the new one has the same {name}")))
+    Some(
+        hazard
+            .hidden_if_unseen(cx, keeps_key, || format!("whether the new one has the same {name}")),
+    )
 }
 
 /// The log shows the refusal, though the delete was part of some earlier apply.

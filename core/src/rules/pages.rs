@@ -51,8 +51,8 @@ pub fn index_markdown() -> String {
     format!(
         "# Rules\n\n\
          An **error** means that the apply will probably fail, never settle or destroy data; a \
-         **warning** means that it may.\nA rule that cannot see a deciding value gives a warning \
-         that says what to check. `planlens explain RULE` prints these pages.\n\n\
+         **warning** means that it may.\nA rule that cannot see a deciding value says what to check. If only the input's form \
+         hides it, the plan [does not pass](../inputs.md#when-a-form-cannot-tell). `planlens explain RULE` prints these pages.\n\n\
          | Rule | Usual severity | Fires when |\n|---|---|---|\n{}",
         rows.collect::<String>()
     )

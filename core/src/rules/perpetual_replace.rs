@@ -9,7 +9,7 @@ use crate::plan::{Action, ResourceId, Value};
 use crate::query::Context;
 use crate::query::elements::{self, Elements};
 use crate::remedy::{Ignoring, Remedy, Settle};
-use crate::terms::{Op, Severity};
+use crate::terms::{InputForm, Op, Severity};
 use crate::wording::{and_then, list};
 
 pub const RULE: Rule = Rule {
@@ -38,8 +38,12 @@ fn check(cx: &Context<'_>) -> Vec<Hazard> {
         .filter_map(|(id, entry)| same_elements(cx, id, entry));
     let replaced =
         (0..cx.plan.resources.len()).filter(|&id| cx.resource(id).action == Action::Replace);
-    let mut hazards: Vec<_> =
-        known.chain(unchanged).chain(replaced.filter_map(|id| impure(cx, id))).collect();
+    // Only what is created, read or updated can pass on an unknown value.
+    let mut sources = (0..cx.plan.resources.len()).filter(|&id| cx.order.write_step(id).is_some());
+    let first = sources.next().map(|id| cx.index.block_of(id));
+    let is_alone = sources.all(|id| Some(cx.index.block_of(id)) == first);
+    let impure = replaced.filter_map(|id| impure(cx, id, is_alone));
+    let mut hazards: Vec<_> = known.chain(unchanged).chain(impure).collect();
     hazards.sort_by_key(|hazard| hazard.about);
     hazards.dedup_by(|a, b| (a.about, &a.attribute) == (b.about, &b.attribute));
     hazards
@@ -141,25 +145,27 @@ fn same_elements(cx: &Context<'_>, id: ResourceId, entry: &Entry<LaunchOnly>) ->
         new.members().any(|(name, value)| !value.is_unseen() && *old.get(name) == Value::Hidden)
     };
     Some(if elements.kept.iter().any(hides_old) {
-        hazard.hedged(format!("whether {block} was edited; this input hides its old settings"))
+        hazard.hidden(cx, format!("whether {block} was edited; this input hides its old settings"))
     } else {
         hazard
     })
 }
 
-/// A forcing argument refers to nothing, yet is unknown: it calls `timestamp()` or `uuid()`.
-fn impure(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
-    let arguments = &cx.block(id)?.arguments;
+/// A forcing argument refers to nothing, yet is unknown: it calls `timestamp()` or `uuid()`. Text
+/// shows no arguments, so there the sign is that its block `is_alone` in changing.
+fn impure(cx: &Context<'_>, id: ResourceId, is_alone: bool) -> Option<Hazard> {
+    let arguments = cx.block(id).map(|block| &block.arguments);
+    let is_suspect = is_alone && arguments.is_none() && cx.plan.input == InputForm::Text;
     let part = cx.causes.of(id).forcing.iter().find(|part| {
-        let written = arguments.iter().find(|argument| argument.path == part.attribute());
+        let written = arguments.into_iter().flatten().find(|it| it.path == part.attribute());
         *part.after == Value::Unknown
-            && written.is_some_and(|argument| {
+            && written.map_or(is_suspect, |argument| {
                 argument.expression.constant.is_none() && argument.expression.references.is_empty()
             })
     })?;
     // Triggers exist to force replacements, and a clock in them means "run every time".
     let is_meant = part.is_at(|dotted| dotted.contains("trigger")) || part.attribute() == "keepers";
-    Some(Hazard {
+    let hazard = Hazard {
         message: format!("{} is replaced on every apply because of {}", cx.address(id), part.path),
         why: "it refers to nothing and is still unknown, so it calls \
              a function such as timestamp() or uuid()"
@@ -174,5 +180,12 @@ fn impure(cx: &Context<'_>, id: ResourceId) -> Option<Hazard> {
         ..Hazard::new(id, if is_meant { Severity::Note } else { Severity::Error })
             .likely()
             .explaining_if(cx.forcing_attributes(id).len() == 1)
-    })
+    };
+    if !is_suspect {
+        return Some(hazard);
+    }
+    let why =
+        "it is unknown though nothing else changes, as if it called timestamp() or uuid()".into();
+    let check = format!("how {} is written, which this input does not show", part.attribute());
+    (!is_meant).then(|| Hazard { why, ..hazard }.hidden(cx, check))
 }

@@ -74,16 +74,17 @@ const PRECEDENCE: &[(&[&str], Effect)] = &[
 struct Superior {
     rule: &'static str,
     severity: Severity,
+    at_worst: Severity,
     is_guess: bool,
 }
 
 type Explained = FxHashMap<ResourceId, Superior>;
 
-/// Applies [`PRECEDENCE`], row by row. `severity_of` gives a hazard's severity under the policy.
+/// Applies [`PRECEDENCE`], row by row. `severity_of` gives what the policy makes of a severity.
 pub fn apply(
     cx: &Context<'_>,
     by_rule: &mut [(&'static str, Vec<Hazard>)],
-    severity_of: impl Fn(&str, &Hazard) -> Severity,
+    severity_of: impl Fn(&str, Severity) -> Severity,
 ) {
     for (superiors, effect) in PRECEDENCE {
         let explained = explained_by(superiors, by_rule, &severity_of);
@@ -91,7 +92,9 @@ pub fn apply(
         for (rule, hazards) in by_rule.iter_mut().filter(|_| !explained.is_empty()) {
             let is_hidden = |hazard: &Hazard| {
                 superior(hazard).is_some_and(|it| {
-                    it.severity >= severity_of(rule, hazard) && (is_guess(hazard) || !it.is_guess)
+                    it.severity >= severity_of(rule, hazard.severity)
+                        && it.at_worst >= severity_of(rule, hazard.at_worst())
+                        && (is_guess(hazard) || !it.is_guess)
                 })
             };
             match effect {
@@ -122,13 +125,17 @@ fn is_guess(hazard: &Hazard) -> bool {
 fn explained_by(
     superiors: &[&str],
     by_rule: &[(&'static str, Vec<Hazard>)],
-    severity_of: impl Fn(&str, &Hazard) -> Severity,
+    severity_of: impl Fn(&str, Severity) -> Severity,
 ) -> Explained {
     let mut explained = Explained::default();
     for (rule, hazards) in by_rule.iter().filter(|(rule, _)| superiors.contains(rule)) {
         for hazard in hazards {
-            let this =
-                Superior { rule, severity: severity_of(rule, hazard), is_guess: is_guess(hazard) };
+            let this = Superior {
+                rule,
+                severity: severity_of(rule, hazard.severity),
+                at_worst: severity_of(rule, hazard.at_worst()),
+                is_guess: is_guess(hazard),
+            };
             for &id in &hazard.explains {
                 let worst = explained.entry(id).or_insert(this);
                 *worst = std::cmp::max_by_key(*worst, this, |it| (it.severity, !it.is_guess));

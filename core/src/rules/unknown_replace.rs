@@ -81,7 +81,7 @@ fn merely_unknown(cx: &Context<'_>, id: ResourceId, known: &mut Waiting) -> Opti
     let is_unexplained =
         sources.is_empty() || waiting.is_some_and(|read| cx.resource(read).reason.is_none());
     Some(if is_unexplained {
-        hazard.hedged(format!("whether {} will really change", part.path))
+        hazard.hidden(cx, format!("whether {} will really change", part.path))
     } else {
         hazard
     })

@@ -28,7 +28,7 @@ pub enum CaveatCode {
     Partial,
     /// The plan invokes provider actions, whose effects it does not describe.
     Actions,
-    /// The input form hides values and dependencies.
+    /// The input form hides values and dependencies. It blocks where they would decide the verdict.
     HiddenValues,
     /// The input does not mark what forces a replacement.
     UnmarkedCauses,
@@ -42,8 +42,13 @@ pub enum CaveatCode {
 
 impl CaveatCode {
     /// The kinds that can block a plan, and so can be waived.
-    pub const WAIVABLE: &[Self] =
-        &[Self::Incomplete, Self::Errored, Self::UnknownAction, Self::LimitReached];
+    pub const WAIVABLE: &[Self] = &[
+        Self::Incomplete,
+        Self::Errored,
+        Self::UnknownAction,
+        Self::LimitReached,
+        Self::HiddenValues,
+    ];
 
     /// Whether the plan was not understood, so that it passes only if the user allows it.
     pub fn blocks_by_default(self) -> bool {

@@ -61,6 +61,8 @@ struct Hit {
     id: ResourceId,
     /// What the plan does not show, if the match hangs on that.
     unseen: Option<String>,
+    /// Whether that is known only after the apply, so that no form of the plan shows it.
+    is_unknown: bool,
 }
 
 /// The rules' findings. What this plan says of the names in them goes to `doubts`.
@@ -128,13 +130,18 @@ impl TeamRule {
             let answer = |question: &Question<'_>| question.answer(cx, change);
             let unseen = match formula.evaluate(&answer) {
                 Truth::False => return None,
-                Truth::Unseen => formula.deciding(Truth::Unseen, &answer).first().copied(),
-                Truth::True => None,
+                Truth::Unseen => formula.deciding(Truth::Unseen, &answer),
+                Truth::True => Vec::new(),
             };
-            Some(Hit { id: change.id, unseen: unseen.map(Question::hidden_part) })
+            let is_unknown = unseen.iter().all(|it| it.is_unknown(cx.resource(change.id)));
+            Some(Hit {
+                id: change.id,
+                unseen: unseen.first().map(|it| it.hidden_part()),
+                is_unknown,
+            })
         });
         match self.max {
-            Some(max) => self.over_limit(hits.collect(), max).into_iter().collect(),
+            Some(max) => self.over_limit(cx, hits.collect(), max).into_iter().collect(),
             None => {
                 let mut groups = FxHashMap::<_, Vec<_>>::default();
                 for hit in hits {
@@ -156,10 +163,10 @@ impl TeamRule {
         if let Some(cause) = cx.causes.of(id).direct.first() {
             why = format!("{why}; {}", cause.message);
         }
-        self.finding(hits, &cx.address(id), why)
+        self.finding(cx, hits, &cx.address(id), why)
     }
 
-    fn over_limit(&self, mut hits: Vec<Hit>, max: usize) -> Option<Finding<'_>> {
+    fn over_limit(&self, cx: &Context<'_>, mut hits: Vec<Hit>, max: usize) -> Option<Finding<'_>> {
         if hits.iter().filter(|hit| hit.unseen.is_none()).count() > max {
             hits.retain(|hit| hit.unseen.is_none());
         }
@@ -168,10 +175,16 @@ impl TeamRule {
             return None;
         }
         let subject = format!("{count} change{}", if count == 1 { "" } else { "s" });
-        self.finding(&hits, &subject, format!("the policy allows at most {max} in one plan"))
+        self.finding(cx, &hits, &subject, format!("the policy allows at most {max} in one plan"))
     }
 
-    fn finding(&self, hits: &[Hit], subject: &str, why: String) -> Option<Finding<'_>> {
+    fn finding(
+        &self,
+        cx: &Context<'_>,
+        hits: &[Hit],
+        subject: &str,
+        why: String,
+    ) -> Option<Finding<'_>> {
         let (first, others) = hits.split_first()?;
         let mut worst = Hazard {
             message: format!("{subject}: {}", self.message),
@@ -180,12 +193,14 @@ impl TeamRule {
             ..Hazard::new(first.id, self.severity)
         };
         if let Some(name) = hits.iter().find_map(|hit| hit.unseen.as_ref()) {
-            worst =
-                worst.hedged(format!("the rule depends on {name}, which this plan does not show"));
+            let check = format!("the rule depends on {name}, which this plan does not show");
+            // A team that has said what an unseen value counts as has its answer in every form.
+            let is_settled = self.if_unseen.is_some() || hits.iter().all(|hit| hit.is_unknown);
+            worst = if is_settled { worst.hedged(check) } else { worst.hidden(cx, check) };
             worst.severity = self.if_unseen.unwrap_or(worst.severity);
             worst.message = format!("{subject} may break this rule: {}", self.message);
         }
-        let (severity, certainty) = worst.gravity();
+        let Hazard { severity, certainty, .. } = worst;
         let others = others.iter().map(|hit| Hazard { certainty, ..Hazard::new(hit.id, severity) });
         Finding::new(self.id(), [worst].into_iter().chain(others).collect())
     }

@@ -91,6 +91,11 @@ impl Question<'_> {
         }
     }
 
+    /// Whether it asks about a value that is known only after the apply.
+    pub fn is_unknown(&self, resource: &Resource) -> bool {
+        matches!(self, Self::Value(test) if resource.planned().is_unknown_at(test.path()))
+    }
+
     /// What the plan does not show, when that leaves it unanswered.
     pub fn hidden_part(&self) -> String {
         match self {

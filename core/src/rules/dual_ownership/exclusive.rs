@@ -84,27 +84,18 @@ fn conflict(
     }
     let (address, names) = (cx.address(id), cx.addresses(&related));
     let key = keys::describe(cx.resource(written).planned(), &entry.detail.key);
-    let is_hidden = |id: &ResourceId| {
-        entry.detail.key.iter().any(|path| *cx.resource(*id).planned().get(path) == Value::Hidden)
-    };
-    let is_shown =
-        if related.iter().chain([&id]).any(is_hidden) { Truth::Unseen } else { Truth::True };
-    let hazard = Hazard {
+
+    Some(Hazard {
         message: format!("{address} conflicts with {names}"),
         why: format!("it takes sole charge of {key}, which they have in common"),
         expect: Some(
             entry.effect.clone().unwrap_or_else(|| "no error; the last write wins".into()),
         ),
-        remedy: Some(
-            Remedy::Settle(Settle::MergeInto { id, advice: entry.advice.clone() }),
-        ),
+        remedy: Some(Remedy::Settle(Settle::MergeInto { id, advice: entry.advice.clone() })),
         step_of: Some(written),
         related,
         ..cx.hazard(id, cx.write_op(written), entry)?.likely()
-    };
-    Some(hazard.hedged_if_unseen(is_shown, || {
-        format!("whether both have {key}; here only an id suggests it")
-    }))
+    })
 }
 
 fn charge_of(cx: &Context<'_>, id: ResourceId, exclusive: &Exclusive) -> Option<Vec<Charge>> {

@@ -43,7 +43,7 @@ fn conflict<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Inline>) -> O
         related,
         ..hazard.explaining_if(is_under_way && cx.forcing_attributes(id) == [attribute])
     };
-    let hazard = hazard.hedged_if_unseen(first.holds, || {
+    let hazard = hazard.hidden_if_unseen(cx, first.holds, || {
         format!("whether {} on {} points at it", first.path, cx.address(first.id))
     });
     let unless =

@@ -2,6 +2,7 @@
 
 mod exclusive;
 mod inline;
+mod unlisted;
 
 use super::Rule;
 use crate::finding::Hazard;
@@ -34,5 +35,7 @@ resource "aws_volume_attachment" "data" {
 };
 
 fn check(cx: &Context<'_>) -> Vec<Hazard> {
-    inline::conflicts(cx).into_iter().chain(exclusive::conflicts(cx)).collect()
+    let exclusive = exclusive::conflicts(cx);
+    let possible = unlisted::conflicts(cx, &exclusive);
+    inline::conflicts(cx).into_iter().chain(exclusive).chain(possible).collect()
 }

@@ -25,8 +25,12 @@ pub fn check(cx: &Context<'_>) -> Option<Hazard> {
     let hazard = Hazard { related, ..hazard };
     Some(match cx.order.assumptions().len() {
         0 => hazard,
-        _ => hazard.hedged(
-            format!("the order is inferred; `{} graph -draw-cycles -plan=tfplan` shows the real one", cx.plan.tool.program()),
+        _ => hazard.hidden(
+            cx,
+            format!(
+                "the order is inferred; `{} graph -draw-cycles -plan=tfplan` shows the real one",
+                cx.plan.tool.program()
+            ),
         ),
     })
 }

@@ -5,9 +5,9 @@ use crate::catalog::Entry;
 use crate::catalog::sections::Unique;
 use crate::condition::Truth;
 use crate::finding::Hazard;
-use crate::plan::{Action, ResourceId};
-use crate::query::Context;
+use crate::plan::{Action, Resource, ResourceId, Value};
 use crate::query::overlap::{describe_clash, overlap};
+use crate::query::{Context, keys};
 use crate::remedy::{Keep, Naming, Prefix, Remedy};
 use crate::terms::Op;
 
@@ -20,11 +20,10 @@ pub fn clash(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> Option<
     if !coexists && !is_logged {
         return None;
     }
-    let keeps_key = cx.keeps_key(id, &unique.key, &unique.scope);
+    let keeps_key = keeps_slot(cx, id, unique);
     let key = describe_clash(resource.planned(), &resource.before, unique);
     let address = cx.address(id);
-    if !coexists || keeps_key == Truth::False || !overlap(&resource.before, &resource.after, unique)
-    {
+    if !coexists || keeps_key == Truth::False {
         return is_logged.then_some(Hazard {
             message: format!("{address} needs {key}, which is taken"),
             why: "an object with that key exists already".into(),
@@ -46,7 +45,27 @@ pub fn clash(cx: &Context<'_>, id: ResourceId, entry: &Entry<Unique>) -> Option<
         remedy: Some(remedy_for_replacement(cx, id, entry)),
         ..hazard.explaining_if(true)
     };
-    Some(hazard.hedged_if_unseen(keeps_key, || format!("whether the configuration sets {key}")))
+    Some(hazard.hidden_if_unseen(cx, keeps_key, || format!("whether the configuration sets {key}")))
+}
+
+/// Whether the new object needs what the old one has.
+fn keeps_slot(cx: &Context<'_>, id: ResourceId, unique: &Unique) -> Truth {
+    let Resource { before, after, .. } = cx.resource(id);
+    let keeps_key = cx.keeps_key(id, &unique.key, &unique.scope);
+    let is_hidden = |path: &String| *after.get(path) == Value::Hidden;
+    if unique.overlap.is_empty() || keeps_key == Truth::False {
+        keeps_key
+    } else if overlap(before, after, unique) {
+        // Text hides a value that stays and one that is not set. What the two overlap in lies
+        // within the key, so that is set.
+        let is_plain = |path: &String| *after.get(path) != Value::Sensitive;
+        keeps_key.max(unique.key.iter().all(is_plain).into())
+    } else {
+        let is_shown = |path: &String| keys::is_shown(after, path);
+        let is_unseen =
+            unique.overlap.iter().any(is_hidden) && !unique.overlap.iter().any(is_shown);
+        Truth::Unseen.min(is_unseen.into())
+    }
 }
 
 fn why_both_exist(cx: &Context<'_>, id: ResourceId) -> String {

@@ -150,19 +150,23 @@ fn with_rival(
     let theirs =
         if is_given_up { &cx.resource(rival).before } else { cx.resource(rival).planned() };
     let key = describe_clash(cx.resource(id).planned(), theirs, unique);
-    let place =
-        cx.share_place(id, rival).min(if unique.is_guessed { Truth::Unseen } else { Truth::True });
     let hazard =
         Hazard { related: vec![rival], follows: Some(rival), ..start(cx, id, op, entry)?.likely() };
-    let hazard = hazard
-        .hedged_if_unseen(place, || "whether the two are in one account, region and parent".into());
+    let check = "whether the two are in one account, region and parent";
+    let hazard = if unique.is_guessed {
+        hazard.hedged(check)
+    } else {
+        hazard.hidden_if_unseen(cx, cx.share_place(id, rival), || check.into())
+    };
     let Some(release) = release else {
         let verb = if cx.resource(rival).action == Action::Create { "takes too" } else { "has" };
         return Some(Hazard {
             message: format!("{address} needs {key}, which {other} {verb}"),
             why: "only one object can have it".into(),
             group: Group::Cause(cx.resource(rival).address.block()),
-            remedy: Some(Remedy::words("give this one another value; changing one that exists may replace it")),
+            remedy: Some(Remedy::words(
+                "give this one another value; changing one that exists may replace it",
+            )),
             ..hazard
         });
     };

@@ -1,6 +1,7 @@
 //! The rules: on recorded plans, on written ones with their safe look-alikes, and on logs.
 
 mod advice;
+mod cannot_tell;
 mod cases;
 mod conditions;
 mod deletes;
