@@ -51,14 +51,17 @@ impl GivenSource {
         restore(&mut report, findings);
         report.policy_notes.add(policy_notes);
         for caveat in caveats.into_iter().filter(|caveat| caveat.blocks) {
+            // A plan has one caveat on hidden values, whatever it names.
+            let is_single = caveat.code == CaveatCode::HiddenValues;
             report
                 .caveats
-                .retain(|other| other.code != caveat.code || other.message != caveat.message);
+                .retain(|it| it.code != caveat.code || !is_single && it.message != caveat.message);
             report.caveats.push(caveat);
         }
         if verdict == Verdict::Blocked {
             report.verdict = verdict;
         }
+        report.headline = crate::assemble::headline(&report);
         report
     }
 }
@@ -96,7 +99,6 @@ fn restore(report: &mut PlanReport, mut alone: Vec<Finding>) {
     report.findings.retain(|new| !subjects(new).all(|it| restored.contains(&(&new.rule, it))));
     report.findings.extend(alone);
     report.findings.sort_by_key(|finding| (finding.waived.is_some(), Reverse(finding.severity)));
-    report.headline = crate::assemble::headline(report);
 }
 
 fn subjects(finding: &Finding) -> impl Iterator<Item = &String> {

@@ -58,8 +58,9 @@ fn finding(cx: &Context<'_>, finding: Finding<'_>, with_step: bool) -> report::F
 fn subject(about: About) -> FindingSubject {
     match about {
         About::Resource(_) => FindingSubject::Resource,
-        About::Drift(_) => FindingSubject::Drift,
+        About::Drift(_) | About::DeletedOutside(_) => FindingSubject::Drift,
         About::Output(_) => FindingSubject::Output,
+        About::Check(_) => FindingSubject::Check,
         About::Plan => FindingSubject::Plan,
     }
 }
@@ -84,12 +85,21 @@ mod tests {
     #[test]
     fn each_kind_of_subject_has_an_address() {
         let input = br#"{"format_version": "1.2",
+            "checks": [{"address": {"kind": "check", "to_display": "check.up"}, "status": "fail"}],
+            "resource_drift": [{"address": "acme_thing.gone", "change": {"actions": ["delete"], "before": {"id": "1"}}}],
             "output_changes": {"url": {"actions": ["update"], "before": "a", "after": "b"}},
             "resource_changes": [{"address": "acme_thing.x", "change": {"actions": ["no-op"]}}]}"#;
         let (plans, catalog) = (crate::read::read(input).unwrap(), Catalog::builtin());
         let analysis = Analysis::new(&plans[0], &catalog);
         let cx = Context::new(&analysis);
-        let subjects = [About::Resource(0), About::Drift(0), About::Output(0), About::Plan];
+        let subjects = [
+            About::Resource(0),
+            About::Drift(0),
+            About::DeletedOutside(0),
+            About::Output(0),
+            About::Check(0),
+            About::Plan,
+        ];
         let hazards = subjects.map(|about| Hazard::new(about, Severity::Note));
         let written = findings(&cx, merge(&cx, "any", hazards.into()));
         assert_eq!(
@@ -97,7 +107,9 @@ mod tests {
             [
                 (FindingSubject::Resource, "acme_thing.x"),
                 (FindingSubject::Drift, "acme_thing.x"),
+                (FindingSubject::Drift, "acme_thing.gone"),
                 (FindingSubject::Output, "output.url"),
+                (FindingSubject::Check, "check.up"),
                 (FindingSubject::Plan, "plan"),
             ]
         );

@@ -5,7 +5,7 @@ use super::{drift, wording};
 use crate::diff::Difference;
 use crate::graph::{Index, Link, Links};
 use crate::plan::{Action, Reason, Reference, Resource, ResourceId, Value};
-use crate::report::{CauseKind, LinkReason};
+use crate::terms::{CauseKind, LinkReason};
 
 pub struct Explainer<'e, 'a> {
     pub index: &'e Index<'a>,

@@ -14,7 +14,7 @@ use crate::catalog::Types;
 use crate::diff::Difference;
 use crate::graph::{Index, Links};
 use crate::plan::{Action, Reason, ResourceId};
-use crate::report::CauseKind;
+use crate::terms::CauseKind;
 
 /// A change lists at most this many direct causes, and this many root causes.
 pub const MOST_CAUSES: usize = 20;

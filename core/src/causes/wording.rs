@@ -4,7 +4,7 @@ use crate::diff::{Difference, share_a_text};
 use crate::graph::{Index, Link};
 use crate::mask::is_harmless;
 use crate::plan::{Action, Reason, Resource, ResourceId, Value};
-use crate::report::InputForm;
+use crate::terms::InputForm;
 
 /// Longer values are left to the diff.
 const LONGEST_VALUE: usize = 72;

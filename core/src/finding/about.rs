@@ -10,8 +10,12 @@ pub enum About {
     Resource(ResourceId),
     /// What was done to a resource outside Terraform.
     Drift(ResourceId),
+    /// An object that was deleted there and is not made again, by its position among such objects.
+    DeletedOutside(usize),
     /// A root output, by its position among the plan's.
     Output(usize),
+    /// The conditions of one block, by their position among the plan's checks.
+    Check(usize),
     /// The plan as a whole.
     #[default]
     Plan,
@@ -21,7 +25,7 @@ impl About {
     pub fn resource(self) -> Option<ResourceId> {
         match self {
             Self::Resource(id) | Self::Drift(id) => Some(id),
-            Self::Output(_) | Self::Plan => None,
+            Self::DeletedOutside(_) | Self::Output(_) | Self::Check(_) | Self::Plan => None,
         }
     }
 
@@ -30,6 +34,8 @@ impl About {
         match self {
             Self::Resource(id) | Self::Drift(id) => cx.address(id),
             Self::Output(at) => format!("output.{}", cx.plan.outputs[at].name),
+            Self::DeletedOutside(at) => cx.plan.deleted_outside[at].address.to_string(),
+            Self::Check(at) => cx.plan.checks[at].block.to_string(),
             Self::Plan => "plan".into(),
         }
     }

@@ -42,7 +42,7 @@ pub use secrets::{
 pub use syntax::{is_identifier, quote, unquote};
 pub use value::Value;
 
-use crate::report::{Caveat, CaveatCode, InputForm};
+use crate::terms::{Caveat, CaveatCode, InputForm};
 
 /// One plan, as far as its input shows it.
 #[derive(Debug, Clone, Default)]

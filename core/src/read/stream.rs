@@ -6,7 +6,7 @@ use super::transcript::{Counts, Failure, Found, Progress, Subject, failed_condit
 use crate::plan::{
     Action, Address, Invocation, Outcome, OutputChange, Reason, Resource, Text, Tool, Value,
 };
-use crate::report::Op;
+use crate::terms::Op;
 
 #[derive(Deserialize)]
 struct Event {

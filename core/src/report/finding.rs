@@ -21,7 +21,7 @@ pub struct Finding {
     /// What kind of thing it is about.
     #[serde(skip_serializing_if = "FindingSubject::is_resource")]
     pub subject: FindingSubject,
-    /// The address of that: a resource's, `output.NAME`, or `plan`.
+    /// The address of that: a resource's, `output.NAME`, the block with the conditions, or `plan`.
     pub address: String,
     /// Every other resource involved, those in `instances` included.
     pub related: Vec<String>,
@@ -70,6 +70,8 @@ pub enum FindingSubject {
     Drift,
     /// A root output.
     Output,
+    /// A `check` block, or the conditions of another block.
+    Check,
     /// The plan as a whole.
     Plan,
 }

@@ -3,7 +3,7 @@
 use super::expression::{dotted, items, listed_references, reduce};
 use super::syntax::{Block, Body};
 use crate::plan::{Argument, Expression, Lifecycle, Output, Reference, ResourceBlock, Text};
-use crate::report::Location;
+use crate::terms::Location;
 
 const RESOURCE_SETTINGS: [&str; 7] =
     ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"];

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::syntax::{Attribute, Block, Body, Lines};
 use crate::plan::Text;
-use crate::report::Location;
+use crate::terms::Location;
 
 /// Parses a file, or says where that fails.
 pub fn parse(text: &str, lines: &Lines<'_>) -> Result<Body, Location> {

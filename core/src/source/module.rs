@@ -11,7 +11,7 @@ use super::syntax::{Block, Body};
 use super::{block, overrides};
 use crate::limits::MAX_DEPTH;
 use crate::plan::{Config, Mode, Module, ModuleCall, Provider, Secrets, Text, Value, block_name};
-use crate::report::{Caveat, CaveatCode, Location};
+use crate::terms::{Caveat, CaveatCode, Location};
 
 /// How much source is read, a module counting once for each call. Modules that each call the next
 /// one twice add up to exponentially much.

@@ -6,7 +6,7 @@ use super::files::Sources;
 use super::parse::parse;
 use super::syntax::{Block, Body};
 use crate::plan::Text;
-use crate::report::Location;
+use crate::terms::Location;
 
 /// Whether a file's blocks amend those of other files.
 pub(crate) fn is_override(path: &str) -> bool {

@@ -5,7 +5,7 @@ use hcl_edit::expr::Expression;
 use hcl_edit::structure::{self, Structure};
 
 use crate::plan::Text;
-use crate::report::Location;
+use crate::terms::Location;
 
 /// The content of a file or a block.
 #[derive(Default)]

@@ -3,6 +3,7 @@
 mod analysis;
 mod catalog;
 mod formats;
+mod layers;
 mod reading;
 mod recorded;
 mod released;

@@ -26,7 +26,7 @@ use super::planned::note_drift;
 use super::refusal::not_a_plan;
 use crate::Error;
 use crate::plan::{Action, Address, Plan, Resource, Text, Tool, Value};
-use crate::report::{Caveat, CaveatCode};
+use crate::terms::{Caveat, CaveatCode};
 
 /// The top-level keys that matter. Terraform adds keys without a new format version, so others
 /// are skipped.

@@ -23,8 +23,8 @@ use super::extent::Extent;
 use super::planned::{attach_drift, note_drift};
 use crate::Error;
 use crate::plan::{Address, Plan, Resource, Text, Tool};
-use crate::report::InputForm;
 use crate::source::{self, Sources};
+use crate::terms::InputForm;
 
 /// The format's own version. Both tools have only added to it since 1.1, when addresses moved.
 const FORMAT: u64 = 3;

@@ -9,7 +9,7 @@ use super::failure::Failure;
 use super::progress::Subject;
 use super::roster::Roster;
 use crate::plan::{Address, ApplyLog, LoggedStep, Outcome, Resource, ResourceId, Text};
-use crate::report::Op;
+use crate::terms::Op;
 
 /// Past this many suspects, the words of a message are not trusted to single one out.
 const MAX_SUSPECTS: usize = 32;

@@ -3,7 +3,7 @@
 use super::counts::Counts;
 use super::record::Transcript;
 use crate::plan::{Plan, Resource};
-use crate::report::{Caveat, CaveatCode};
+use crate::terms::{Caveat, CaveatCode};
 
 const USE_JSON: &str = "For a full check, give the output of `terraform show -json tfplan`.";
 

@@ -1,7 +1,7 @@
 //! One error message, and what its words tell.
 
 use crate::plan::{Address, unquote};
-use crate::report::Op;
+use crate::terms::Op;
 
 /// Errors that stop the whole run, whatever step is running.
 const INTERRUPTIONS: [&str; 4] =

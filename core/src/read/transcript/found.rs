@@ -8,7 +8,7 @@ use super::progress::{Progress, Subject};
 use super::record::Transcript;
 use crate::plan::{Action, Address, Mode, Plan, Resource, Tool};
 use crate::read::refusal;
-use crate::report::{Caveat, CaveatCode, Op};
+use crate::terms::{Caveat, CaveatCode, Op};
 use crate::{Error, ErrorCode};
 
 /// The plans of an input, the last of them still being read.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::progress::Progress;
 use super::roster::Roster;
 use crate::plan::{Address, ApplyLog, LoggedStep, Outcome};
-use crate::report::Op;
+use crate::terms::Op;
 
 /// The steps in the order in which they started. A paste may begin in the middle of one.
 pub fn replay(lines: Vec<Progress>, roster: &mut Roster) -> ApplyLog {

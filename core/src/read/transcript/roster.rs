@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::progress::Subject;
 use crate::plan::{Action, Address, Object, Resource, ResourceId, Text, Value};
-use crate::report::Op;
+use crate::terms::Op;
 
 pub struct Roster {
     resources: Vec<Resource>,

@@ -4,6 +4,7 @@ use std::fs;
 
 use planlens_core::policy::Policy;
 use planlens_core::report::{Caveat, CaveatCode, PlanReport, Severity, Verdict};
+use planlens_core::source::Sources;
 use planlens_core::{Options, check};
 use serde_json::json;
 
@@ -202,4 +203,16 @@ fn nothing_has_charge_of_what_is_created_in_the_same_plan() {
 Plan: 2 to add, 0 to change, 0 to destroy.
 "#;
     assert_eq!(report_on(plan).verdict, Verdict::Pass);
+}
+
+#[test]
+fn source_does_not_stand_in_for_hidden_values() {
+    let text = String::from_utf8(case_file("database-encrypted/after.tf")).unwrap();
+    let files = |_: &str| Ok::<_, ()>(vec![("main.tf".to_owned(), text.clone())]);
+    let sources = Some(Sources::gather(None, files).unwrap().into());
+    let options = Options { sources, ..Options::default() };
+    let report =
+        check(&case_file("database-encrypted/plan.txt"), &options).unwrap().plans.remove(0);
+    assert!(cannot_tell(&report) && report.headline.contains("cannot tell"));
+    assert_eq!(report.caveats.iter().filter(|it| it.code == CaveatCode::HiddenValues).count(), 1);
 }
