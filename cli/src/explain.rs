@@ -6,7 +6,6 @@ use planlens_core::catalog::Catalog;
 use planlens_core::render::{self, Style, write_json};
 use planlens_core::report::CaveatCode;
 use planlens_core::rules::{self, RULES, Rule};
-use planlens_core::suggest::closest;
 use serde_json::{Value, json};
 
 use crate::args::{AnswerFormat, ExplainArgs};
@@ -30,7 +29,7 @@ pub fn run(args: &ExplainArgs, style: &Style) -> Result<(), Failure> {
 
 /// A type has an underscore. `data_loss` is a misspelt rule, though.
 fn is_type_name(name: &str) -> bool {
-    name.contains('_') && rules::find(&name.replace('_', "-")).is_none()
+    name.contains('_') && rules::find(&name.replace('_', "-")).is_err()
 }
 
 fn explain_type(name: &str, format: AnswerFormat, catalog: &Catalog) -> Result<(), Failure> {
@@ -49,10 +48,7 @@ fn find(id: &str) -> Result<&'static Rule, String> {
             "`{id}` is a caveat, not a rule; its message in the report says what was not seen"
         ));
     }
-    rules::find(id).ok_or_else(|| match closest(id, RULES.iter().map(|rule| rule.id)).first() {
-        Some(near) => format!("unknown rule `{id}`; did you mean `{near}`?"),
-        None => format!("unknown rule `{id}`; `planlens explain` lists the built-in ones"),
-    })
+    rules::find(id)
 }
 
 fn to_json(rule: &Rule, catalog: &Catalog) -> Value {

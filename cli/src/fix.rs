@@ -38,8 +38,8 @@ pub struct FixArgs {
     analysis: AnalysisArgs,
 }
 
-fn known_rule(id: &str) -> Result<String, &'static str> {
-    let rule = planlens_core::rules::find(id).ok_or("`planlens explain` lists the rules")?;
+fn known_rule(id: &str) -> Result<String, String> {
+    let rule = planlens_core::rules::find(id)?;
     Ok(rule.id.to_owned())
 }
 

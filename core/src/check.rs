@@ -1,11 +1,12 @@
 //! The whole job, stage by stage.
 
+use crate::analysis::Analysis;
 use crate::given_source::GivenSource;
 use crate::plan::{Names, Plan};
 use crate::policy::Judge;
 use crate::query::Context;
 use crate::report::{InputForm, PlanReport};
-use crate::{Analysis, Error, ErrorCode, Options, Report, assemble, footprint, mask, read, rules};
+use crate::{Error, ErrorCode, Options, Report, assemble, footprint, mask, read, rules};
 
 /// Analyses one input, in any form, and judges it by the policy.
 ///

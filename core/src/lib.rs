@@ -40,25 +40,16 @@
 //! | Turn the fixes into patches | [`fix::propose`] |
 //! | List and describe the rules | [`rules::RULES`] |
 //! | Work where memory can run out | [`read::footprint`], then [`check_within`] |
+//! | Take the options as plain values, as the command does | [`Settings::resolve`] |
+//! | Give a plan its source | [`source::Sources::gather`] |
+//! | Tell whether a file in a folder could be a plan | [`read::look`] |
+//! | Describe a resource type | [`catalog::Catalog::page`] |
 //!
 //! An [`Error`] means that the input or the options could not be used. A plan with problems is
 //! no error, and nor is one that was understood only in part: its report has findings or caveats,
-//! and a verdict.
+//! and a verdict. No input causes a panic, and one past the [`limits`] is refused.
 //!
-//! # Stages
-//!
-//! [`check()`] runs these in turn. Data flows down the table and never back.
-//!
-//! | Module | Makes |
-//! |---|---|
-//! | [`read`], [`source`] | A [`plan::Plan`] for each plan in the input. |
-//! | [`mask`] | The same plan without its sensitive values. |
-//! | [`graph`], [`causes`], [`diff`] | An [`Analysis`]: links, causes and the apply's steps. |
-//! | [`rules`], [`catalog`] | Findings. |
-//! | [`report`], [`policy`] | The [`Report`], with waivers and the verdict. |
-//!
-//! A plan straight from [`read::read`] can still hold secrets, so pass it to [`mask::mask`] before
-//! showing it. No input causes a panic, and one past the [`limits`] is refused.
+//! The plan's own model is private, since it holds sensitive values whole. A [`Report`] holds none.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
@@ -66,10 +57,10 @@
 mod analysis;
 mod assemble;
 pub mod catalog;
-pub mod causes;
+mod causes;
 mod check;
 mod condition;
-pub mod diff;
+mod diff;
 mod error;
 mod file_path;
 mod finding;
@@ -77,11 +68,11 @@ pub mod fix;
 mod footprint;
 mod given_source;
 mod glob;
-pub mod graph;
+mod graph;
 pub mod limits;
-pub mod mask;
+mod mask;
 mod options;
-pub mod plan;
+mod plan;
 pub mod policy;
 mod query;
 pub mod read;
@@ -92,11 +83,12 @@ mod request;
 pub mod rules;
 mod settings;
 pub mod source;
-pub mod suggest;
+mod suggest;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod wording;
 
-pub use analysis::Analysis;
 pub use check::{check, check_plans, check_within};
 pub use error::{Error, ErrorCode};
 pub use options::Options;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::Analysis;
+use crate::analysis::Analysis;
 use crate::diff::{self, Detail};
 use crate::limits::MOST_FULL_DIFFS;
 use crate::plan::{Action, Reference, ResourceId};

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Analysis;
+use crate::analysis::Analysis;
 use crate::plan::{ApplyLog, LoggedStep, Outcome};
 use crate::wording::list_if_any;
 

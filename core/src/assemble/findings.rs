@@ -77,7 +77,7 @@ fn location(cx: &Context<'_>, hazard: &Hazard) -> Option<Location> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Analysis;
+    use crate::analysis::Analysis;
     use crate::catalog::Catalog;
     use crate::finding::merge;
     use crate::terms::Severity;

@@ -9,12 +9,13 @@ mod headline;
 
 pub use headline::headline;
 
+use crate::Options;
+use crate::analysis::Analysis;
 use crate::finding::Finding;
 use crate::plan::{Action, ResourceId, Tool};
 use crate::policy::FailOn;
 use crate::query::Context;
 use crate::report::{Caveat, CaveatCode, InputForm, OrderQuality, PlanReport, Step};
-use crate::{Analysis, Options};
 
 /// The report before the policy has had its say, and so without a verdict or a headline.
 pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_>>) -> PlanReport {

@@ -128,6 +128,7 @@ impl TypeFacts {
     }
 
     /// Every path that a condition reads.
+    #[cfg(test)]
     pub fn condition_paths(&self) -> impl Iterator<Item = (Root, &str)> {
         self.conditions().flat_map(Condition::paths)
     }

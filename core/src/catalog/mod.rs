@@ -13,28 +13,26 @@ mod remarks;
 mod resource_type;
 mod rows;
 mod scope;
-pub mod sections;
+pub(crate) mod sections;
 mod spelling;
 mod types;
 mod versions;
 
 use std::collections::BTreeMap;
 
-pub use crate::condition::{Condition, Root, Subject, Truth, changes, select};
-pub use crate::glob::matches_name;
-pub use entry::{AnyEntry, Entry};
-pub use facts::TypeFacts;
-pub use holds::Holds;
+pub(crate) use entry::{AnyEntry, Entry};
+pub(crate) use facts::TypeFacts;
+pub(crate) use holds::Holds;
 pub(crate) use ids::id_fingerprint;
 use own::Own;
 pub use page::TypePage;
-pub use provider::Provider;
-pub use resource_type::ResourceType;
-pub use types::Types;
-pub use versions::Versions;
+pub(crate) use provider::Provider;
+pub(crate) use resource_type::ResourceType;
+pub(crate) use types::Types;
+pub(crate) use versions::Versions;
 
 /// Facts by resource type or pattern: the content of one catalog file.
-pub type Entries = BTreeMap<String, TypeFacts>;
+pub(crate) type Entries = BTreeMap<String, TypeFacts>;
 
 /// The built-in facts, with a team's own laid over them.
 #[derive(Debug, Clone, Default)]
@@ -49,29 +47,29 @@ impl Catalog {
     }
 
     /// The built-in facts and a team's own, which come first.
-    pub fn with_entries(own: Entries) -> Self {
+    pub(crate) fn with_entries(own: Entries) -> Self {
         Self { own: Own::new(own) }
     }
 
     /// The name that a type's facts are filed under: `aws_lb` for `aws_alb`.
-    pub fn canonical<'a>(&'a self, type_name: &'a str) -> &'a str {
+    pub(crate) fn canonical<'a>(&'a self, type_name: &'a str) -> &'a str {
         self.own.canonical(type_name)
     }
 
     /// A type's main name and its aliases.
-    pub fn names<'a>(&'a self, type_name: &'a str) -> Vec<&'a str> {
+    pub(crate) fn names<'a>(&'a self, type_name: &'a str) -> Vec<&'a str> {
         let name = self.canonical(type_name);
         let aliases = self.own.aliases().filter(|(_, main)| *main == name).map(|(alias, _)| alias);
         [name].into_iter().chain(aliases).collect()
     }
 
     /// All that is known about a type, going by its name alone.
-    pub fn describe<'a>(&'a self, type_name: &'a str) -> ResourceType<'a> {
+    pub(crate) fn describe<'a>(&'a self, type_name: &'a str) -> ResourceType<'a> {
         ResourceType::new(self, type_name, None)
     }
 
     /// Each type that takes sole charge of what this one manages too, with the entry that says so.
-    pub fn exclusive_of<'a>(
+    pub(crate) fn exclusive_of<'a>(
         &'a self,
         rival: &'a str,
     ) -> impl Iterator<Item = (&'a str, &'a Entry<sections::Exclusive>)> {
@@ -82,12 +80,12 @@ impl Catalog {
     }
 
     /// Every type or pattern with its written facts. This parses the whole catalog.
-    pub fn all(&self) -> impl Iterator<Item = (&str, &TypeFacts)> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = (&str, &TypeFacts)> {
         self.own.all().chain(builtin::all().map(|(name, facts)| (name as &str, facts)))
     }
 
     /// Every type or pattern that has a built-in verdict.
-    pub fn verdicts() -> impl Iterator<Item = (&'static str, Holds)> {
+    pub(crate) fn verdicts() -> impl Iterator<Item = (&'static str, Holds)> {
         rows::all().chain(rows::patterns()).filter_map(|row| Some((row.name(), row.verdict()?)))
     }
 }

@@ -14,7 +14,7 @@ pub fn is_slip(a: &str, b: &str) -> bool {
 
 impl Catalog {
     /// Whether a provider has a type of this name, or a type that fits this pattern.
-    pub fn has_type(&self, name: &str) -> bool {
+    pub(crate) fn has_type(&self, name: &str) -> bool {
         if is_pattern(name) {
             rows::all().any(|row| matches_name(name, row.name()))
         } else {

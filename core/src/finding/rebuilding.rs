@@ -1,6 +1,6 @@
 //! What it costs to destroy an object and make it again for no reason.
 
-use crate::catalog::Truth;
+use crate::condition::Truth;
 use crate::plan::ResourceId;
 use crate::query::Context;
 use crate::terms::{Op, Severity};

@@ -6,4 +6,4 @@ mod order;
 
 pub use index::Index;
 pub use links::{Link, Links};
-pub use order::{Order, OrderStep, StepId};
+pub use order::{Order, StepId};

@@ -77,7 +77,8 @@ fn has_url_password(text: &str) -> bool {
         // `host:8443/a@b` has a port and a path where a password could be.
         let is_port = password.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok());
         let is_host = user.contains('.') || user == "localhost" || url.contains("@sha256:");
-        !user.contains('/') && !(is_port && is_host) && is_literal(password)
+        let is_path = user.contains('/') || (is_port && is_host);
+        !is_path && is_literal(password)
     })
 }
 

@@ -114,8 +114,6 @@ pub struct Output {
 /// A `provider` block.
 #[derive(Debug, Clone, Default)]
 pub struct Provider {
-    /// Its local name, such as `aws`.
-    pub name: Text,
     /// The names of the module calls that lead to the module declaring it.
     pub module: Vec<Text>,
     /// Its arguments, nested ones included.

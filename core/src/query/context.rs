@@ -13,7 +13,9 @@ use super::log::Log;
 use super::moves::{Renames, Shifts};
 use crate::analysis::Analysis;
 use crate::catalog::sections::Unique;
-use crate::catalog::{Entry, Subject, Truth, TypeFacts, matches_name};
+use crate::catalog::{Entry, TypeFacts};
+use crate::condition::{Subject, Truth};
+use crate::glob::matches_name;
 use crate::plan::{Action, Reason, Resource, ResourceBlock, ResourceId, overlaps};
 use crate::terms::{InputForm, Op, Severity};
 

@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::Context;
 use super::holdings::{Holdings, Identifier, Pointer, Time, With};
-use crate::catalog::{Truth, id_fingerprint, matches_name, select};
+use crate::catalog::id_fingerprint;
+use crate::condition::{Truth, select};
+use crate::glob::matches_name;
 use crate::graph::Link;
 use crate::plan::{Action, Fingerprint, ResourceId, Value};
 use crate::terms::LinkReason;

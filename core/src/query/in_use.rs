@@ -2,8 +2,9 @@
 
 use super::holdings::Time;
 use super::{Context, Holder};
+use crate::catalog::Entry;
 use crate::catalog::sections::InUse;
-use crate::catalog::{Entry, Subject, Truth, changes};
+use crate::condition::{Subject, Truth, changes};
 use crate::plan::{Action, ResourceId};
 use crate::terms::Op;
 

@@ -3,8 +3,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Context;
+use crate::catalog::Entry;
 use crate::catalog::sections::Unique;
-use crate::catalog::{Entry, Truth, matches_name};
+use crate::condition::Truth;
+use crate::glob::matches_name;
 use crate::plan::{ResourceId, Value};
 use crate::wording::list;
 

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::{Context, Holder, elements, keys};
+use crate::catalog::Entry;
 use crate::catalog::sections::Inline;
-use crate::catalog::{Entry, Subject, Truth};
+use crate::condition::{Subject, Truth};
 use crate::plan::{Action, Fingerprint, ResourceId, Value};
 
 impl<'a> Context<'a> {

@@ -2,7 +2,7 @@
 
 use super::namesakes::PlaceKey;
 use super::{Context, Namesakes};
-use crate::catalog::Truth;
+use crate::condition::Truth;
 use crate::plan::{Content, Provider, ResourceId};
 
 /// Each part is `None` where the plan does not show it.

@@ -1,8 +1,9 @@
 //! The data that an object holds.
 
 use super::{Context, elements};
+use crate::catalog::Entry;
 use crate::catalog::sections::Data;
-use crate::catalog::{Entry, Subject, Truth};
+use crate::condition::{Subject, Truth};
 use crate::plan::{ResourceId, Value};
 use crate::wording::list;
 

@@ -2,7 +2,7 @@
 
 mod embedded;
 mod extent;
-pub mod json;
+mod json;
 mod lines;
 mod look;
 mod pieces;
@@ -24,7 +24,7 @@ use crate::plan::Plan;
 use crate::source::Sources;
 
 /// Reads every plan in the input. There is at least one, or the error names what the input is.
-pub fn read(input: &[u8]) -> Result<Vec<Plan>, Error> {
+pub(crate) fn read(input: &[u8]) -> Result<Vec<Plan>, Error> {
     let mut found = Found::default();
     pieces::for_each(input, &mut |piece| {
         found.begin_unit(None);

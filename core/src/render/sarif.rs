@@ -47,7 +47,7 @@ pub(super) fn log(report: &Report, style: &Style) -> Value {
 }
 
 fn descriptor(example: &Annotation) -> Value {
-    let (summary, full, help, severity) = match (rules::find(example.rule), example.finding) {
+    let (summary, full, help, severity) = match (rules::find(example.rule).ok(), example.finding) {
         (Some(rule), _) => (rule.summary, rule.what, rule.fix, rule.severity),
         (None, Some(_)) => (
             example.rule,

@@ -25,6 +25,7 @@ pub use step::{Aftermath, OrderQuality, Standing, Step, StepList, split_at};
 pub(crate) use volumes::Placement;
 
 use crate::Error;
+pub use crate::plan::{Address, Key, Mode, ModuleStep};
 pub use crate::terms::{
     CauseKind, Caveat, CaveatCode, Certainty, ChangeAction, InputForm, LinkReason, Location, Op,
     Severity, Waived,

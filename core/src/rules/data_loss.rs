@@ -1,8 +1,9 @@
 //! Stored data is destroyed.
 
 use super::Rule;
+use crate::catalog::Entry;
 use crate::catalog::sections::{Data, GuardKind};
-use crate::catalog::{Condition, Entry, Subject, Truth};
+use crate::condition::{Condition, Subject, Truth};
 use crate::finding::{Group, Hazard};
 use crate::plan::{Action, Reason, ResourceId};
 use crate::query::Context;

@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rule;
+use crate::catalog::Entry;
 use crate::catalog::sections::{Guard, GuardKind};
-use crate::catalog::{Entry, Root, Subject, Truth};
+use crate::condition::{Root, Subject, Truth};
 use crate::finding::{Group, Hazard};
 use crate::plan::{Action, Resource, ResourceId};
 use crate::query::Context;

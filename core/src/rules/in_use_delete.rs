@@ -1,8 +1,9 @@
 //! An object is deleted while something still uses it.
 
 use super::Rule;
+use crate::catalog::Entry;
 use crate::catalog::sections::{self, InUse};
-use crate::catalog::{Entry, Subject, Truth};
+use crate::condition::{Subject, Truth};
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId};
 use crate::query::{Context, Grip, Holder};

@@ -1,8 +1,9 @@
 //! A volume is detached from a running host.
 
 use super::Rule;
+use crate::catalog::Entry;
 use crate::catalog::sections::Detach;
-use crate::catalog::{Entry, Subject, Truth};
+use crate::condition::{Subject, Truth};
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId, Value};
 use crate::query::Context;

@@ -1,8 +1,9 @@
 //! Something shown as unchanged vanishes with its replaced parent.
 
 use super::Rule;
+use crate::catalog::Entry;
 use crate::catalog::sections::Plain;
-use crate::catalog::{Entry, Subject};
+use crate::condition::Subject;
 use crate::finding::{Group, Hazard};
 use crate::plan::{Action, ResourceId};
 use crate::query::{Context, Grip, Holder};

@@ -5,12 +5,13 @@ mod pages;
 mod precedence;
 mod rule;
 
-pub use caveats::catalog_caveats;
+pub(crate) use caveats::catalog_caveats;
 pub use pages::index_markdown;
 pub use rule::Rule;
 
 use crate::finding::{Finding, merge, set_against_log};
 use crate::query::Context;
+use crate::suggest::closest;
 use crate::terms::Severity;
 
 /// Declares each module, and lists its `RULE`.
@@ -45,9 +46,13 @@ registry! {
     stale_rollout,
 }
 
-/// The rule with this id.
-pub fn find(id: &str) -> Option<&'static Rule> {
-    RULES.iter().find(|rule| rule.id == id)
+/// The rule with this id, or a message that suggests one.
+pub fn find(id: &str) -> Result<&'static Rule, String> {
+    let ids = RULES.iter().map(|rule| rule.id);
+    RULES.iter().find(|rule| rule.id == id).ok_or_else(|| match closest(id, ids).first() {
+        Some(near) => format!("unknown rule `{id}`; did you mean `{near}`?"),
+        None => format!("unknown rule `{id}`; `planlens explain` lists the built-in ones"),
+    })
 }
 
 /// The findings of every rule that is switched on. `severity_of` gives the severity that the policy

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Rule;
+use crate::catalog::Entry;
 use crate::catalog::sections::Reserved;
-use crate::catalog::{Entry, Subject, Truth};
+use crate::condition::{Subject, Truth};
 use crate::finding::Hazard;
 use crate::plan::{Action, Resource, ResourceId, Value};
 use crate::query::{Context, Namesakes, keys};

@@ -1,10 +1,12 @@
 //! A replacement will come back on the next plan.
 
 use super::Rule;
+use crate::catalog::Entry;
 use crate::catalog::sections::{LaunchOnly, Perpetual};
-use crate::catalog::{Entry, Subject, Truth, matches_name};
+use crate::condition::{Subject, Truth};
 use crate::diff::Difference;
 use crate::finding::Hazard;
+use crate::glob::matches_name;
 use crate::plan::{Action, ResourceId, Value};
 use crate::query::Context;
 use crate::query::elements::{self, Elements};

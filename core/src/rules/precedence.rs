@@ -182,7 +182,7 @@ mod tests {
                 Effect::Spares => &[],
             };
             for id in superiors.iter().chain(others) {
-                assert!(crate::rules::find(id).is_some(), "{id}");
+                assert!(crate::rules::find(id).is_ok(), "{id}");
             }
         }
     }

@@ -1,8 +1,9 @@
 //! A template changes, but running instances keep the old one.
 
 use super::Rule;
+use crate::catalog::Entry;
 use crate::catalog::sections::Rollout;
-use crate::catalog::{Entry, Subject, Truth, changes};
+use crate::condition::{Subject, Truth, changes};
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId};
 use crate::query::{Context, Holder};

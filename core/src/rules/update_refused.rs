@@ -1,8 +1,9 @@
 //! The cloud rejects an in-place update.
 
 use super::Rule;
+use crate::catalog::Entry;
 use crate::catalog::sections::Update;
-use crate::catalog::{Entry, Truth, changes};
+use crate::condition::{Truth, changes};
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId};
 use crate::query::Context;

@@ -142,7 +142,7 @@ impl Builder<'_> {
             None => local_name.clone(),
         };
         scope.providers.insert(local_name, key.clone());
-        let provider = Provider { name: name.clone(), module: scope.calls.clone(), arguments };
+        let provider = Provider { module: scope.calls.clone(), arguments };
         self.providers.insert(key, provider);
     }
 

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use planlens_core::Report;
-use planlens_core::plan::Address;
+use planlens_core::report::Address;
 use planlens_core::report::{Certainty, Change, ChangeAction, Finding, PlanReport, Severity};
 
 use super::modules::{Module, ModuleId, ModuleTree, ROOT};

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use planlens_core::plan::ModuleStep;
+use planlens_core::report::ModuleStep;
 
 pub type ModuleId = usize;
 pub const ROOT: ModuleId = 0;

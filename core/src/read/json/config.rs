@@ -23,7 +23,6 @@ pub struct RawConfig<'a> {
 
 #[derive(Deserialize)]
 struct RawProvider {
-    name: Option<Text>,
     module_address: Option<Text>,
     #[serde(default)]
     expressions: Value,
@@ -98,7 +97,6 @@ impl<'a> RawConfig<'a> {
         let providers = self.provider_config.unwrap_or_default().into_iter().map(|(key, raw)| {
             let module = raw.module_address.unwrap_or_default();
             let provider = Provider {
-                name: raw.name.unwrap_or_default(),
                 module: module.split('.').skip(1).step_by(2).map(Text::from).collect(),
                 arguments: arguments(&raw.expressions),
             };

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use crate::catalog::Entry;
 use crate::catalog::sections::Exclusive;
-use crate::catalog::{Entry, Truth};
+use crate::condition::Truth;
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId, Scalar, Value};
 use crate::query::{Context, Namesakes, keys};

@@ -1,7 +1,8 @@
 //! An inline block claims what a separate resource manages too.
 
+use crate::catalog::Entry;
 use crate::catalog::sections::Inline;
-use crate::catalog::{Entry, Subject, Truth};
+use crate::condition::{Subject, Truth};
 use crate::finding::Hazard;
 use crate::plan::{Action, ResourceId};
 use crate::query::{Context, Holder, elements};

@@ -1,0 +1,12 @@
+//! Tests that take a plan through several stages, a module for each topic.
+
+mod analysis;
+mod catalog;
+mod formats;
+mod layers;
+mod reading;
+mod recorded;
+mod rules;
+mod saved;
+mod secrecy;
+mod snapshots;
