@@ -38,21 +38,30 @@ const CHECK: Known = Known {
 const CHANGE: Known =
     Known { name: "change", fields: &[1, 2, 3, 4, 5, 6, 7, 8], enums: &[], messages: &[] };
 
+/// The parts that are not known.
+#[derive(Default)]
+struct News {
+    names: Vec<String>,
+    /// Whether one says what happens, as a mode or a check's status does. Nearly every release
+    /// adds a field or a reason, which only adds detail, and the JSON's new keys are ignored too.
+    is_decisive: bool,
+}
+
 /// The caveat for a plan's message, which has been decoded, if it has anything unknown.
 pub fn caveat(message: &[u8]) -> Option<Caveat> {
-    let mut news = Vec::new();
+    let mut news = News::default();
     find(message, &PLAN, &mut news);
-    news.sort();
-    news.dedup();
+    news.names.sort();
+    news.names.dedup();
     let message = format!(
         "This saved plan has parts that planlens does not know ({}), so it may be misread. \
          Check the output of `terraform show -json tfplan`, or update planlens.",
-        list_if_any(news.iter().map(String::as_str))?
+        list_if_any(news.names.iter().map(String::as_str))?
     );
-    Some(Caveat::new(CaveatCode::UnknownAction, message))
+    Some(Caveat { code: CaveatCode::UnknownAction, message, blocks: news.is_decisive })
 }
 
-fn find(mut rest: &[u8], known: &Known, news: &mut Vec<String>) -> Option<()> {
+fn find(mut rest: &[u8], known: &Known, news: &mut News) -> Option<()> {
     while !rest.is_empty() {
         let (field, kind) = decode_key(&mut rest).ok()?;
         let mut value = rest;
@@ -65,9 +74,12 @@ fn find(mut rest: &[u8], known: &Known, news: &mut Vec<String>) -> Option<()> {
             known.enums.iter().find(|(number, ..)| *number == field && kind == WireType::Varint)
         {
             let number = decode_varint(&mut value).ok()?;
-            news.extend((number > *last).then(|| format!("{name} {number}")));
+            if number > *last {
+                news.names.push(format!("{name} {number}"));
+                news.is_decisive |= *name != "reason";
+            }
         } else if !known.fields.contains(&field) {
-            news.push(format!("{} field {field}", known.name));
+            news.names.push(format!("{} field {field}", known.name));
         }
     }
     Some(())

@@ -43,18 +43,18 @@ fn a_newer_release_is_read_and_blocks_only_with_what_is_new_to_planlens() {
         let change = [change, &field(2, &field(1, &[0x80]))].concat();
         field(3, &[&field(13, b"a_b.c")[..], &field(9, &change), more].concat())
     };
-    for (fields, named) in [
-        (field(40, b"x"), "plan field 40"),
-        (field(19, &[0x18, 4]), "check status 4"),
-        (vec![0x88, 0x01, 7], "mode 7"),
-        (entry(&[0x60, 17], &[]), "reason 17"),
-        (entry(&field(15, b"x"), &[]), "resource field 15"),
-        (entry(&[], &field(9, b"x")), "change field 9"),
-        (entry(&[], &[0x08, 11]), "a_b.c"),
+    for (fields, named, blocks) in [
+        (field(40, b"x"), "plan field 40", false),
+        (field(19, &[0x18, 4]), "check status 4", true),
+        (vec![0x88, 0x01, 7], "mode 7", true),
+        (entry(&[0x60, 17], &[]), "reason 17", false),
+        (entry(&field(15, b"x"), &[]), "resource field 15", false),
+        (entry(&[], &field(9, b"x")), "change field 9", false),
+        (entry(&[], &[0x08, 11]), "a_b.c", true),
     ] {
         let caveats = plan().with_fields(&fields).report().caveats;
         let caveat = caveats.iter().find(|it| it.code == CaveatCode::UnknownAction).expect(named);
-        assert!(caveat.blocks && caveat.message.contains(named), "{caveat:?}");
+        assert!(caveat.blocks == blocks && caveat.message.contains(named), "{caveat:?}");
     }
 }
 
