@@ -1,6 +1,6 @@
 //! The direct causes of one change: an edit of its own, or another change that feeds it.
 
-use super::Cause;
+use super::cause::Cause;
 use super::{drift, wording};
 use crate::diff::Difference;
 use crate::graph::{Index, Link, Links};

@@ -1,5 +1,6 @@
 //! Why each change happens: its forcing attributes, its direct causes, and where their chain starts.
 
+mod cause;
 mod direct;
 mod drift;
 mod forcing;
@@ -15,22 +16,10 @@ use crate::diff::Difference;
 use crate::graph::{Index, Links};
 use crate::plan::{Action, Reason, ResourceId};
 use crate::terms::CauseKind;
+pub use cause::Cause;
 
 /// A change lists at most this many direct causes, and this many root causes.
 pub const MOST_CAUSES: usize = 20;
-
-/// One direct cause of a change.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Cause {
-    /// The kind of cause.
-    pub kind: CauseKind,
-    /// The path through which it acts.
-    pub attribute: Option<String>,
-    /// The change that it comes from; `None` for a cause of the resource's own.
-    pub from: Option<ResourceId>,
-    /// The cause as a clause, such as `ami changes ("a" → "b")`.
-    pub message: String,
-}
 
 /// Why one resource changes. All empty for one that does not.
 #[derive(Debug, Clone, Default)]

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::Link;
 use super::ids::{Held, Ids};
+use super::link::Link;
 use super::pairs::Candidates;
 use super::resolve::{MOST_TARGETS, Resolver, Target, Targets, nearest_key};
 use crate::catalog::Types;
