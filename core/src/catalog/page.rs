@@ -26,7 +26,7 @@ struct Link {
     parent: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Serialize)]
 struct Cited {
     section: &'static str,
     versions: Option<String>,
@@ -56,6 +56,8 @@ impl Catalog {
                 source: entry.source.clone(),
                 confirmed: entry.confirmed,
             });
+        let mut entries = Vec::from_iter(cited);
+        entries.dedup();
         Some(TypePage {
             name: found.name.into(),
             aliases: owned(&self.names(type_name)[1..]),
@@ -63,7 +65,7 @@ impl Catalog {
             identity: owned(&found.identity()),
             protection: owned(&found.protection()),
             links: links.collect(),
-            entries: cited.collect(),
+            entries,
         })
     }
 }

@@ -79,6 +79,15 @@ impl<'a> Context<'a> {
         undone.collect()
     }
 
+    /// Whether the plan takes a separate resource's element out of an inline attribute of `id`.
+    pub fn has_undone_owner(&self, id: ResourceId, attribute: &str) -> bool {
+        let entries = self.entries_of(id, |facts| &facts.inline);
+        entries.filter(|entry| entry.detail.attribute == attribute).any(|entry| {
+            let undone = self.undone_owners(id, entry, &self.separate_owners(id, entry));
+            undone.iter().any(|owner| owner.holds == Truth::True)
+        })
+    }
+
     /// Whether a change to the attribute replaces the resource.
     pub fn is_fixed_at_launch(&self, id: ResourceId, attribute: &str) -> bool {
         self.entries_of(id, |facts| &facts.launch_only).any(|entry| entry.detail.block == attribute)

@@ -164,6 +164,9 @@ fn undo_replacement(cx: &Context<'_>, id: ResourceId) -> Option<String> {
 
 /// How to stop changes to top-level attributes. What drifted has no edit that could be undone.
 fn undo(cx: &Context<'_>, id: ResourceId, changes: Vec<(ResourceId, &str)>) -> String {
+    // A separate resource's element shows as drift, and writing it inline would give it two owners.
+    let (shared, changes): (Vec<_>, Vec<_>) =
+        changes.into_iter().partition(|&(root, name)| cx.has_undone_owner(root, name));
     let (drifted, edited): (Vec<_>, Vec<_>) = changes.into_iter().partition(|&(root, name)| {
         let causes = cx.causes.of(root).direct.iter();
         let is_at = |path: &String| path.split(['.', '[']).next() == name.split('.').next();
@@ -176,7 +179,10 @@ fn undo(cx: &Context<'_>, id: ResourceId, changes: Vec<(ResourceId, &str)>) -> S
     };
     let edited = cx.describe_edits(id, &edited).map(|edits| format!("undo {edits}"));
     let drifted = (!drifted.is_empty()).then(|| adopt(&list(drifted.iter().map(name))));
-    Vec::from_iter(edited.into_iter().chain(drifted)).join("; ")
+    let shared = (!shared.is_empty()).then(|| {
+        format!("keep {} from undoing what other resources manage", list(shared.iter().map(name)))
+    });
+    Vec::from_iter(edited.into_iter().chain(drifted).chain(shared)).join("; ")
 }
 
 fn adopt(what: &str) -> String {
