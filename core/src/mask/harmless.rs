@@ -17,6 +17,19 @@ const LOGIN_WORDS: [&str; 6] = ["secret", "external", "session", "access", "auth
 const FREE_FORM: &str = "data binary_data variables environment environment_variables env app_settings \
     metadata parameters headers triggers triggers_replace keepers input output outputs result query values set";
 
+const SWITCHES: [&str; 10] = [
+    "true",
+    "false",
+    "enabled",
+    "disabled",
+    "optional",
+    "required",
+    "default",
+    "none",
+    "standard",
+    "unlimited",
+];
+
 const LABELS: [&str; 3] = ["tags", "tags_all", "labels"];
 
 /// Whether a string at a dotted path is safe to show, by the path or by its own shape.
@@ -49,7 +62,7 @@ fn has_harmless_name(path: &str) -> bool {
             && !parents.split('.').any(|parent| is_one_of(FREE_FORM, parent)))
 }
 
-/// Flags, ARNs, devices, network addresses, and ids such as `vol-0a1b2c3d`.
+/// Switches, times, ARNs, devices, network addresses, and ids such as `vol-0a1b2c3d`.
 fn has_harmless_shape(text: &str) -> bool {
     let is_id = text.split_once('-').is_some_and(|(kind, number)| {
         (1..=8).contains(&kind.len())
@@ -58,7 +71,11 @@ fn has_harmless_shape(text: &str) -> bool {
             && number.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
     });
     let host = text.split_once('/').filter(|(_, bits)| bits.parse::<u8>().is_ok());
-    matches!(text, "" | "true" | "false")
+    let is_time = matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _, b'T', ..])
+        && text.bytes().all(|byte| byte.is_ascii_digit() || b"-:.+TZ".contains(&byte));
+    text.is_empty()
+        || SWITCHES.iter().any(|switch| text.eq_ignore_ascii_case(switch))
+        || is_time
         || is_id
         || text.strip_prefix("/dev/").is_some_and(|device| device.len() <= 12)
         || (text.starts_with("arn:") && !text.contains(char::is_whitespace))
@@ -83,6 +100,8 @@ mod tests {
             ("metadata.name", "web"),
             ("disks.data.device_name", "/dev/sdf"),
             ("inline_policy.policy", r#"{"Statement": [{"Action": "s3:*"}]}"#),
+            ("anything", "Disabled"),
+            ("anything", "2026-12-25T11:33:35.455Z"),
             ("anything", "10.0.0.0/16"),
             ("anything", "sg-0a1b2c3d"),
         ] {
