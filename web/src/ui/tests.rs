@@ -99,8 +99,16 @@ async fn a_row_selects_its_node_and_diff_and_tells_the_host() {
 }
 
 #[wasm_bindgen_test]
-async fn unchanged_attributes_are_not_rendered_until_unfolded() {
+async fn unchanged_values_are_only_counted_by_default() {
     let screen = Screen::open(showing(report(CASCADE))).await;
+    screen.click(".change-row", "aws_vpc.this").await;
+    assert!(screen.text(".diff .omitted").contains("unchanged values not shown"));
+}
+
+#[wasm_bindgen_test]
+async fn unchanged_attributes_are_not_rendered_until_unfolded() {
+    let options = Options { show_values: true, ..Options::default() };
+    let screen = Screen::open(showing(planlens_core::check(CASCADE, &options).unwrap())).await;
     screen.click(".change-row", "aws_vpc.this").await;
     assert!(screen.texts(".entry.unchanged").is_empty());
     screen.click(".diff .summary", "unchanged").await;
