@@ -38,9 +38,10 @@ test("it reads every form by relative and absolute path, through links and in fo
   symlinkSync("envs/dev", path.join(cwd, "folder-link"));
   const inputs = '.. "$PWD"/../../absolute-link.json ../../relative-link.json ../../folder-link/plan.json';
   const report = JSON.parse(likeNative(1, `cd envs/dev && "$P" check ${inputs} --format json`, cwd));
+  // The folder's own JSON is left to the two links that name it.
   assert.deepEqual(
     report.plans.map(({ input }) => input),
-    ["json", "text", "saved", "json", "json", "json"],
+    ["text", "saved", "json", "json", "json"],
   );
 });
 

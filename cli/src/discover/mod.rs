@@ -6,6 +6,7 @@ mod name;
 mod tally;
 mod walk;
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -22,10 +23,11 @@ use crate::input::{Expectation, Input, is_stdio, unreadable};
 pub fn inputs(paths: &[PathBuf]) -> (Vec<Input>, Tally) {
     let (mut inputs, mut tally, mut walk) = (Vec::new(), Tally::default(), Walk::default());
     // A file that the user names is that, even if a folder before it holds it too.
-    let is_new_file: Vec<_> =
-        paths.iter().map(|path| !is_folder(path) && walk.is_new(path)).collect();
-    for (path, is_new_file) in paths.iter().zip(is_new_file) {
-        inputs.extend(is_new_file.then(|| Input::new(path, None)));
+    paths.iter().filter(|path| !is_folder(path)).for_each(|path| walk.leave_out(path));
+    // Two links to one file are two inputs, as a policy may go by either path.
+    let mut named = HashSet::new();
+    for path in paths {
+        inputs.extend((!is_folder(path) && named.insert(path)).then(|| Input::new(path, None)));
         for (path, entry) in if is_folder(path) { walk.entries(path) } else { Vec::new() } {
             let source = path.display().to_string();
             let fate = match entry {

@@ -26,9 +26,9 @@ pub enum Entry {
 pub struct Walk(HashSet<PathBuf>);
 
 impl Walk {
-    /// Whether the file or folder is met for the first time, by whatever path.
-    pub fn is_new(&mut self, path: &Path) -> bool {
-        self.0.insert(real(path))
+    /// Keeps a file out of the listings, by whatever path they reach it.
+    pub fn leave_out(&mut self, path: &Path) {
+        self.0.insert(real(path));
     }
 
     /// Links are followed last, so that a file that is also there itself keeps its own name.
