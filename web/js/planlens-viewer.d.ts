@@ -77,6 +77,14 @@ export interface Selected {
   rule?: string;
   /** Set when a step is selected. */
   step?: string;
+  /** Set when an origin is selected. `address` is then that of its first change, or empty. */
+  origin?: string;
+  /** Set when an output is selected. `address` is then `output.NAME`. */
+  output?: string;
+  /** Set when the resource's drift is selected, and not its change. */
+  drift?: true;
+  /** Set when changes that are alike are selected: how many. `address` is then the first's. */
+  alike?: number;
 }
 
 export interface PlanlensViewerElement extends HTMLElement {

@@ -107,7 +107,7 @@ pub enum Open {
 }
 
 /// What the user selected.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Selected {
     /// The `source` of the plan that it is in.
     pub source: String,
@@ -119,4 +119,16 @@ pub struct Selected {
     /// The step's id, if a step is selected.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<String>,
+    /// The origin's id, if an origin is selected. The address is then that of its first change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
+    /// The output's name, if an output is selected. The address is then `output.NAME`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    /// Whether the resource's drift is selected, and not its change.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub drift: bool,
+    /// How many changes are selected, if they are a group of alike ones. The address is the first's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alike: Option<usize>,
 }

@@ -17,6 +17,10 @@ pub fn write(bookmark: &Bookmark) -> String {
         Some(Selection::Resource(key)) => pairs.append_pair("resource", key),
         Some(Selection::Step(id)) => pairs.append_pair("step", id),
         Some(Selection::Group(key)) => pairs.append_pair("group", key),
+        Some(Selection::Origin(id)) => pairs.append_pair("origin", id),
+        Some(Selection::Output(name)) => pairs.append_pair("output", name),
+        Some(Selection::Drift(address)) => pairs.append_pair("drift", address),
+        Some(Selection::Alike(key)) => pairs.append_pair("alike", key),
         Some(Selection::Edge(view, from, to)) => {
             pairs.extend_pairs([("edge", &view.slug()), ("from", from), ("to", to)])
         }
@@ -35,6 +39,10 @@ pub fn read(fragment: &str) -> Bookmark {
         .or_else(|| get("resource").map(Selection::Resource))
         .or_else(|| get("step").map(Selection::Step))
         .or_else(|| get("group").map(Selection::Group))
+        .or_else(|| get("origin").map(Selection::Origin))
+        .or_else(|| get("output").map(Selection::Output))
+        .or_else(|| get("drift").map(Selection::Drift))
+        .or_else(|| get("alike").map(Selection::Alike))
         .or_else(|| Some(Selection::Edge(view("edge")?, get("from")?, get("to")?)));
     Bookmark { plan: get("plan"), view: view("view").unwrap_or_default(), selection }
 }
@@ -51,6 +59,10 @@ mod tests {
             Selection::Resource(awkward()),
             Selection::Step(awkward()),
             Selection::Group(awkward()),
+            Selection::Origin(awkward()),
+            Selection::Output(awkward()),
+            Selection::Drift(awkward()),
+            Selection::Alike(awkward()),
             Selection::Edge(View::Why, awkward(), "c.d".into()),
         ] {
             let bookmark =

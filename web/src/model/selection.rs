@@ -15,6 +15,14 @@ pub enum Selection {
     Group(String),
     /// An edge of that view, by the names of its ends.
     Edge(View, String, String),
+    /// By its id.
+    Origin(String),
+    /// A root output, by its name.
+    Output(String),
+    /// What happened outside Terraform to the object at this address.
+    Drift(String),
+    /// Changes that are alike, by the key of the first.
+    Alike(String),
 }
 
 /// What an edge stands for. Each runs from the first thing to the second.
@@ -35,6 +43,10 @@ pub enum Target {
     Step(usize),
     Group(Unit),
     Link(Link),
+    Origin(usize),
+    Output(usize),
+    Drift(usize),
+    Alike(usize),
 }
 
 impl Selection {
@@ -48,6 +60,18 @@ impl Selection {
 
     pub fn step(index: &Index, step: usize) -> Self {
         Self::Step(index.plan().steps[step].id.clone())
+    }
+
+    pub fn origin(index: &Index, origin: usize) -> Self {
+        Self::Origin(index.plan().origins[origin].id.clone())
+    }
+
+    pub fn output(index: &Index, output: usize) -> Self {
+        Self::Output(index.plan().changed_outputs[output].clone())
+    }
+
+    pub fn drift(index: &Index, drift: usize) -> Self {
+        Self::Drift(index.plan().drift[drift].address.clone())
     }
 
     pub fn unit(index: &Index, unit: &Unit) -> Self {
@@ -67,10 +91,16 @@ impl Selection {
         }
     }
 
+    /// Whether it has one main resource, which is worth taking out of its stack.
+    pub fn is_one_resource(&self) -> bool {
+        matches!(self, Self::Finding(_) | Self::Resource(_) | Self::Step(_) | Self::Drift(_))
+    }
+
     /// `None` if the plan has no such thing. A group is looked for in `foldings`.
     pub fn resolve(&self, index: &Index, foldings: &[&Folding]) -> Option<Target> {
         let resource = |key: &String| index.resource_id(key);
         let step = |id: &String| index.step_id(id).filter(|&n| index.steps[n].resource.is_some());
+        let plan = index.plan();
         Some(match self {
             Self::Finding(key) => {
                 Target::Finding(index.finding_keys.iter().position(|k| k == key)?)
@@ -84,6 +114,17 @@ impl Selection {
             Self::Edge(View::Why, a, b) => Target::Link(Link::Cause(resource(a)?, resource(b)?)),
             Self::Edge(View::Order, a, b) => Target::Link(Link::Wait(step(a)?, step(b)?)),
             Self::Edge(_, a, b) => Target::Link(Link::Use(resource(a)?, resource(b)?)),
+            Self::Origin(id) => Target::Origin(plan.origins.iter().position(|it| it.id == *id)?),
+            Self::Output(name) => {
+                Target::Output(plan.changed_outputs.iter().position(|it| it == name)?)
+            }
+            Self::Drift(address) => {
+                Target::Drift(plan.drift.iter().position(|it| it.address == *address)?)
+            }
+            Self::Alike(key) => {
+                let first = resource(key)?;
+                Target::Alike(plan.alike.iter().position(|it| it.changes.first() == Some(&first))?)
+            }
         })
     }
 }
@@ -109,13 +150,23 @@ impl Target {
     pub fn resources(&self, index: &Index) -> Vec<ResourceId> {
         let of_steps =
             |steps: &[usize]| steps.iter().filter_map(|&n| index.steps[n].resource).collect();
+        let plan = index.plan();
         match *self {
-            Self::Finding(finding) => index.subjects(&index.plan().findings[finding]),
+            Self::Finding(finding) => index.subjects(&plan.findings[finding]),
             Self::Resource(id) => vec![id],
             Self::Step(step) => of_steps(&[step]),
             Self::Group(ref unit) => unit.members.clone(),
             Self::Link(Link::Cause(a, b) | Link::Use(a, b)) => vec![b, a],
             Self::Link(Link::Wait(a, b)) => of_steps(&[b, a]),
+            Self::Origin(origin) => {
+                plan.origins[origin].changes.iter().filter_map(|it| index.resource_id(it)).collect()
+            }
+            Self::Output(_) => Vec::new(),
+            Self::Drift(drift) => Vec::from_iter(index.resource_id(&plan.drift[drift].address)),
+            Self::Alike(group) => {
+                let members = plan.alike[group].changes.iter().copied();
+                members.filter(|&id| id < plan.changes.len()).collect()
+            }
         }
     }
 
@@ -139,11 +190,21 @@ impl Target {
             None => index.resources[id].key.clone(),
         });
         let address = main.unwrap_or_default();
-        let selected = Selected { source: plan.source.clone(), address, rule: None, step: None };
+        let selected = Selected { source: plan.source.clone(), address, ..Selected::default() };
         match *self {
             Self::Finding(n) => Selected { rule: Some(plan.findings[n].rule.clone()), ..selected },
             Self::Step(n) => Selected { step: Some(plan.steps[n].id.clone()), ..selected },
             Self::Group(ref unit) => Selected { address: unit.address(), ..selected },
+            Self::Origin(n) => Selected { origin: Some(plan.origins[n].id.clone()), ..selected },
+            Self::Output(n) => {
+                let name = &plan.changed_outputs[n];
+                let address = format!("output.{name}");
+                Selected { address, output: Some(name.clone()), ..selected }
+            }
+            Self::Drift(n) => {
+                Selected { address: plan.drift[n].address.clone(), drift: true, ..selected }
+            }
+            Self::Alike(n) => Selected { alike: Some(plan.alike[n].changes.len()), ..selected },
             Self::Resource(_) | Self::Link(_) => selected,
         }
     }

@@ -133,7 +133,7 @@ impl State {
     }
 
     fn select(&mut self, selection: Option<Selection>) {
-        if !matches!(selection, None | Some(Selection::Group(_) | Selection::Edge(..))) {
+        if selection.as_ref().is_some_and(Selection::is_one_resource) {
             self.pinned.clone_from(&selection);
         }
         self.bookmark.selection = selection;

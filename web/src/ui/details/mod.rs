@@ -35,6 +35,9 @@ pub fn Details(Props { context }: &Props) -> Html {
         Some(Target::Step(position)) => step::page(context, *position),
         Some(Target::Group(unit)) => group(context, unit),
         Some(Target::Link(link)) => link::page(context, *link),
+        Some(
+            target @ (Target::Origin(_) | Target::Output(_) | Target::Drift(_) | Target::Alike(_)),
+        ) => resources(context, "Resources", target.resources(&context.index)),
     };
     // A new key for each selection resets the scroll position and what was unfolded.
     let key = format!("{} {:?}", context.index.plan().source, context.state.bookmark.selection);
