@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { caseText } from "../support/recorded.js";
-import { dropFiles } from "./chromium.js";
+import { dropFiles } from "./drop.js";
 import { VIEWER, nextEvent, openPage, openPortal, scratchFile, startSite } from "./harness.js";
 import { STRICT_POLICY } from "./server.js";
 

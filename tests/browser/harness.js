@@ -7,14 +7,13 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { after } from "node:test";
 import { ROOT } from "../support/recorded.js";
-import { launchChromium } from "./chromium.js";
+import { closeBrowsers, newContext } from "./browsers.js";
 import { serve } from "./server.js";
 
 /** The viewer is never at the root, so that a path which assumes so fails. */
 export const VIEWER = "/tools/planlens/";
 
-const browser = await launchChromium();
-after(() => browser.close());
+after(closeBrowsers);
 
 /** Serves the viewer under `VIEWER` and the recorded plans under `/cases/`, until the test ends. */
 export async function startSite(t, { folders, ...site } = {}) {
@@ -26,14 +25,14 @@ export async function startSite(t, { folders, ...site } = {}) {
 
 /** Opens a page that records the viewer's events in `window.heard`. */
 export async function openPage(t, url, { expectedErrors, ...options } = {}) {
-  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  const context = await newContext({ viewport: { width: 1440, height: 900 }, ...options });
   const page = await context.newPage();
   page.setDefaultTimeout(60_000);
   page.requested = [];
   const faults = [];
   context.on("request", (request) => page.requested.push(request.url()));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("pageerror", (error) => faults.push(`${error.message}\n${error.stack}`));
   page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   t.after(async () => {
     await context.close();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { casePath, caseText, nativeCheck } from "../support/recorded.js";
-import { dropFiles } from "./chromium.js";
+import { dropFiles } from "./drop.js";
 import { nextEvent, openCase, openViewer, scratchFile, scratchFolder } from "./harness.js";
 
 const WAIVER = 'version = 1\n[[waiver]]\nrule = "in-use-delete"\nreason = "The group is drained first."\n';

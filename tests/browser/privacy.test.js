@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { COMMAND_WITH_VIEWER, casePath, caseText, nativeCheck } from "../support/recorded.js";
-import { dropFiles } from "./chromium.js";
+import { dropFiles } from "./drop.js";
 import { VIEWER, nextEvent, openCase, openPage, openViewer, scratchFile, showView } from "./harness.js";
 
 const SECRET = "CANARY-9f3b";

@@ -4,7 +4,8 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
-import { dropFiles, launchChromium } from "./chromium.js";
+import { launchChromium } from "./browsers.js";
+import { dropFiles } from "./drop.js";
 import { serve } from "./server.js";
 
 /** @typedef {import("playwright-core").Page} Page */

@@ -42,6 +42,11 @@ pub fn chromedriver(sh: &Shell) -> Result<PathBuf> {
     system_program(sh, "CHROMEDRIVER", &["chromedriver"], "chromium-driver")
 }
 
+/// Firefox as Mozilla or Debian builds it. `FIREFOX` names one that is not on PATH.
+pub fn firefox(sh: &Shell) -> Result<PathBuf> {
+    system_program(sh, "FIREFOX", &["firefox-esr", "firefox"], "firefox-esr")
+}
+
 fn system_program(
     sh: &Shell,
     variable: &str,

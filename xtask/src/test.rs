@@ -31,6 +31,8 @@ enum Suite {
     Node,
     /// The built viewer in Chromium, and its reports against the other runtimes'
     Browser,
+    /// The built viewer in Firefox
+    Firefox,
     /// Each way to install the command, and the pipelines that run it
     Package,
 }
@@ -41,13 +43,16 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     setup::node_packages(sh)?;
     setup::chromium(sh)?;
     setup::chromedriver(sh)?;
+    if suites.contains(&Suite::Firefox) {
+        setup::firefox(sh)?;
+    }
     if suites.contains(&Suite::Package) {
         package_tests::install_programs(sh)?;
     }
     if suites != [Suite::Wasm] {
         dist::run(sh, &dist::Args { dev: args.dev, viewer_only: false })?;
         let build = || cmd!(sh, "cargo build --all-targets {PRODUCT...}");
-        if suites.contains(&Suite::Browser) {
+        if suites.contains(&Suite::Browser) || suites.contains(&Suite::Firefox) {
             build().envs([dist::viewer_variable()?]).run()?;
             let built = workspace::target_dir()?.join("debug/planlens");
             sh.copy_file(&built, built.with_file_name("planlens-with-viewer"))?;
@@ -60,6 +65,10 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
             Suite::Wasm => wasm_tests(sh)?,
             Suite::Node => node_tests(sh, "tests/node")?.run()?,
             Suite::Browser => node_tests(sh, "tests/browser")?.run()?,
+            Suite::Firefox => node_tests(sh, "tests/browser")?
+                .env("PLANLENS_BROWSER", "firefox")
+                .env("FIREFOX", setup::firefox(sh)?)
+                .run()?,
             Suite::Package => package_tests::run(sh, node_tests(sh, "tests/package")?)?,
         }
     }
