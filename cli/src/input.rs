@@ -8,7 +8,7 @@ use std::sync::Arc;
 use planlens_core::limits::MAX_INPUT_BYTES;
 use planlens_core::report::{InputError, PlanReport};
 use planlens_core::source::Base;
-use planlens_core::{Error, ErrorCode, Options};
+use planlens_core::{Error, ErrorCode, Options, Report};
 
 use crate::repository;
 
@@ -35,6 +35,14 @@ pub enum Expectation {
     Guess,
     /// It has them, and is a manual or a program.
     Quotation,
+}
+
+/// What an input holds.
+pub enum Opened {
+    /// Plans, which have now been analysed.
+    Plans(Vec<PlanReport>),
+    /// A report that was saved earlier.
+    Report(Report),
 }
 
 impl Input {
@@ -70,6 +78,19 @@ impl Input {
             .inspect(|bytes| grow_memory_for(bytes))
             .and_then(|bytes| planlens_core::check_plans(bytes, options))
             .map_err(|error| InputError { source: self.name.clone(), error })
+    }
+
+    /// [`Input::analyse`], for a subcommand that takes JSON reports as well as plans.
+    pub fn open(&self, options: &mut Options) -> Result<Opened, InputError> {
+        let opened = self.read().and_then(|bytes| {
+            if let Some(saved) = planlens_core::read_report(&self.name, &bytes) {
+                return saved.map(Opened::Report);
+            }
+            self.introduce(options);
+            grow_memory_for(&bytes);
+            planlens_core::check_plans(bytes, options).map(Opened::Plans)
+        });
+        opened.map_err(|error| InputError { source: self.name.clone(), error })
     }
 }
 

@@ -36,6 +36,7 @@
 //! | Take the options as JSON, as the policy module does | [`Request::from_json`] |
 //! | Give one verdict for several inputs | [`policy::Policy::conclude`] |
 //! | Write a [`Report`] in some format | [`render::write`] |
+//! | Read a JSON report back | [`read_report`] |
 //! | Explain one change, or the order of the steps | [`render::Why`], [`render::Order`] |
 //! | Turn the fixes into patches | [`fix::propose`] |
 //! | List and describe the rules | [`rules::RULES`] |
@@ -84,6 +85,7 @@ pub mod render;
 pub mod report;
 mod request;
 pub mod rules;
+mod saved_report;
 mod settings;
 pub mod source;
 mod suggest;
@@ -97,4 +99,5 @@ pub use error::{Error, ErrorCode};
 pub use options::Options;
 pub use report::Report;
 pub use request::Request;
+pub use saved_report::read_report;
 pub use settings::{Settings, SettingsFile};

@@ -21,6 +21,16 @@ use crate::input::{Expectation, Input, is_stdio, unreadable};
 
 /// The inputs in a fixed order and each once, and what is already known not to be analysed.
 pub fn inputs(paths: &[PathBuf]) -> (Vec<Input>, Tally) {
+    search(paths, Look::Traces)
+}
+
+/// [`inputs`], for a subcommand that takes JSON reports as well as plans.
+pub fn inputs_or_reports(paths: &[PathBuf]) -> (Vec<Input>, Tally) {
+    search(paths, Look::Report)
+}
+
+/// A file that looks like a report is treated as one that looks like `report_as`.
+fn search(paths: &[PathBuf], report_as: Look) -> (Vec<Input>, Tally) {
     let (mut inputs, mut tally, mut walk) = (Vec::new(), Tally::default(), Walk::default());
     // A file that the user names is that, even if a folder before it holds it too.
     paths.iter().filter(|path| !is_folder(path)).for_each(|path| walk.leave_out(path));
@@ -31,7 +41,7 @@ pub fn inputs(paths: &[PathBuf]) -> (Vec<Input>, Tally) {
         for (path, entry) in if is_folder(path) { walk.entries(path) } else { Vec::new() } {
             let source = path.display().to_string();
             let fate = match entry {
-                Entry::File => fate(&path),
+                Entry::File => fate(&path, report_as),
                 Entry::Skipped(reason) => Fate::Skip(reason),
                 Entry::Unlisted(error) => Fate::Refuse(unreadable(error)),
             };
@@ -61,9 +71,10 @@ enum Fate {
     Ignore,
 }
 
-fn fate(path: &Path) -> Fate {
+fn fate(path: &Path, report_as: Look) -> Fate {
     let name = Name::of(path);
     let look = match File::open(path).and_then(look) {
+        Ok(Look::Report) => report_as,
         Ok(look) => look,
         Err(_) if name.may_quote_a_plan() => return Fate::Skip(SkipReason::NotOpened),
         Err(_) if !path.exists() && !name.promises_a_plan() && !name.has_plan_ending() => {
@@ -73,7 +84,7 @@ fn fate(path: &Path) -> Fate {
     };
     match look {
         Look::Script => Fate::Ignore,
-        Look::Plan => Fate::Read(Expectation::Plan),
+        Look::Plan | Look::Report => Fate::Read(Expectation::Plan),
         Look::ArchiveWithPlan => {
             let message = "this archive has a plan in it; unpack it, and check the plan";
             Fate::Refuse(Error::new(ErrorCode::Unsupported, message))

@@ -8,6 +8,7 @@ use memchr::memmem;
 use super::pieces::{GZIP_START, ZIP_START};
 use super::refusal::not_a_plan;
 use crate::limits::MAX_INPUT_BYTES;
+use crate::saved_report::starts_as_report;
 use crate::{Error, ErrorCode};
 
 /// What a file seems to be.
@@ -15,6 +16,8 @@ use crate::{Error, ErrorCode};
 pub enum Look {
     /// It starts as only a plan does, or as the error that Terraform printed in place of one.
     Plan,
+    /// It starts as planlens's own JSON report does, or as the error written in place of one.
+    Report,
     /// It has Terraform's words or keys somewhere. It may be a log, or only quote them.
     Traces,
     /// It holds nothing but white space.
@@ -122,6 +125,12 @@ pub fn look(mut file: impl Read + Seek) -> io::Result<Look> {
     look_in_stream(file)
 }
 
+pub fn is_gzipped_report(input: &[u8]) -> bool {
+    input.starts_with(GZIP_START)
+        && head_of(&mut MultiGzDecoder::new(input))
+            .is_ok_and(|head| starts_as_report(&encoding_rs::UTF_8.decode(&head).0))
+}
+
 fn head_of(file: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut head = Vec::new();
     file.take(HEAD_BYTES).read_to_end(&mut head)?;
@@ -165,6 +174,8 @@ fn look_in_stream(mut file: impl Read) -> io::Result<Look> {
         return Ok(Look::Traces);
     } else if starts_as_plan(&text) || head.starts_with(b"tfplan") && text.contains('\0') {
         return Ok(Look::Plan);
+    } else if starts_as_report(&text) {
+        return Ok(Look::Report);
     } else if text.contains('\0') && text.contains(char::REPLACEMENT_CHARACTER) {
         return Ok(Look::Binary);
     } else if text.starts_with("#!/") {

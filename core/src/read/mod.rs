@@ -46,6 +46,19 @@ pub(crate) fn saved_sources(input: &[u8]) -> Result<Sources, Error> {
     Ok(sources)
 }
 
+/// The content of an input that is a gzipped report.
+pub(crate) fn gunzipped_report(input: &[u8]) -> Option<Vec<u8>> {
+    if !look::is_gzipped_report(input) {
+        return None;
+    }
+    let mut content = Vec::new();
+    let unpacked = pieces::for_each(input, &mut |(Piece::Zip(bytes) | Piece::Other(bytes))| {
+        content.extend_from_slice(bytes);
+        Ok(())
+    });
+    unpacked.ok().map(|()| content)
+}
+
 fn read_piece(piece: Piece<'_>, found: &mut Found) -> Result<(), Error> {
     match piece {
         Piece::Zip(bytes) => found.document(saved::read(bytes)),

@@ -11,5 +11,6 @@ mod recorded;
 mod report;
 mod rules;
 mod saved;
+mod saved_reports;
 mod secrecy;
 mod snapshots;

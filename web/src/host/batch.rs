@@ -1,6 +1,5 @@
 //! Analyses the inputs that are opened together, and hands out their one report.
 
-use std::collections::BTreeSet;
 use std::mem::take;
 
 use planlens_core::limits::MAX_INPUT_BYTES;
@@ -8,7 +7,6 @@ use planlens_core::report::{InputError, PlanReport};
 use planlens_core::{Error, ErrorCode, Options, Report, Request};
 use wasm_bindgen::prelude::*;
 
-use super::saved_report;
 use super::transfer::{self, Piece};
 
 /// About what the analysis of a JSON plan needs.
@@ -56,7 +54,7 @@ impl Batch {
         let Some(options) = &mut self.options else { return };
         options.source.clone_from(&name);
         make_room(bytes.len());
-        let added = match saved_report::read(bytes) {
+        let added = match planlens_core::read_report(&name, bytes) {
             Some(saved) => saved.map(|report| self.saved.push(report)),
             None => planlens_core::check(bytes, options).map(|report| {
                 self.plans.extend(report.plans);
@@ -97,27 +95,10 @@ impl Batch {
             let notice = "The policy does not apply to saved reports, which keep their verdicts.";
             report.notices.push(notice.into());
         }
-        for saved in take(&mut self.saved) {
-            report.verdict = report.verdict.max(saved.verdict);
-            report.plans.extend(saved.plans);
-            report.errors.extend(saved.errors);
-            report.skipped.extend(saved.skipped);
-            report.notices.extend(saved.notices);
-        }
-        number_namesakes(&mut report.plans);
+        take(&mut self.saved).into_iter().for_each(|saved| report.absorb(saved));
+        // The viewer tells plans apart by name, and a browser does not say which folder a file is from.
+        report.number_namesakes();
         report
-    }
-}
-
-/// The viewer tells plans apart by name, and a browser does not say which folder a file is from.
-fn number_namesakes(plans: &mut [PlanReport]) {
-    let mut taken = BTreeSet::new();
-    for plan in plans {
-        let (name, mut number) = (plan.source.clone(), 1);
-        while !taken.insert(plan.source.clone()) {
-            number += 1;
-            plan.source = format!("{name} ({number})");
-        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! What the scripts in `web/js` call: analysis for the worker, and the mounted app for the page.
 
 mod batch;
-mod saved_report;
 mod transfer;
 mod viewer;
