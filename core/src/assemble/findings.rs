@@ -6,24 +6,28 @@ use super::aftermath::aftermath;
 use crate::finding::{About, Finding, Hazard};
 use crate::plan::Action;
 use crate::query::Context;
-use crate::report::{self, FindingSubject, Location};
+use crate::report::{self, FindingSubject, Location, Step};
 use crate::wording::NO_REASON_GIVEN;
 
 /// What a failure leaves behind costs a pass over all steps, so only this many findings of one
 /// rule get it.
 const MOST_AFTERMATHS: usize = 200;
 
-pub fn findings(cx: &Context<'_>, findings: Vec<Finding<'_>>) -> Vec<report::Finding> {
+pub fn findings(
+    cx: &Context<'_>,
+    findings: Vec<Finding<'_>>,
+    steps: &[Step],
+) -> Vec<report::Finding> {
     let mut counts = FxHashMap::<_, usize>::default();
     let written = findings.into_iter().map(|it| {
         let count = counts.entry(it.rule).or_default();
         *count += 1;
-        finding(cx, it, *count <= MOST_AFTERMATHS)
+        finding(cx, it, (*count <= MOST_AFTERMATHS).then_some(steps))
     });
     written.collect()
 }
 
-fn finding(cx: &Context<'_>, finding: Finding<'_>, with_step: bool) -> report::Finding {
+fn finding(cx: &Context<'_>, finding: Finding<'_>, steps: Option<&[Step]>) -> report::Finding {
     let addresses = |subjects: &mut dyn Iterator<Item = About>| {
         let mut seen = FxHashSet::from_iter([finding.worst.about]);
         subjects.filter(|about| seen.insert(*about)).map(|about| about.address(cx)).collect()
@@ -44,7 +48,7 @@ fn finding(cx: &Context<'_>, finding: Finding<'_>, with_step: bool) -> report::F
         related,
         instances,
         location: location(cx, &worst),
-        when: step.filter(|_| with_step).map(|step| aftermath(&cx.order, step, worst.fails)),
+        when: step.zip(steps).map(|(step, steps)| aftermath(cx, steps, step, worst.fails)),
         downtime: worst.downtime.map(|time| report::Downtime {
             from: cx.order.name(time.from),
             until: time.until.map(|step| cx.order.name(step)),
@@ -120,7 +124,7 @@ mod tests {
             About::Plan,
         ];
         let hazards = subjects.map(|about| Hazard::new(about, Severity::Note));
-        let written = findings(&cx, merge(&cx, "any", hazards.into()));
+        let written = findings(&cx, merge(&cx, "any", hazards.into()), &[]);
         assert_eq!(
             Vec::from_iter(written.iter().map(|it| (it.subject, it.address.as_str()))),
             [

@@ -21,17 +21,21 @@ use crate::finding::Finding;
 use crate::plan::{Action, ResourceId, Tool};
 use crate::policy::FailOn;
 use crate::query::Context;
-use crate::report::{Caveat, CaveatCode, Counts, InputForm, OrderQuality, PlanReport, Step};
+use crate::report::{
+    Caveat, CaveatCode, Counts, InputForm, OrderQuality, PlanReport, Severity, Step,
+};
 
 /// The report before the policy has had its say, and so without a verdict or a headline.
 pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_>>) -> PlanReport {
     let cannot_tell = cannot_tell::caveat(cx, &findings, options.policy.fail_on != FailOn::Never);
-    let findings = findings::findings(cx, findings);
     let (analysis, plan): (&Analysis<'_>, _) = (cx, cx.plan);
     let source = &options.source;
     let addresses = &*analysis.index.addresses;
     let is_listed = |id: &ResourceId| plan.resources[*id].is_listed();
     let changed: Vec<ResourceId> = (0..plan.resources.len()).filter(is_listed).collect();
+    let mut steps = steps(analysis, &changed);
+    mark_failing(analysis, &findings, &mut steps);
+    let findings = findings::findings(cx, findings, &steps);
     let changes = changes::changes(analysis, &changed, addresses, options.show_values);
     let order_assumptions: Vec<String> = analysis.order.assumptions().map(str::to_owned).collect();
     PlanReport {
@@ -58,7 +62,7 @@ pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_
         failed_checks: checks::failed(plan),
         changed_outputs: plan.changed_outputs().map(|output| output.name.to_string()).collect(),
         dependencies: changes::dependencies(analysis, addresses),
-        steps: steps(analysis, &changed),
+        steps,
         ..PlanReport::default()
     }
 }
@@ -81,9 +85,18 @@ fn steps(analysis: &Analysis<'_>, changed: &[ResourceId]) -> Vec<Step> {
     for (id, step) in order.steps().enumerate() {
         let after = order.waits_for(id).map(|earlier| steps[earlier].id.clone()).collect();
         let change = step.resource.and_then(|resource| changed.binary_search(&resource).ok());
-        steps.push(Step { id: order.name(id), op: step.op, change, wave: step.wave, after });
+        let (id, op, wave) = (order.name(id), step.op, step.wave);
+        steps.push(Step { id, op, change, wave, after, ..Step::default() });
     }
     steps
+}
+
+fn mark_failing(analysis: &Analysis<'_>, findings: &[Finding<'_>], steps: &mut [Step]) {
+    let errors = findings.iter().filter(|finding| finding.worst.severity == Severity::Error);
+    for hazard in errors.flat_map(Finding::hazards).filter(|hazard| hazard.fails) {
+        let step = hazard.actor().zip(hazard.op).and_then(|(id, op)| analysis.order.step(id, op));
+        step.into_iter().for_each(|step| steps[step].fails = true);
+    }
 }
 
 fn caveats(

@@ -10,6 +10,17 @@ pub struct ApplyLog {
     pub steps: Vec<LoggedStep>,
     /// Error messages that could not be tied to a step.
     pub other_errors: Vec<String>,
+    /// Whether the plan's list of changes came with it.
+    pub has_plan: bool,
+    /// Whether it runs to `Apply complete!`.
+    pub is_complete: bool,
+}
+
+impl ApplyLog {
+    /// Whether there may be steps that never started, and that nothing names.
+    pub fn hides_unstarted(&self) -> bool {
+        !self.has_plan && !self.is_complete
+    }
 }
 
 /// One step in a log.

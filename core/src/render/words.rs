@@ -154,7 +154,9 @@ fn leaves(when: &Aftermath) -> String {
     let parts = [
         list("already done", &when.done_before),
         list("done regardless", &when.done_regardless),
+        list("failing too", &when.fail_too),
         list("never run", &when.never_run),
+        when.never_run_unknown.then(|| "never run: not known without the plan".to_owned()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }

@@ -12,6 +12,7 @@ mod leaves;
 mod look;
 mod origin;
 mod policy_notes;
+mod recovery;
 mod skipped;
 mod step;
 mod summary;
@@ -30,8 +31,9 @@ pub use look::Look;
 pub use origin::{Hop, Origin, Unexplained};
 pub use policy_notes::PolicyNotes;
 pub(crate) use policy_notes::{BaselineNotes, Doubts, Notes, WaiverUse};
+pub use recovery::{ApplyOutcome, Broken, BrokenKind, NextChange, NextCommand, Recovery};
 pub use skipped::{SkipReason, Skipped};
-pub use step::{Aftermath, OrderQuality, Standing, Step, StepList, split_at};
+pub use step::{Aftermath, OrderQuality, Standing, Step, StepList, StepStatus, split_at};
 pub use surroundings::{Drift, FailedCheck};
 pub use text_lines::TextLine;
 pub(crate) use volumes::Placement;
@@ -157,6 +159,9 @@ pub struct PlanReport {
     pub dependencies: Vec<Dependency>,
     /// The apply's steps. Each comes after all that it waits for, unless they form a cycle.
     pub steps: Vec<Step>,
+    /// What its apply left behind, when there is a log of that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recovery: Option<Recovery>,
     /// Remarks on the run, which [`Report::notices`] gathers. Not written out.
     #[serde(skip)]
     pub notices: Vec<String>,

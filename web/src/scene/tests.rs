@@ -33,7 +33,7 @@ fn edges(scene: &Scene) -> Vec<(&str, &str)> {
 }
 
 fn step(op: Op, change: Option<usize>, wave: u32, id: &str, after: &[String]) -> Step {
-    Step { id: id.into(), op, change, wave, after: after.to_vec() }
+    Step { id: id.into(), op, change, wave, after: after.to_vec(), ..Step::default() }
 }
 
 fn order_of(addresses: Vec<String>, steps: Vec<Step>) -> Scene {

@@ -20,6 +20,7 @@ pub fn into_plan(mut transcript: Transcript) -> Plan {
     transcript.drift.drain(..).for_each(|drifted| roster.add_drift(drifted));
     transcript.refreshed.drain(..).for_each(|subject| roster.add_refreshed(subject));
     let mut log = log::replay(take(&mut transcript.progress), &mut roster);
+    (log.has_plan, log.is_complete) = (has_plan, transcript.applied.is_some());
     let protected: Vec<Address> =
         transcript.failures.iter().filter_map(|it| it.protected()).collect();
     protected.iter().for_each(|address| roster.protect(address));

@@ -25,5 +25,5 @@ pub fn replay(lines: Vec<Progress>, roster: &mut Roster) -> ApplyLog {
             steps[at].outcome = outcome;
         }
     }
-    ApplyLog { steps, other_errors: Vec::new() }
+    ApplyLog { steps, ..ApplyLog::default() }
 }
