@@ -75,7 +75,8 @@ fn key_in(object: &Value, key: &str) -> Name {
 }
 
 impl Statement {
-    fn read(value: &Value) -> Option<Self> {
+    /// `None` if it names no action.
+    pub fn read(value: &Value) -> Option<Self> {
         let is_partial = matches!(value, Value::Object(object) if object.partial);
         let names = |key: &str| {
             let [plain, negated] = [key, &format!("Not{key}")].map(|key| member(value, key));

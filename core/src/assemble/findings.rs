@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::aftermath::aftermath;
+use super::mentions::mentions;
 use crate::finding::{About, Finding, Hazard};
 use crate::plan::Action;
 use crate::query::Context;
@@ -19,10 +20,12 @@ pub fn findings(
     steps: &[Step],
 ) -> Vec<report::Finding> {
     let mut counts = FxHashMap::<_, usize>::default();
-    let written = findings.into_iter().map(|it| {
+    let mentions = mentions(&findings);
+    let written = findings.into_iter().zip(mentions).map(|(it, mentions)| {
         let count = counts.entry(it.rule).or_default();
         *count += 1;
-        finding(cx, it, (*count <= MOST_AFTERMATHS).then_some(steps))
+        let steps = (*count <= MOST_AFTERMATHS).then_some(steps);
+        report::Finding { mentions, ..finding(cx, it, steps) }
     });
     written.collect()
 }
@@ -55,6 +58,7 @@ fn finding(cx: &Context<'_>, finding: Finding<'_>, steps: Option<&[Step]>) -> re
             dependents: time.dependents.into_iter().map(|id| cx.address(id)).collect(),
         }),
         fix,
+        mentions: Vec::new(),
         message: worst.message,
         why: without_filler(worst.why),
         expect: worst.expect,

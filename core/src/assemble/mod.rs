@@ -9,6 +9,7 @@ mod drift;
 mod failure;
 mod findings;
 mod headline;
+mod mentions;
 mod origins;
 mod outputs;
 

@@ -6,6 +6,7 @@ mod echoes;
 mod folding;
 mod pairing;
 mod rows;
+mod statements;
 mod yaml;
 
 pub use difference::Difference;

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::access::Statement;
 use crate::plan::{Content, Scalar, Value, quote};
 
 /// Fields that commonly tell a block from its siblings, for types that the catalog does not know.
@@ -43,8 +44,7 @@ pub fn pair_elements<'a>(before: &'a [Value], after: &'a [Value], key: &[String]
         let parts: Option<Vec<_>> = key.iter().map(|name| element.get(name).content()).collect();
         parts.filter(|parts| !parts.is_empty())
     };
-    let mut partners =
-        Partners { of_after: vec![None; after.len()], taken: vec![false; before.len()] };
+    let mut partners = Partners::new(before, after);
     if !are_single_blocks {
         partners.match_by(before, after, Some);
     }
@@ -63,12 +63,21 @@ pub fn pair_elements<'a>(before: &'a [Value], after: &'a [Value], key: &[String]
         let label = shown.map_or_else(|| position.to_string(), |parts| quote(&parts.join(", ")));
         Pair { label: format!("[{label}]"), concealed_label, before, after }
     };
-    let removed = before.iter().enumerate().filter(|(position, _)| !partners.taken[*position]);
-    let removed = removed.map(|(position, old)| pair(position, old, &Value::Null));
-    let others = after.iter().zip(&partners.of_after).enumerate().map(|(position, (new, old))| {
-        pair(position, old.map_or(&Value::Null, |old| &before[old]), new)
-    });
-    removed.chain(others).collect()
+    partners.pairs(before, after, pair)
+}
+
+/// Pairs a policy's statements by what they mean, then by `Sid`, and then by likeness.
+pub fn pair_statements<'a>(before: &'a [Value], after: &'a [Value]) -> Vec<Pair<'a>> {
+    let sid = |statement: &'a Value| statement.get("Sid").shown_text().filter(|it| !it.is_empty());
+    let mut partners = Partners::new(before, after);
+    partners.match_by(before, after, Some);
+    partners.match_by(before, after, Statement::read);
+    partners.match_by(before, after, sid);
+    partners.match_alike(before, after, |old, new| sid(old).is_none() || sid(new).is_none());
+    partners.pairs(before, after, |position, before, after| {
+        let label = sid(after).or(sid(before)).map_or_else(|| position.to_string(), quote);
+        Pair { label: format!("[{label}]"), concealed_label: None, before, after }
+    })
 }
 
 /// Pairs the documents and long texts that go with those that come, in order, so that an edit in
@@ -99,6 +108,25 @@ struct Partners {
 }
 
 impl Partners {
+    fn new(before: &[Value], after: &[Value]) -> Self {
+        Self { of_after: vec![None; after.len()], taken: vec![false; before.len()] }
+    }
+
+    /// The elements that go, and then each new one with its partner, if it has one.
+    fn pairs<'a>(
+        &self,
+        before: &'a [Value],
+        after: &'a [Value],
+        pair: impl Fn(usize, &'a Value, &'a Value) -> Pair<'a>,
+    ) -> Vec<Pair<'a>> {
+        let removed = before.iter().enumerate().filter(|(position, _)| !self.taken[*position]);
+        let removed = removed.map(|(position, old)| pair(position, old, &Value::Null));
+        let others = after.iter().zip(&self.of_after).enumerate().map(|(position, (new, old))| {
+            pair(position, old.map_or(&Value::Null, |old| &before[old]), new)
+        });
+        removed.chain(others).collect()
+    }
+
     fn match_by<'a, K: std::hash::Hash + Eq>(
         &mut self,
         before: &'a [Value],

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::documents::{Documents, Language};
-use super::pairing::{Pair, pair_texts};
+use super::pairing::{Pair, pair_statements, pair_texts};
+use super::statements::{are_policies, as_list, mean_the_same, place_in_context};
 use super::{Difference, echoes, may_differ, member_path, pair_elements};
 use crate::catalog::ResourceType;
 use crate::plan::{Action, Resource, Value, paired_members};
@@ -14,7 +15,7 @@ use crate::report::{DiffKind, DiffRow, Shown};
 pub enum Detail {
     /// All that have a value.
     Full,
-    /// Only those that force a replacement, or that an update changes.
+    /// Only those that force a replacement, that an update changes, or that a create is known to set.
     Brief,
 }
 
@@ -28,7 +29,7 @@ pub fn rows(
     let before = &resource.before;
     let after = if resource.action == Action::Forget { before } else { resource.planned() };
     let paths = forcing.iter().map(|part| part.path.as_str()).collect();
-    let builder = Builder { of_type: Some(of_type), forcing: &paths, inside: None };
+    let builder = Builder::new(Some(of_type), &paths);
     // In the order of the members, so that each is compared with only one.
     let mut forcing_roots: Vec<&str> = forcing.iter().map(Difference::attribute).collect();
     forcing_roots.sort_unstable();
@@ -43,8 +44,12 @@ pub fn rows(
         if old.is_blank() && new.is_blank() && !forces {
             continue;
         }
-        let is_updated = resource.action == Action::Update && may_differ(old, new);
-        if detail == Detail::Full || forces || is_updated {
+        let is_set = || match resource.action {
+            Action::Update => may_differ(old, new),
+            Action::Create | Action::CreateAndForget => *new != Value::Unknown,
+            _ => false,
+        };
+        if detail == Detail::Full || forces || is_set() {
             rows.push(builder.member(name, "", name, before, after));
         } else {
             omitted += 1;
@@ -57,7 +62,8 @@ pub fn rows(
 
 /// The attributes in which two states of one object differ.
 pub fn differing(before: &Value, after: &Value, of_type: &ResourceType<'_>) -> Vec<DiffRow> {
-    let builder = Builder { of_type: Some(of_type), forcing: &FxHashSet::default(), inside: None };
+    let none = FxHashSet::default();
+    let builder = Builder::new(Some(of_type), &none);
     let members = paired_members(before, after).filter(|(_, old, new)| may_differ(old, new));
     let rows = members.map(|(name, ..)| builder.member(name, "", name, before, after));
     let mut rows: Vec<_> = rows.filter(DiffRow::is_news).collect();
@@ -67,8 +73,7 @@ pub fn differing(before: &Value, after: &Value, of_type: &ResourceType<'_>) -> V
 
 /// The diff of a value that belongs to no resource.
 pub fn row_of(name: &str, before: &Value, after: &Value) -> DiffRow {
-    let builder = Builder { of_type: None, forcing: &FxHashSet::default(), inside: None };
-    builder.row(name, name, name, before, after)
+    Builder::new(None, &FxHashSet::default()).row(name, name, name, before, after)
 }
 
 #[derive(Clone, Copy)]
@@ -78,9 +83,15 @@ struct Builder<'a> {
     /// The language of the document that the rows are in. Its members have no dotted path, and
     /// its strings are not opened again, which bounds the depth.
     inside: Option<Language>,
+    /// Whether that document is an access policy.
+    in_policy: bool,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn new(of_type: Option<&'a ResourceType<'a>>, forcing: &'a FxHashSet<&'a str>) -> Self {
+        Self { of_type, forcing, inside: None, in_policy: false }
+    }
+
     /// One member of an object. In an object that stays, `false` or `0` turning null is no change.
     fn member(
         &self,
@@ -106,15 +117,21 @@ impl Builder<'_> {
             ..DiffRow::default()
         };
         match self.inside.is_none().then(|| Documents::in_strings(before, after)).flatten() {
-            Some(Documents { language, before, after }) => {
-                let inside = Self { inside: Some(language), ..*self };
-                row.children = inside.children(path, "", &before, &after);
+            Some(Documents { language, before: old, after: new }) => {
+                let in_policy = language == Language::Json && are_policies(&old, &new);
+                let inside = Self { inside: Some(language), in_policy, ..*self };
+                row.children = inside.children(path, "", &old, &new);
+                row.same_meaning =
+                    in_policy && before != after && mean_the_same(&old, &new, &row.children);
                 // Only the order changes, which the text shows.
                 if language == Language::Yaml && !row.children.iter().any(DiffRow::is_news) {
                     row.children.clear();
                 }
                 row.json = language == Language::Json && !row.children.is_empty();
                 row.yaml = language == Language::Yaml && !row.children.is_empty();
+            }
+            None if self.in_policy && name.eq_ignore_ascii_case("Statement") => {
+                row.children = self.statements(path, before, after);
             }
             None => row.children = self.children(path, dotted, before, after),
         }
@@ -133,6 +150,15 @@ impl Builder<'_> {
             row.after = shown(after).filter(|_| row.kind != DiffKind::Removed);
         }
         row
+    }
+
+    fn statements(&self, path: &str, before: &Value, after: &Value) -> Vec<DiffRow> {
+        let row = |Pair { label, before, after, .. }| {
+            let mut row = self.row(&label, &format!("{path}{label}"), "", before, after);
+            row.children.sort_by_key(|member| place_in_context(member).unwrap_or(usize::MAX));
+            DiffRow { statement: true, ..row }
+        };
+        pair_statements(as_list(before), as_list(after)).into_iter().map(row).collect()
     }
 
     /// People write YAML, and mean it when they write `podSelector: {}` or `"1"`. Providers add
@@ -156,16 +182,29 @@ impl Builder<'_> {
                 set.map(|(name, ..)| row(name)).collect()
             }
             (Value::List(_) | Value::Null, Value::List(_) | Value::Null) => {
-                let key = self.of_type.map_or(&[][..], |of_type| of_type.element_key(dotted));
-                let pairs =
-                    pair_texts(pair_elements(before.items(), after.items(), key)).into_iter();
-                let row = |Pair { label, before, after, .. }| {
-                    self.row(&label, &format!("{path}{label}"), dotted, before, after)
-                };
-                pairs.map(row).collect()
+                self.elements(path, dotted, before.items(), after.items())
+            }
+            (Value::List(_), Value::String(_)) | (Value::String(_), Value::List(_))
+                if self.in_policy =>
+            {
+                self.elements(path, dotted, as_list(before), as_list(after))
             }
             _ => Vec::new(),
         }
+    }
+
+    fn elements(
+        &self,
+        path: &str,
+        dotted: &str,
+        before: &[Value],
+        after: &[Value],
+    ) -> Vec<DiffRow> {
+        let key = self.of_type.map_or(&[][..], |of_type| of_type.element_key(dotted));
+        let row = |Pair { label, before, after, .. }| {
+            self.row(&label, &format!("{path}{label}"), dotted, before, after)
+        };
+        pair_texts(pair_elements(before, after, key)).into_iter().map(row).collect()
     }
 }
 

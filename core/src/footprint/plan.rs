@@ -26,7 +26,11 @@ fn diff_weight(resource: &Resource, is_full: bool) -> usize {
     let (before, after) = (&resource.before, resource.planned());
     match resource.action {
         _ if is_full => both(before, after),
-        Action::Create | Action::Delete | Action::Forget | Action::NoOp | Action::Read => 0,
+        Action::Create | Action::CreateAndForget => {
+            let known = after.children().iter().filter(|value| **value != Value::Unknown);
+            known.map(weight).fold(weight(before), usize::saturating_add)
+        }
+        Action::Delete | Action::Forget | Action::NoOp | Action::Read => 0,
         _ if resource.replace_paths.is_empty() => both(before, after),
         _ => {
             let mut roots: Vec<_> = resource.replace_paths.iter().map(|path| path.root()).collect();

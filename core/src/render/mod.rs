@@ -31,6 +31,7 @@ pub use html::REPORT_PLACEHOLDER;
 pub use json::{write_error, write_json};
 pub use markdown::markdown;
 pub use style::Style;
+pub use tally::verdict_line;
 pub use text::{Order, Why, rule_list};
 
 use crate::Report;

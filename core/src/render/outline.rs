@@ -1,6 +1,7 @@
 //! A diff as lines for people: only what changes, with short branches spelt as one path.
 
 use super::escape::clip;
+use super::words::SAME_MEANING;
 use crate::plan::quote;
 use crate::report::{Change, DiffKind, DiffRow, Leaf, Shown, TextLine, leaves};
 
@@ -61,9 +62,15 @@ impl<'a> Outline<'a> {
     }
 
     fn walk(&mut self, rows: &'a [DiffRow], parent: Parent<'_>, keeps: &dyn Fn(&Leaf<'_>) -> bool) {
-        for row in rows.iter().filter(|row| row.is_news()) {
+        for row in rows.iter().filter(|row| row.is_news() || row.same_meaning) {
             let (path, label) = (row.path_from(parent.path), row.path_from(parent.label));
             let (depth, forces) = (parent.depth, parent.forces || row.is_culprit());
+            if row.same_meaning {
+                let [path, label] = [&path, &label].map(|name| format!("{name} ({SAME_MEANING})"));
+                let leaf =
+                    Leaf { path, kind: DiffKind::Changed, forces, before: None, after: None };
+                self.points.push(Point { depth, label, leaf, is_heading: false });
+            }
             let mut inside = leaves(std::slice::from_ref(row));
             for leaf in &mut inside {
                 leaf.path.replace_range(..row.name.len(), &path);

@@ -19,6 +19,25 @@ pub(super) fn decision(report: &Report) -> String {
     [word, gap, &outcome(report)].concat()
 }
 
+/// `Blocked by 2 errors`, `Passes with 1 warning` or `Clean`.
+pub fn verdict_line(report: &Report) -> String {
+    let all = annotation::all(report);
+    let kinds = |is_meant: fn(&&Annotation) -> bool| {
+        crate::wording::list_if_any(by_kind(all.iter().filter(is_meant)))
+    };
+    match report.look() {
+        Look::Blocked => match kinds(|each| each.blocks && !each.is_caveat()) {
+            Some(reasons) => format!("Blocked by {reasons}"),
+            None => "Blocked by what is not understood".into(),
+        },
+        Look::Warnings => {
+            let reasons = kinds(|each| each.severity > Severity::Note);
+            format!("Passes with {}", reasons.as_deref().unwrap_or("warnings"))
+        }
+        Look::Clean => "Clean".into(),
+    }
+}
+
 /// The tally of a whole run, with its plans counted, and those that it lacks.
 pub(super) fn outcome(report: &Report) -> String {
     let mut parts = Vec::new();

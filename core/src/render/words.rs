@@ -13,6 +13,8 @@ use crate::wording::{NO_REASON_GIVEN, and_then};
 const NAMED: usize = 3;
 /// What is said in place of "no changes" of a run that may have some.
 pub(super) const CHANGES_UNKNOWN: &str = "changes unknown";
+/// Said of a policy that is only written another way.
+pub(super) const SAME_MEANING: &str = "same permissions";
 
 /// The first `most` names, and how many more there are of `total`.
 pub(super) fn some_of(names: &[String], total: usize, most: usize) -> String {

@@ -21,6 +21,12 @@ pub struct DiffRow {
     /// Whether it is a string holding YAML, whose members or documents are the children.
     #[serde(skip_serializing_if = "is_default")]
     pub yaml: bool,
+    /// Whether it is one statement of an access policy. It is named by its `Sid`, if it has one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub statement: bool,
+    /// Whether it is an access policy whose text changes, but only in order, spelling and labels.
+    #[serde(skip_serializing_if = "is_default")]
+    pub same_meaning: bool,
     /// Whether it only repeats another row, as `tags_all` does `tags`.
     #[serde(skip_serializing_if = "is_default")]
     pub echo: bool,

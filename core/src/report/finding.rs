@@ -47,6 +47,9 @@ pub struct Finding {
     /// What to do instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
+    /// The findings that the fix's summary points to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mentions: Vec<Mention>,
     /// A link to the source of the catalog entry behind it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
@@ -60,6 +63,16 @@ pub struct Finding {
     /// Why it does not block, when a waiver or the baseline covers it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waived: Option<Waived>,
+}
+
+/// Another finding of the same plan, which a fix calls "the RULE finding".
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mention {
+    /// Its rule's id.
+    pub rule: String,
+    /// Its fingerprint.
+    pub fingerprint: String,
 }
 
 /// The part of the apply during which something is down.

@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use change::{Alike, Cause, Change, Dependency};
 pub use diff::{DiffKind, DiffRow, Shown};
-pub use finding::{Downtime, Finding, FindingSubject};
+pub use finding::{Downtime, Finding, FindingSubject, Mention};
 pub use fix::{Edit, Fix, InlineDisk, Stage};
 pub use leaves::{Leaf, leaves};
 pub use look::Look;

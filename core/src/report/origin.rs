@@ -41,6 +41,18 @@ pub struct Origin {
     pub reached_at: Vec<usize>,
 }
 
+impl Origin {
+    /// The hops from the edit to the change at this address; `None` if it does not lead there.
+    pub fn way_to(&self, address: &str) -> Option<Vec<&Hop>> {
+        let position = self.changes.iter().position(|change| change == address)?;
+        let last = self.reached_at.get(position).and_then(|at| self.chain.get(*at));
+        let backwards = std::iter::successors(last, |hop| self.chain.get(hop.from?));
+        let mut hops: Vec<_> = backwards.take(self.chain.len()).collect();
+        hops.reverse();
+        Some(hops)
+    }
+}
+
 /// A variable, local, argument, output or attribute that an edit passes through.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

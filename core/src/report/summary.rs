@@ -75,7 +75,7 @@ impl Origin {
     }
 
     /// Whether it is only a guess that what changes was edited, which the change itself tells.
-    pub(crate) fn only_restates(&self) -> bool {
+    pub fn only_restates(&self) -> bool {
         self.is_inferred() && self.location.is_none() && self.stays_in_its_block()
     }
 

@@ -32,10 +32,9 @@ pub(super) fn write(out: &mut dyn Write, change: &Change, open: &str) -> io::Res
         writeln!(out, r#"<p class="faint">It has more causes than these.</p>"#)?;
     }
 
-    let (changing, others): (Vec<_>, Vec<_>) = change
-        .diff
-        .iter()
-        .partition(|row| row.forces || (row.is_news() && row.kind != DiffKind::Computed));
+    let (changing, others): (Vec<_>, Vec<_>) = change.diff.iter().partition(|row| {
+        row.forces || row.same_meaning || (row.is_news() && row.kind != DiffKind::Computed)
+    });
     rows(out, &changing)?;
     if !others.is_empty() {
         let count = words::count(others.len(), "other attribute");
@@ -113,6 +112,9 @@ fn row(out: &mut dyn Write, row: &DiffRow) -> io::Result<()> {
     }
     if row.is_culprit() {
         write!(out, r#" <span class="badge replace">forces replacement</span>"#)?;
+    }
+    if row.same_meaning {
+        write!(out, r#" <span class="faint">({})</span>"#, words::SAME_MEANING)?;
     }
     compared.iter().try_for_each(|lines| text_lines(out, lines))?;
     rows(out, &row.children.iter().collect::<Vec<_>>())?;

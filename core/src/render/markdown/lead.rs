@@ -64,9 +64,13 @@ pub(super) struct Lead {
 }
 
 impl Lead {
-    pub fn new(report: &Report, all: &[Annotation], most_rows: usize, most_bytes: usize) -> Self {
-        let text =
-            format!("### {} {}{}\n", icon(report.look()), decision(report, all), gist(report));
+    pub fn new(report: &Report, most_rows: usize, most_bytes: usize) -> Self {
+        let text = format!(
+            "### {} {}{}\n",
+            icon(report.look()),
+            tally::verdict_line(report),
+            gist(report)
+        );
         Self { rows: rows(&text), text, most_rows, most_bytes }
     }
 
@@ -230,24 +234,6 @@ fn told_by_origins(plan: &PlanReport) -> Vec<&str> {
         (is_spelt(only.before) && is_spelt(only.after)).then_some(name.as_str())
     });
     told.collect()
-}
-
-/// `Blocked by 2 errors`, `Passes with 1 warning` or `Clean`.
-fn decision(report: &Report, all: &[Annotation]) -> String {
-    let kinds = |is_meant: fn(&&Annotation) -> bool| {
-        crate::wording::list_if_any(tally::by_kind(all.iter().filter(is_meant)))
-    };
-    match report.look() {
-        Look::Blocked => match kinds(|each| each.blocks && !each.is_caveat()) {
-            Some(reasons) => format!("Blocked by {reasons}"),
-            None => "Blocked by what is not understood".into(),
-        },
-        Look::Warnings => {
-            let reasons = kinds(|each| each.severity > Severity::Note);
-            format!("Passes with {}", reasons.as_deref().unwrap_or("warnings"))
-        }
-        Look::Clean => "Clean".into(),
-    }
 }
 
 /// What follows the decision: what the only plan does, or how many plans are concerned.

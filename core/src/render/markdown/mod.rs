@@ -55,7 +55,7 @@ pub(super) fn comment(report: &Report, style: &Style) -> String {
     let room = limit.saturating_sub(MARKER.len() + footer.len() + OMISSION_BYTES);
     // The table of many plans may need one more fold.
     let below = folds.visible() + usize::from(only.is_none()) + lead::rows(&footer) + OMISSION_ROWS;
-    let mut lead = Lead::new(report, &annotations, MOST_VISIBLE.saturating_sub(below), room);
+    let mut lead = Lead::new(report, MOST_VISIBLE.saturating_sub(below), room);
     match only {
         Some((plan, sections)) => lead.add_plan(plan, sections, &annotations, &report.notices),
         None if plans.is_empty() && report.errors.len() == 1 => _ = lead.add_remarks(&annotations),

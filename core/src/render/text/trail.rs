@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::page::{Page, Tone};
 use crate::render::words;
-use crate::report::{Location, Origin, OriginCertainty};
+use crate::report::{Hop, Location, Origin, OriginCertainty};
 
 /// Of a way with more hops than this, only [`WAY_END`] are shown at each end.
 const MOST_HOPS: usize = 16;
@@ -34,18 +34,12 @@ struct Stop<'a> {
 impl<'a> Trail<'a> {
     /// `None` if the origin does not lead to the change at this address.
     pub fn to(origin: &'a Origin, address: &str) -> Option<Self> {
-        let position = origin.changes.iter().position(|change| change == address)?;
-        let last = origin.reached_at.get(position).and_then(|at| origin.chain.get(*at));
-        let backwards = std::iter::successors(last, |hop| origin.chain.get(hop.from?));
-        let mut hops: Vec<_> = backwards
-            .take(origin.chain.len())
-            .map(|hop| Stop {
-                name: &hop.name,
-                attribute: hop.attribute.as_deref(),
-                location: hop.location.as_ref(),
-            })
-            .collect();
-        hops.reverse();
+        let stop = |hop: &'a Hop| Stop {
+            name: &hop.name,
+            attribute: hop.attribute.as_deref(),
+            location: hop.location.as_ref(),
+        };
+        let hops = origin.way_to(address)?.into_iter().map(stop).collect();
         let Origin { id, certainty, message, location, in_base, .. } = origin;
         Some(Self {
             id,

@@ -2,7 +2,10 @@
 
 mod alike;
 mod documents;
+mod large;
+mod mentions;
 mod origins;
+mod statements;
 mod surroundings;
 
 use serde_json::{Value, json};
