@@ -25,4 +25,5 @@ pub const STYLES: &str = concat!(
     include_str!("../styles/centre.css"),
     include_str!("../styles/graph.css"),
     include_str!("../styles/details.css"),
+    include_str!("../styles/diff.css"),
 );

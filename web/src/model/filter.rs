@@ -1,8 +1,9 @@
 //! Search and filters.
 
-use planlens_core::report::{ChangeAction, Finding, Severity};
+use planlens_core::report::{ChangeAction, Severity, leaves};
 
 use super::index::{Index, ResourceId};
+use super::search::{Search, Text};
 
 /// An empty part lets everything through.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -20,6 +21,11 @@ pub struct Matches {
     /// For each resource, whether it matches.
     pub resources: Vec<bool>,
     pub findings: Vec<usize>,
+    /// Without those that only restate a change.
+    pub origins: Vec<usize>,
+    pub outputs: Vec<usize>,
+    pub drift: Vec<usize>,
+    pub search: Search,
 }
 
 impl Filter {
@@ -27,45 +33,100 @@ impl Filter {
         *self != Self::default()
     }
 
-    /// A resource matches the search by its address, its forcing attributes or one of its findings.
+    /// A resource matches the search by its own text or by that of one of its findings, and a
+    /// finding by its own or by its resource's.
     pub fn apply(&self, index: &Index) -> Matches {
-        let search = self.search.to_lowercase();
-        let words: Vec<&str> = search.split_whitespace().collect();
+        let search = Search::new(&self.search);
         let findings = &index.plan().findings;
-        let wanted: Vec<bool> = findings.iter().map(|f| self.wants(f, &words)).collect();
+        let named: Vec<bool> =
+            findings.iter().map(|it| search.finds(|| Text::of_finding(it))).collect();
+        let is_found = |id: ResourceId| search.is_empty() || search.is_in(index.text(id));
+        let is_as_severe = |n: usize| self.severity.is_none_or(|it| it == findings[n].severity);
         let matches = |id: ResourceId| {
-            let resource = &index.resources[id];
-            let forced_by = index.change(id).into_iter().flat_map(|change| &change.forced_by);
-            let found = || has_words(&words, std::iter::once(&resource.key).chain(forced_by));
-            let has_severity = |&n: &usize| Some(findings[n].severity) == self.severity;
+            let mut own = index.resources[id].findings.iter().filter(|&&n| is_as_severe(n));
             self.covers(index, id)
-                && (self.severity.is_none() || resource.findings.iter().any(has_severity))
-                && (resource.findings.iter().any(|&n| wanted[n]) || found())
+                && (self.severity.is_none() || own.clone().next().is_some())
+                && (own.any(|&n| named[n]) || is_found(id))
         };
-        let in_scope = |finding: &Finding| {
-            (self.actions.is_empty() && self.module.is_none())
-                || index.subjects(finding).into_iter().any(|id| self.covers(index, id))
+        let is_wanted = |&n: &usize| {
+            let has_subject = |is_meant: &dyn Fn(ResourceId) -> bool| {
+                index.subjects(&findings[n]).into_iter().any(is_meant)
+            };
+            is_as_severe(n)
+                && (named[n] || has_subject(&is_found))
+                && (!self.has_scope() || has_subject(&|id| self.covers(index, id)))
         };
+        let resources: Vec<bool> = (0..index.resources.len()).map(matches).collect();
+        let findings = (0..findings.len()).filter(is_wanted).collect();
         Matches {
-            resources: (0..index.resources.len()).map(matches).collect(),
-            findings: (0..findings.len())
-                .filter(|&n| wanted[n] && in_scope(&findings[n]))
-                .collect(),
+            origins: self.origins(index, &search, &resources),
+            outputs: self.outputs(index, &search),
+            drift: self.drift(index, &search),
+            resources,
+            findings,
+            search,
         }
     }
 
-    fn wants(&self, finding: &Finding, words: &[&str]) -> bool {
-        let texts = [&finding.rule, &finding.address, &finding.message];
-        self.severity.is_none_or(|severity| severity == finding.severity)
-            && has_words(words, texts.into_iter().chain(&finding.instances))
+    fn has_scope(&self) -> bool {
+        !self.actions.is_empty() || self.module.is_some()
+    }
+
+    /// Those that the search names, and those that lead to a change that matches.
+    fn origins(&self, index: &Index, search: &Search, resources: &[bool]) -> Vec<usize> {
+        let is_match =
+            |address: &String| index.resource_id(address).is_some_and(|id| resources[id]);
+        let only_searches = !self.has_scope() && self.severity.is_none();
+        positions(&index.plan().origins, |origin| {
+            !origin.only_restates()
+                && ((only_searches && search.finds(|| Text::of(&origin.message)))
+                    || origin.changes.iter().any(is_match))
+        })
+    }
+
+    /// An output is in the root module, and has no action.
+    fn outputs(&self, index: &Index, search: &Search) -> Vec<usize> {
+        let plan = index.plan();
+        let is_match = |&n: &usize| {
+            let address = format!("output.{}", plan.changed_outputs[n]);
+            let rows = plan.outputs.get(n..=n).unwrap_or_default();
+            self.is_severity_of(index, &address)
+                && search.finds(|| Text::of(&address).with_edits(&leaves(rows)))
+        };
+        let in_scope = self.actions.is_empty() && self.module.as_deref().is_none_or(str::is_empty);
+        (0..plan.changed_outputs.len()).filter(|n| in_scope && is_match(n)).collect()
+    }
+
+    fn drift(&self, index: &Index, search: &Search) -> Vec<usize> {
+        positions(&index.plan().drift, |drift| {
+            let in_scope = match index.resource_id(&drift.address) {
+                Some(id) => self.covers(index, id),
+                None => self.actions.is_empty() && self.holds(&drift.address),
+            };
+            in_scope
+                && self.is_severity_of(index, &drift.address)
+                && search.finds(|| Text::of(&drift.address).with_edits(&leaves(&drift.diff)))
+        })
+    }
+
+    fn is_severity_of(&self, index: &Index, address: &str) -> bool {
+        self.severity.is_none_or(|severity| {
+            index
+                .findings_about(address)
+                .iter()
+                .any(|&n| index.plan().findings[n].severity == severity)
+        })
+    }
+
+    /// Whether the chosen module holds what is at this address.
+    fn holds(&self, address: &str) -> bool {
+        self.module.as_deref().is_none_or(|module| match module {
+            "" => !address.starts_with("module."),
+            _ => address.strip_prefix(module).is_some_and(|rest| rest.starts_with(['.', '['])),
+        })
     }
 
     fn covers(&self, index: &Index, id: ResourceId) -> bool {
-        let resource = &index.resources[id];
-        let inside = |module: &String| {
-            let rest = index.modules[resource.module].address.strip_prefix(module);
-            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-        };
         // The counts call a resource moved or imported whatever else happens to it.
         let does = |&action: &ChangeAction| {
             index.change(id).is_some_and(|change| match action {
@@ -74,17 +135,13 @@ impl Filter {
                 _ => change.action == action,
             })
         };
-        self.module.as_ref().is_none_or(inside)
+        self.holds(&index.resources[id].key)
             && (self.actions.is_empty() || self.actions.iter().any(does))
     }
 }
 
-fn has_words<'a>(words: &[&str], texts: impl Iterator<Item = &'a String>) -> bool {
-    if words.is_empty() {
-        return true;
-    }
-    let texts: Vec<String> = texts.map(|text| text.to_lowercase()).collect();
-    words.iter().all(|word| texts.iter().any(|text| text.contains(word)))
+fn positions<T>(items: &[T], is_meant: impl Fn(&T) -> bool) -> Vec<usize> {
+    (0..items.len()).filter(|&n| is_meant(&items[n])).collect()
 }
 
 /// The findings in groups of one rule and severity, so that a thousand alike do not bury the next.
@@ -114,7 +171,7 @@ pub fn module_choices(index: &Index) -> Vec<&str> {
 
 #[cfg(test)]
 mod tests {
-    use planlens_core::report::PlanReport;
+    use planlens_core::report::{Finding, PlanReport};
 
     use super::*;
     use crate::model::fixtures::{indexed, recorded};
@@ -141,6 +198,16 @@ mod tests {
     #[test]
     fn a_forcing_attribute_finds_its_resource() {
         assert_eq!(changes(search("cidr_block")), ["module.network.aws_vpc.this"]);
+    }
+
+    #[test]
+    fn a_value_finds_its_change_with_its_findings_and_origins() {
+        let index = recorded("shop-backups-cut");
+        let matches = search("BACKUP_retention 14").apply(&index);
+        assert_eq!(matches.resources.iter().filter(|it| **it).count(), 1);
+        assert!(!matches.findings.is_empty() && !matches.origins.is_empty());
+        let none = search("backup_retention zzz").apply(&index);
+        assert!(none.findings.is_empty() && none.origins.is_empty() && none.drift.is_empty());
     }
 
     #[test]

@@ -39,17 +39,4 @@ impl Focus {
             target,
         }
     }
-
-    /// The operation after or before the one in focus. With none in focus, the first or the last.
-    pub fn next_step(&self, index: &Index, forwards: bool) -> Option<usize> {
-        let operations = &index.operations;
-        let current = self.target.as_ref().and_then(|target| target.failure(index));
-        let next = match operations.iter().position(|&step| Some(step) == current) {
-            Some(position) if forwards => position + 1,
-            Some(position) => position.checked_sub(1)?,
-            None if forwards => 0,
-            None => operations.len().checked_sub(1)?,
-        };
-        operations.get(next).copied()
-    }
 }

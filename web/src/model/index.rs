@@ -2,6 +2,7 @@
 //!
 //! A saved report may have been edited, so a name or position that leads nowhere is skipped.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use planlens_core::Report;
@@ -9,6 +10,7 @@ use planlens_core::report::Address;
 use planlens_core::report::{Certainty, Change, ChangeAction, Finding, PlanReport, Severity};
 
 use super::modules::{Module, ModuleId, ModuleTree, ROOT};
+use super::search::Text;
 use crate::Shared;
 
 /// A position in [`Index::resources`]. A changed resource has the same one in `changes`.
@@ -64,6 +66,9 @@ pub struct Index {
     pub finding_keys: Vec<String>,
     resource_ids: HashMap<String, ResourceId>,
     step_ids: HashMap<String, usize>,
+    /// What a search looks through, for each resource. The first search makes it.
+    texts: OnceCell<Vec<Text>>,
+    verdict: OnceCell<String>,
 }
 
 impl Index {
@@ -80,6 +85,8 @@ impl Index {
             finding_keys: Vec::new(),
             resource_ids: HashMap::new(),
             step_ids: HashMap::new(),
+            texts: OnceCell::new(),
+            verdict: OnceCell::new(),
         };
         let plan = &report.plans[position];
         index.add_resources(plan);
@@ -93,9 +100,24 @@ impl Index {
         &self.report.plans[self.position]
     }
 
-    /// Remarks on the policy, which hold for every plan of the report.
-    pub fn notices(&self) -> &[String] {
-        &self.report.notices
+    /// The report that the plan is a part of.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// That whole report's verdict, such as `Passes with 2 warnings`.
+    pub fn verdict(&self) -> &str {
+        self.verdict.get_or_init(|| planlens_core::render::verdict_line(&self.report))
+    }
+
+    pub fn text(&self, id: ResourceId) -> &Text {
+        let all = || (0..self.resources.len()).map(|id| Text::of_resource(self, id)).collect();
+        &self.texts.get_or_init(all)[id]
+    }
+
+    /// The findings about a resource, an output or a check.
+    pub fn findings_about(&self, address: &str) -> &[usize] {
+        self.resource_id(address).map_or(&[], |id| &self.resources[id].findings)
     }
 
     pub fn change(&self, id: ResourceId) -> Option<&Change> {

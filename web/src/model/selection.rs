@@ -74,6 +74,11 @@ impl Selection {
         Self::Drift(index.plan().drift[drift].address.clone())
     }
 
+    pub fn alike(index: &Index, group: usize) -> Self {
+        let first = Target::Alike(group).resources(index).first().map(|&id| &index.resources[id]);
+        Self::Alike(first.map(|it| it.key.clone()).unwrap_or_default())
+    }
+
     pub fn unit(index: &Index, unit: &Unit) -> Self {
         match unit.fold {
             Some(_) => Self::Group(unit.key()),
@@ -131,19 +136,22 @@ impl Selection {
 
 impl Target {
     /// What to show until the user picks something: the worst finding above a note, or else the
-    /// root cause with the most effects, or else the most destructive change.
+    /// farthest-reaching origin, the root cause with the most effects, the most destructive change,
+    /// or the first output or drift.
     pub fn opening(index: &Index) -> Option<Self> {
         let matters = |finding: &Finding| {
             finding.blocks || (finding.waived.is_none() && finding.severity > Severity::Note)
         };
-        if let Some(position) = index.plan().findings.iter().position(matters) {
-            return Some(Self::Finding(position));
-        }
+        let plan = index.plan();
         let rank = |&id: &ResourceId| {
             let resource = &index.resources[id];
             (!index.is_root_cause(id), usize::MAX - resource.effects.len(), resource.action)
         };
-        (0..index.plan().changes.len()).min_by_key(rank).map(Self::Resource)
+        (plan.findings.iter().position(matters).map(Self::Finding))
+            .or_else(|| plan.origins.iter().position(|it| !it.only_restates()).map(Self::Origin))
+            .or_else(|| (0..plan.changes.len()).min_by_key(rank).map(Self::Resource))
+            .or_else(|| plan.changed_outputs.first().map(|_| Self::Output(0)))
+            .or_else(|| plan.drift.iter().position(|it| !it.incidental).map(Self::Drift))
     }
 
     /// The resources that it is about, the main one first.

@@ -1,6 +1,12 @@
 //! The viewer's names for the report's terms.
 
-use planlens_core::report::{CauseKind, ChangeAction, Dependency, InputForm, LinkReason, Look, Op};
+use planlens_core::report::{
+    CauseKind, Change, ChangeAction, Dependency, DiffKind, DiffRow, Drift, InputForm, LinkReason,
+    Location, Look, Op, OriginKind, Shown,
+};
+
+/// Said of a policy that is only written another way.
+pub const SAME_MEANING: &str = "same permissions";
 
 /// `12,345`.
 pub fn number(value: usize) -> String {
@@ -14,6 +20,10 @@ pub fn number(value: usize) -> String {
 /// `1 step`, `2 steps`.
 pub fn count(value: usize, noun: &str) -> String {
     format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
+}
+
+pub fn place(Location { file, line }: &Location) -> String {
+    format!("{file}:{line}")
 }
 
 /// The action in one word, which is also its class in the stylesheet.
@@ -47,6 +57,62 @@ pub fn action_sentence(action: Option<ChangeAction>, create_first: bool) -> &'st
         Some(ChangeAction::Import) => "Imported",
         Some(ChangeAction::Unknown) => "An action that planlens does not know",
         None => "Unchanged",
+    }
+}
+
+/// The action that an output's change looks like. A report of version 1.0 has no row for it.
+pub fn output_action(row: Option<&DiffRow>) -> ChangeAction {
+    match row.map(|row| row.kind) {
+        Some(DiffKind::Added) => ChangeAction::Create,
+        Some(DiffKind::Removed) => ChangeAction::Delete,
+        _ => ChangeAction::Update,
+    }
+}
+
+/// What stands for a value that the report does not hold.
+pub fn placeholder(shown: &Shown) -> &'static str {
+    match shown {
+        Shown::Unknown => "known after apply",
+        Shown::Sensitive => "sensitive",
+        _ => "not shown in this input",
+    }
+}
+
+/// What a large plan's report leaves out of a diff.
+pub fn omitted(change: &Change) -> String {
+    let attributes = count(change.diff_omitted, "attribute");
+    match change.action {
+        ChangeAction::Create => format!("{attributes} known after apply"),
+        ChangeAction::Update => format!("{attributes} unchanged"),
+        _ => {
+            format!("{attributes} left out of this large plan's report. None forces a replacement.")
+        }
+    }
+}
+
+/// What was found, and what the apply does about it.
+pub fn drift(drift: &Drift) -> (&'static str, &'static str) {
+    match (drift.deleted, drift.undone) {
+        (true, true) => ("Deleted outside Terraform", "created again"),
+        (true, false) => ("Deleted outside Terraform", "stays deleted"),
+        (false, true) => ("Changed outside Terraform", "undone"),
+        _ if drift.incidental => ("Only reads back differently", "left alone"),
+        _ => ("Changed outside Terraform", "left alone"),
+    }
+}
+
+pub fn origin_kind(kind: OriginKind) -> &'static str {
+    match kind {
+        OriginKind::Version => "A module's version",
+        OriginKind::Variable => "A variable",
+        OriginKind::Argument => "A module's argument",
+        OriginKind::Local => "A local",
+        OriginKind::Data => "A data source",
+        OriginKind::Resource => "A resource block",
+        OriginKind::Output => "An output block",
+        OriginKind::Module => "A module call",
+        OriginKind::Provider => "A provider",
+        OriginKind::Drift => "Drift",
     }
 }
 

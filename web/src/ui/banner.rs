@@ -1,6 +1,6 @@
 //! What runs across the top: progress, errors and the verdict.
 
-use planlens_core::report::{ChangeAction, InputError};
+use planlens_core::report::{ChangeAction, InputError, Look, Severity};
 use yew::prelude::*;
 
 use super::context::Context;
@@ -55,12 +55,19 @@ fn Errors(props: &ErrorsProps) -> Html {
     }
 }
 
+/// The stamp is for all that was asked for, and the rest for the plan on show.
 pub fn verdict(context: &Context) -> Html {
-    let plan = context.index.plan();
+    let (report, plan) = (context.index.report(), context.index.plan());
+    let is_one_of_several = report.plans.len() + report.errors.len() > 1;
     html! {
-        <div class={classes!("verdict", plan.look().as_str())}>
-            <span class="stamp">{ Icon::of(plan.look()) }{ words::look(plan.look()) }</span>
+        <div class={classes!("verdict", report.look().as_str())}>
+            <span class="stamp">{ Icon::of(report.look()) }{ context.index.verdict() }</span>
             <div class="story" role="status">
+                if is_one_of_several {
+                    <p class={classes!("own-look", plan.look().as_str())}>
+                        { Icon::of(plan.look()) }<span>{ format!("{}: {}", plan.source, words::look(plan.look()).to_lowercase()) }</span>
+                    </p>
+                }
                 <h2 class="headline">{ &plan.headline }</h2>
                 for caveat in plan.caveats.iter().filter(|caveat| caveat.blocks) {
                     <p class="blocker">{ with_commands(&caveat.message) }</p>
@@ -81,6 +88,23 @@ fn failed_checks(first: &str, count: usize) -> String {
     }
 }
 
+/// The warnings that a blocked verdict leaves out, as a filter.
+fn warnings(context: &Context) -> Html {
+    let findings = context.index.plan().findings.iter();
+    let count = findings
+        .filter(|it| it.severity == Severity::Warning && it.waived.is_none() && !it.blocks)
+        .count();
+    let is_on = context.state.filter.severity == Some(Severity::Warning);
+    let onclick = context.send(Action::FilterSeverity((!is_on).then_some(Severity::Warning)));
+    html! {
+        if count > 0 && context.index.report().look() == Look::Blocked {
+            <button class="button count" title="Show only warnings" aria-pressed={flag(is_on)} {onclick}>
+                { icon::severity(Severity::Warning) }<strong>{ words::number(count) }</strong>{ if count == 1 { " warning" } else { " warnings" } }
+            </button>
+        }
+    }
+}
+
 /// Each count is also the filter for its action.
 fn counts(context: &Context) -> Html {
     let plan = context.index.plan();
@@ -98,7 +122,8 @@ fn counts(context: &Context) -> Html {
         (ChangeAction::Unknown, unknown),
     ];
     html! {
-        <div class="counts" role="group" aria-label="Filter by action">
+        <div class="counts" role="group" aria-label="Filter by count">
+            { warnings(context) }
             for (action, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
                 <button
                     class="button count"

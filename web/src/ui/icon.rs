@@ -15,7 +15,9 @@ pub enum Icon {
     Chevron,
     Close,
     Copy,
+    Down,
     Download,
+    Edit,
     Fit,
     Hidden,
     Lock,
@@ -28,7 +30,10 @@ pub enum Icon {
     Search,
     Theme,
     Turn,
+    Undo,
+    Up,
     Warning,
+    Widen,
 }
 
 impl Icon {
@@ -47,7 +52,9 @@ impl Icon {
             Self::Chevron | Self::Next => "M7 4.5L11.5 9 7 13.5",
             Self::Close => "M4.5 4.5l9 9M13.5 4.5l-9 9",
             Self::Copy => "M6.5 6.5h9v9h-9zM11.5 3.5v-1h-9v9h1",
+            Self::Down => "M4.5 7L9 11.5 13.5 7",
             Self::Download => "M9 2.5v9M5.5 8.5L9 12l3.5-3.5M3 15.5h12",
+            Self::Edit => "M3 15l.8-3.6 8.7-8.7 2.8 2.8-8.7 8.7zM10.5 4.7l2.8 2.8",
             Self::Fit => "M2.5 6.5v-4h4M11.5 2.5h4v4M15.5 11.5v4h-4M6.5 15.5h-4v-4",
             Self::Hidden => "M1.5 9q7.5-9 15 0-7.5 9-15 0zM3 15L15 3",
             Self::Lock => "M4 8h10v7.5H4zM6 8V5.5a3 3 0 0 1 6 0V8",
@@ -61,7 +68,10 @@ impl Icon {
             Self::Search => "M8 3a5 5 0 1 0 0 10A5 5 0 0 0 8 3zM11.8 11.8l3.7 3.7",
             Self::Theme => "M15.5 10.5a6.7 6.7 0 1 1-8-8 5.8 5.8 0 0 0 8 8z",
             Self::Turn => "M3 5h11M11.5 2.5L14 5l-2.5 2.5M5 8v7M2.5 12.5L5 15l2.5-2.5",
+            Self::Undo => "M3 3.5v4h4M3.3 7.5A6 6 0 1 1 3.5 11.5",
+            Self::Up => "M4.5 11L9 6.5l4.5 4.5",
             Self::Warning => "M9 2.5l7.5 13h-15zM9 7.5v3.5M9 13.2v.1",
+            Self::Widen => "M2 9h14M5 6L2 9l3 3M13 6l3 3-3 3",
         }
     }
 }

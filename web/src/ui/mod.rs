@@ -9,6 +9,7 @@ mod graph;
 mod hooks;
 mod icon;
 mod intake;
+mod keys;
 mod rows;
 mod sidebar;
 mod start;

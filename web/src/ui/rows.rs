@@ -1,15 +1,15 @@
-//! The rows that name a finding, a resource or a step, and select it when clicked.
+//! The rows that name one thing in a plan, and select it when clicked.
 
-use planlens_core::report::Severity;
+use planlens_core::report::{ChangeAction, OriginKind, Severity};
 use yew::prelude::*;
 
 use super::context::Context;
-use super::icon;
+use super::icon::{self, Icon};
 use super::widgets::flag;
 use crate::model::index::ResourceId;
 use crate::model::selection::{Selection, Target};
 use crate::model::state::Action;
-use crate::model::words;
+use crate::model::{gist, words};
 
 /// Text whose addresses wrap between modules, which are dimmed so that the resource stands out.
 pub fn wrapping(text: &str) -> Html {
@@ -24,7 +24,7 @@ pub fn with_commands(message: &str) -> Html {
     let is_balanced = message.matches('`').count().is_multiple_of(2);
     let parts = message.split(|c| c == '`' && is_balanced).enumerate();
     parts
-        .map(|(n, part)| html! { if n % 2 == 1 { <code>{ part }</code> } else { { part } } })
+        .map(|(n, part)| html! { if n % 2 == 1 { <code>{ part }</code> } else { { wrapping(part) } } })
         .collect()
 }
 
@@ -63,6 +63,90 @@ pub fn finding(context: &Context, position: usize) -> Html {
             </span>
         </button>
     }
+}
+
+pub fn origin(context: &Context, position: usize) -> Html {
+    let origin = &context.index.plan().origins[position];
+    let icon = if origin.kind == OriginKind::Drift { Icon::Undo } else { Icon::Edit };
+    let place = origin.location.as_ref().map(words::place);
+    let reach = match origin.changes.len() {
+        0 => words::count(origin.outputs.len(), "output"),
+        changes => {
+            words::count(changes, "change") + if origin.more_changes { " and more" } else { "" }
+        }
+    };
+    let remark = place.map_or(reach.clone(), |place| format!("{place} · {reach}"));
+    let look = Entry {
+        class: "origin-row",
+        icon: icon.into(),
+        name: &origin.summary,
+        remark: &remark,
+        badge: Html::default(),
+    };
+    look.row(context, Target::Origin(position), Selection::origin(&context.index, position))
+}
+
+pub fn output(context: &Context, position: usize) -> Html {
+    let plan = context.index.plan();
+    let (name, rows) = (&plan.changed_outputs[position], plan.outputs.get(position..=position));
+    let rows = rows.unwrap_or_default();
+    let gist =
+        gist::of_rows(rows, &context.review.matches.search).replacen(&format!("{name} "), "", 1);
+    let icon = action(words::output_action(rows.first()));
+    let look = Entry { class: "output-row", icon, name, remark: &gist, badge: Html::default() };
+    look.row(context, Target::Output(position), Selection::output(&context.index, position))
+}
+
+pub fn drift(context: &Context, position: usize) -> Html {
+    let drift = &context.index.plan().drift[position];
+    let (found, fate) = words::drift(drift);
+    let gist = gist::of_rows(&drift.diff, &context.review.matches.search);
+    let look = Entry {
+        class: "drift-row",
+        icon: action(if drift.deleted { ChangeAction::Delete } else { ChangeAction::Update }),
+        name: &drift.address,
+        remark: if gist.is_empty() { found } else { &gist },
+        badge: html! { if !drift.incidental { <span class={classes!("chip", drift.undone.then_some("warning"))}>{ fate }</span> } },
+    };
+    look.row(context, Target::Drift(position), Selection::drift(&context.index, position))
+}
+
+fn action(action: ChangeAction) -> Html {
+    html! { <>{ icon::action(Some(action)) }<span class="unseen">{ action.as_str() }</span></> }
+}
+
+/// What the row of an origin, an output or drift shows.
+struct Entry<'a> {
+    class: &'static str,
+    icon: Html,
+    name: &'a str,
+    remark: &'a str,
+    badge: Html,
+}
+
+impl Entry<'_> {
+    fn row(self, context: &Context, target: Target, selection: Selection) -> Html {
+        let selected = context.focus.target == Some(target);
+        let class = classes!("row", self.class, selected.then_some("selected"));
+        html! {
+            <button {class} aria-current={flag(selected)} onclick={context.send(Action::Inspect(selection))}>
+                { self.icon }
+                <span class="text"><span>{ wrapping(self.name) }</span>{ gist(self.remark) }{ self.badge }</span>
+            </button>
+        }
+    }
+}
+
+/// A row's second line.
+pub fn gist(text: &str) -> Html {
+    html! { if !text.is_empty() { <span class="gist">{ text }</span> } }
+}
+
+/// A link to a resource, with what changes in it.
+pub fn change(context: &Context, id: ResourceId) -> Html {
+    let search = &context.review.matches.search;
+    let gist = context.index.change(id).map(|change| gist::of_change(change, search));
+    resource(context, id, &gist.unwrap_or_default())
 }
 
 /// A link to a resource, with an optional remark below it.

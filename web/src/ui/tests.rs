@@ -81,7 +81,7 @@ async fn the_start_page_asks_the_host_for_an_example() {
 #[wasm_bindgen_test]
 async fn a_plan_opens_on_its_worst_finding_with_the_cause_marked() {
     let screen = Screen::open(showing(report(MIXED_EBS))).await;
-    assert_eq!(screen.text(".stamp"), "Blocked");
+    assert!(screen.text(".stamp").starts_with("Blocked by 1 error"));
     assert_eq!(screen.texts(".sidebar .finding-row.selected").len(), 1);
     assert!(screen.text(".node:has(.root) .forces").contains("ebs_block_device"));
 }
@@ -177,7 +177,7 @@ async fn caveats_waivers_notices_and_locations_are_shown_but_no_script_link() {
     let screen = Screen::open(showing(report)).await;
     screen.click(".finding-row", "waived").await;
     assert_eq!(screen.text(".blocker"), "Cut short.");
-    assert_eq!(screen.texts(".remark span"), ["Targeted.", "A waiver has expired."]);
+    assert_eq!(screen.texts(".remark > span"), ["Targeted.", "A waiver has expired."]);
     assert_eq!(screen.text(".waiver"), "Waived until 2030-01-31: agreed");
     assert_eq!(screen.text(".location"), "main.tf:12");
     assert!(screen.texts("a").is_empty());

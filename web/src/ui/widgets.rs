@@ -74,28 +74,49 @@ pub fn paged<T: 'static>(
     first: usize,
     render: impl Fn(&T) -> Html + 'static,
 ) -> Html {
+    paged_to(items, first, None, render)
+}
+
+/// The same, but always as far as the item at `reach`.
+pub fn paged_to<T: 'static>(
+    items: Vec<T>,
+    first: usize,
+    reach: Option<usize>,
+    render: impl Fn(&T) -> Html + 'static,
+) -> Html {
     let total = items.len();
-    let render = Callback::from(move |position: usize| render(&items[position]));
-    html! { <Paged {total} {first} {render} /> }
+    paging(total, first, reach, Callback::from(move |position: usize| render(&items[position])))
+}
+
+/// Not generic, so that the download holds it once.
+fn paging(total: usize, first: usize, reach: Option<usize>, render: Callback<usize, Html>) -> Html {
+    html! { <Paged {total} {first} {reach} {render} /> }
 }
 
 #[derive(PartialEq, Properties)]
 struct PagedProps {
     total: usize,
     first: usize,
+    reach: Option<usize>,
     render: Callback<usize, Html>,
 }
 
 #[component]
 fn Paged(props: &PagedProps) -> Html {
-    let extra = use_state(|| 0);
-    let shown = props.total.min(props.first + *extra);
-    let onclick = move |_| extra.set(*extra + PAGE);
+    let asked_for = use_state(|| 0);
+    let mut shown = props.total.min(props.first.max(*asked_for));
+    // One that lies far down comes alone, without all the rows before it.
+    let far = props.reach.filter(|&reach| reach >= shown + PAGE);
+    if let Some(reach) = props.reach.filter(|_| far.is_none()) {
+        shown = shown.max(reach + 1);
+    }
+    let left = props.total - shown - usize::from(far.is_some());
+    let onclick = move |_| asked_for.set(shown + PAGE);
     html! {
         <>
-            { (0..shown).map(|position| props.render.emit(position)).collect::<Html>() }
-            if shown < props.total {
-                <button class="more" {onclick}>{ format!("Show more ({} left)", words::number(props.total - shown)) }</button>
+            { (0..shown).chain(far).map(|position| props.render.emit(position)).collect::<Html>() }
+            if left > 0 {
+                <button class="more" {onclick}>{ format!("Show more ({} left)", words::number(left)) }</button>
             }
         </>
     }
@@ -140,13 +161,18 @@ pub fn code(text: &str) -> Html {
     html! {
         <div class="code">
             <pre tabindex="0">{ text.lines().map(line).collect::<Html>() }</pre>
-            <CopyButton text={words::code_to_copy(text)} />
+            { copy_button("Copy".into(), words::code_to_copy(text)) }
         </div>
     }
 }
 
+pub fn copy_button(label: String, text: String) -> Html {
+    html! { <CopyButton {label} {text} /> }
+}
+
 #[derive(PartialEq, Properties)]
 struct CopyProps {
+    label: AttrValue,
     text: AttrValue,
 }
 
@@ -160,7 +186,7 @@ fn CopyButton(props: &CopyProps) -> Html {
         move || drop(reset)
     });
     let (icon, label) = match *copied {
-        None => (Icon::Copy, "Copy"),
+        None => (Icon::Copy, props.label.as_str()),
         Some(true) => (Icon::Check, "Copied"),
         Some(false) => (Icon::Blocked, "The browser refused"),
     };

@@ -10,9 +10,10 @@ use super::graph::Graph;
 use super::hooks::{Source, use_listener, use_shared};
 use super::sidebar::Sidebar;
 use super::widgets::flag;
-use super::{banner, browser};
+use super::{banner, browser, keys};
 use crate::model::focus::Focus;
 use crate::model::index::Index;
+use crate::model::review::Review;
 use crate::model::state::{Action, Pane, View};
 use crate::scene::{Scene, Scope};
 use crate::{Selected, Shared};
@@ -33,16 +34,19 @@ pub fn Workspace(Props { index, state, source, on_select }: &Props) -> Html {
     let pinned = pinned.and_then(|target| target.resources(index).first().copied());
     let scope = Scope { index, matches: &matches.resources, folds: &state.folds, pinned };
     let scope_key = (matches.clone(), state.folds.clone(), pinned);
-    let list = use_shared(scope_key.clone(), || scope.fold(&scope.matching_changes()));
+    let review = use_shared(scope_key.clone(), || {
+        Review::new(index, matches.clone(), &|shown| scope.fold(shown))
+    });
     let view = state.bookmark.view;
     let scene = use_shared((scope_key, view), || Scene::new(view, &scope));
 
     let selection = state.bookmark.selection.as_ref();
-    let choice = selection.and_then(|selection| selection.resolve(index, &[&scene.folding, &list]));
+    let choice = selection
+        .and_then(|selection| selection.resolve(index, &[&review.folding, &scene.folding]));
     let focus = use_shared((index.clone(), choice.clone()), || Focus::new(index, choice.clone()));
     use_selection_events(choice.map(|target| target.for_host(index)), on_select.clone());
 
-    let context = Context { index: index.clone(), state: state.clone(), focus };
+    let context = Context { index: index.clone(), state: state.clone(), focus, review };
     let search = use_node_ref();
     use_shortcuts(source.clone(), context.clone(), search.clone());
     let panes = [
@@ -55,7 +59,7 @@ pub fn Workspace(Props { index, state, source, on_select }: &Props) -> Html {
         <>
             { banner::verdict(&context) }
             <div class={classes!("panes", class)}>
-                <Sidebar context={context.clone()} {matches} {list} {search} />
+                <Sidebar context={context.clone()} {search} />
                 <Graph context={context.clone()} {scene} owns_page={*source == Source::Window} />
                 <Details context={context.clone()} />
             </div>
@@ -91,6 +95,14 @@ fn use_shortcuts(source: Source, context: Context, search: NodeRef) {
             "3" => Some(Action::Show(View::Dependencies)),
             "n" => context.step_action(true),
             "p" => context.step_action(false),
+            key @ ("j" | "k") => {
+                keys::keep_focus(event);
+                context.review_action(key == "j")
+            }
+            "c" => {
+                keys::copy(search.cast());
+                None
+            }
             "Escape" => Some(Action::Select(None)),
             "/" => {
                 let field = search.cast::<Element>();

@@ -2,20 +2,23 @@
 
 mod diff;
 mod finding;
+mod group;
 mod link;
+mod origin;
 mod resource;
 mod step;
+mod surroundings;
+mod values;
 
 use planlens_core::report::Location;
 use yew::prelude::*;
 
 use super::context::Context;
-use super::widgets::paged;
-use super::{icon, rows};
-use crate::model::fold::Unit;
+use super::icon::Icon;
+use super::widgets::{flag, paged};
+use super::{keys, rows};
 use crate::model::index::ResourceId;
 use crate::model::selection::Target;
-use crate::model::state::Action;
 use crate::model::words;
 
 /// How many rows a list of links starts with.
@@ -33,18 +36,54 @@ pub fn Details(Props { context }: &Props) -> Html {
         Some(Target::Finding(position)) => finding::page(context, *position),
         Some(Target::Resource(id)) => resource::page(context, *id),
         Some(Target::Step(position)) => step::page(context, *position),
-        Some(Target::Group(unit)) => group(context, unit),
+        Some(Target::Group(unit)) => group::stack(context, unit),
         Some(Target::Link(link)) => link::page(context, *link),
-        Some(
-            target @ (Target::Origin(_) | Target::Output(_) | Target::Drift(_) | Target::Alike(_)),
-        ) => resources(context, "Resources", target.resources(&context.index)),
+        Some(Target::Alike(position)) => group::alike(context, *position),
+        Some(Target::Origin(position)) => origin::page(context, *position),
+        Some(Target::Output(position)) => surroundings::output(context, *position),
+        Some(Target::Drift(position)) => surroundings::drift(context, *position),
     };
     // A new key for each selection resets the scroll position and what was unfolded.
     let key = format!("{} {:?}", context.index.plan().source, context.state.bookmark.selection);
+    let wide = use_state(|| false);
+    let is_wide = *wide;
     html! {
-        <section class="details" aria-label="Details" tabindex="-1">
-            <div class="scroller" {key} tabindex="0">{ body }</div>
+        <section class={classes!("details", is_wide.then_some("wide"))} aria-label="Details" tabindex="-1" onkeydown={keys::leave_details}>
+            <div class="walker">
+                { walk(context, false, Icon::Up, "Previous", "k") }
+                { walk(context, true, Icon::Down, "Next", "j") }
+                <span class="progress-count" role="status">{ progress(context) }</span>
+                <button class="button quiet square widen" title="Widen the details" aria-label="Widen the details"
+                    aria-pressed={flag(is_wide)} onclick={move |_| wide.set(!is_wide)}>{ Icon::Widen }</button>
+            </div>
+            <><div class="scroller" {key} tabindex="0">{ body }</div></>
         </section>
+    }
+}
+
+/// At an end it is not `disabled`, which would take the focus away from it.
+fn walk(
+    context: &Context,
+    forwards: bool,
+    icon: Icon,
+    label: &'static str,
+    key: &'static str,
+) -> Html {
+    let action = context.review_action(forwards);
+    let is_at_end = flag(action.is_none());
+    let onclick: Callback<MouseEvent> = action.map(|it| context.send(it)).unwrap_or_default();
+    html! {
+        <button class="button" title={format!("{label} in the list ({key})")} aria-keyshortcuts={key} aria-disabled={is_at_end} {onclick}>
+            { icon }{ label }
+        </button>
+    }
+}
+
+fn progress(context: &Context) -> String {
+    let length = words::number(context.review.length());
+    match context.review.position(&context.focus) {
+        Some(position) => format!("{} of {length}", words::number(position + 1)),
+        None => format!("{length} to review"),
     }
 }
 
@@ -70,28 +109,10 @@ fn resources(context: &Context, title: &str, ids: Vec<ResourceId>) -> Html {
     list(context, title, ids, |context, &id| rows::resource(context, id, ""))
 }
 
-fn location(location: Option<&Location>) -> Html {
-    html! { if let Some(Location { file, line }) = location { <p class="location">{ format!("{file}:{line}") }</p> } }
+fn findings(context: &Context, positions: Vec<usize>) -> Html {
+    list(context, "Findings", positions, |context, &n| rows::finding(context, n))
 }
 
-fn group(context: &Context, unit: &Unit) -> Html {
-    let size = words::count(unit.members.len(), "resource");
-    let kind =
-        if unit.is_module() { format!("A module with {size}") } else { format!("{size}, stacked") };
-    let members = unit.members.iter().map(|&id| &context.index.resources[id]);
-    let mut findings: Vec<usize> =
-        members.flat_map(|resource| &resource.findings).copied().collect();
-    findings.sort_unstable();
-    findings.dedup();
-    html! {
-        <>
-            <p class="kicker">{ icon::action(unit.action) }{ kind }</p>
-            <h2 class="address">{ rows::wrapping(&unit.address()) }</h2>
-            if let Some(fold) = &unit.fold {
-                <button class="button" onclick={context.send(Action::Unfold(fold.clone()))}>{ "Unfold" }</button>
-            }
-            { list(context, "Findings", findings, |context, &n| rows::finding(context, n)) }
-            { resources(context, "Resources", unit.members.clone()) }
-        </>
-    }
+fn location(location: Option<&Location>) -> Html {
+    html! { if let Some(location) = location { <p class="location">{ words::place(location) }</p> } }
 }

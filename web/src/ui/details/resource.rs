@@ -3,7 +3,7 @@
 use planlens_core::report::{Cause, Change};
 use yew::prelude::*;
 
-use super::{diff, finding, list, location, part, resources};
+use super::{diff, finding, list, location, origin, part, resources, surroundings};
 use crate::model::index::ResourceId;
 use crate::model::words;
 use crate::ui::context::Context;
@@ -13,15 +13,17 @@ pub fn page(context: &Context, id: ResourceId) -> Html {
     let index = &context.index;
     let (resource, change) = (&index.resources[id], index.change(id));
     let create_first = change.is_some_and(|change| change.create_before_destroy);
-    let fixes = resource.findings.iter().filter_map(|&n| index.plan().findings[n].fix.as_ref());
+    let fixes = resource.findings.iter().map(|&n| finding::fix(context, &index.plan().findings[n]));
     html! {
         <>
             <p class="kicker">{ icon::action(resource.action) }{ words::action_sentence(resource.action, create_first) }</p>
             <h2 class="address">{ rows::wrapping(&resource.key) }</h2>
-            if let Some(change) = change { { facts(change) }{ why(context, id, change) } }
+            if let Some(change) = change { { facts(change) } }
             { diff::attributes(context, id) }
             { findings(context, id) }
-            { fixes.map(finding::fix).collect::<Html>() }
+            { fixes.collect::<Html>() }
+            if let Some(change) = change { { why(context, id, change) }{ origin::ways_to(context, &change.address) } }
+            { surroundings::drift_of(context, &resource.key) }
             { resources(context, "Directly causes", resource.effects.clone()) }
             { list(context, "In the apply", resource.steps.clone(), |context, &step| rows::step(context, step)) }
             { links(context, "Depends on", |(user, used)| (user == id).then_some(used)) }
@@ -31,9 +33,7 @@ pub fn page(context: &Context, id: ResourceId) -> Html {
 }
 
 pub fn findings(context: &Context, id: ResourceId) -> Html {
-    list(context, "Findings", context.index.resources[id].findings.clone(), |context, &n| {
-        rows::finding(context, n)
-    })
+    super::findings(context, context.index.resources[id].findings.clone())
 }
 
 fn facts(change: &Change) -> Html {
