@@ -1,24 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import axe from "axe-core";
 import { casePath, nativeCheck } from "../support/recorded.js";
+import { assertAccessible } from "./axe.js";
 import { nextEvent, openCase, openPage, openViewer, scratchFile, showView } from "./harness.js";
-
-async function assertAccessible(page, state) {
-  await page.evaluate(axe.source);
-  // Without `preload`, axe makes no requests of its own.
-  const { violations, passes } = await page.evaluate(() => window.axe.run({ preload: false }));
-  assert.ok(
-    passes.some(({ id }) => id === "color-contrast"),
-    "axe did not look inside the viewer",
-  );
-  const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  const described = grave.flatMap(({ id, nodes }) =>
-    nodes.map((node) => `${id}: ${node.html}: ${node.failureSummary}`),
-  );
-  assert.deepEqual(described, [], state);
-}
 
 async function tabTo(page, selector) {
   const focused = page.locator(`${selector}:focus`);
