@@ -17,16 +17,29 @@ use crate::{Error, ErrorCode, Options, Report, assemble, footprint, mask, origin
 /// # Ok::<(), planlens_core::Error>(())
 /// ```
 pub fn check(input: &[u8], options: &Options) -> Result<Report, Error> {
-    Ok(options.policy.conclude(analyse(read::read(input), options, &|_| true)?, Vec::new()))
+    Ok(options
+        .policy
+        .conclude(analyse(read::read(input), options, &|_| true, &mut |_, _| ())?, Vec::new()))
 }
 
 /// [`check`], for one input of many: pass the plans of them all to
 /// [`Policy::conclude`](crate::policy::Policy::conclude). The input is freed as soon as it has been
 /// read, which lowers the peak memory by about its size.
 pub fn check_plans(input: Vec<u8>, options: &Options) -> Result<Vec<PlanReport>, Error> {
+    check_and_keep(input, options, None, &mut |_, _| ())
+}
+
+/// [`check_plans`], which hands each masked plan to `keep` once its report is made.
+pub(crate) fn check_and_keep(
+    input: Vec<u8>,
+    options: &Options,
+    has_room: Option<&dyn Fn(usize) -> bool>,
+    keep: &mut dyn FnMut(Plan, &PlanReport),
+) -> Result<Vec<PlanReport>, Error> {
     let plans = read::read(&input);
     drop(input);
-    analyse(plans, options, &|_| true)
+    let fits = |plan: &Plan| has_room.is_none_or(|has_room| has_room(footprint::of_plan(plan)));
+    analyse(plans, options, &fits, keep)
 }
 
 /// [`check`], for a host whose memory can run out. After reading, it asks `has_room` for the bytes
@@ -37,7 +50,8 @@ pub fn check_within(
     options: &Options,
     has_room: impl Fn(usize) -> bool,
 ) -> Result<Report, Error> {
-    let plans = analyse(read::read(input), options, &|plan| has_room(footprint::of_plan(plan)))?;
+    let fits = |plan: &Plan| has_room(footprint::of_plan(plan));
+    let plans = analyse(read::read(input), options, &fits, &mut |_, _| ())?;
     Ok(options.policy.conclude(plans, Vec::new()))
 }
 
@@ -45,6 +59,7 @@ fn analyse(
     plans: Result<Vec<Plan>, Error>,
     options: &Options,
     fits: &dyn Fn(&Plan) -> bool,
+    keep: &mut dyn FnMut(Plan, &PlanReport),
 ) -> Result<Vec<PlanReport>, Error> {
     let check_one = |mut plan: Plan| {
         let sources = options.sources.as_ref().filter(|_| plan.input != InputForm::Saved);
@@ -55,10 +70,12 @@ fn analyse(
                 "there is not enough memory to analyse it",
             ));
         }
-        Ok(match given {
+        let report = match given {
             Some(given) => given.report(&mut plan, |plan| check_plan(plan, options)),
             None => check_plan(&mut plan, options),
-        })
+        };
+        keep(plan, &report);
+        Ok(report)
     };
     let plans = plans.and_then(|plans| plans.into_iter().map(check_one).collect());
     Names::forget_recent();

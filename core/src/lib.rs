@@ -39,6 +39,7 @@
 //! | Read a JSON report back | [`read_report`] |
 //! | Explain one change, or the order of the steps | [`render::Why`], [`render::Order`] |
 //! | Turn the fixes into patches | [`fix::propose`] |
+//! | Hold a plan against a reviewed one | [`compare::compare`], then [`render::write_comparison`] |
 //! | List and describe the rules | [`rules::RULES`] |
 //! | Work where memory can run out | [`read::footprint`], then [`check_within`] |
 //! | Take the options as plain values, as the command does | [`Settings::resolve`] |
@@ -62,6 +63,7 @@ mod assemble;
 pub mod catalog;
 mod causes;
 mod check;
+pub mod compare;
 mod condition;
 mod diff;
 mod error;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use crate::compare::Depth;
 use crate::policy::FailOn;
 use crate::render::{Format, Style};
 use crate::source::{Base, Sources};
@@ -36,8 +37,19 @@ struct RequestJson {
     anchor: Option<String>,
     max_bytes: Option<usize>,
     show_values: bool,
+    shape: Option<bool>,
     files: Option<BTreeMap<String, String>>,
     base: Option<BTreeMap<String, String>>,
+}
+
+impl RequestJson {
+    fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        match bytes.trim_ascii() {
+            [] => Ok(Self::default()),
+            bytes => serde_json::from_slice(bytes)
+                .map_err(|error| bad_options(&improve_serde_message(&error.to_string()))),
+        }
+    }
 }
 
 impl Request {
@@ -48,11 +60,27 @@ impl Request {
 
     /// Reads options written as JSON. No bytes at all mean the defaults.
     pub fn from_json(bytes: &[u8]) -> Result<Self, Error> {
-        let json = match bytes.trim_ascii() {
-            [] => RequestJson::default(),
-            bytes => serde_json::from_slice(bytes)
-                .map_err(|error| bad_options(&improve_serde_message(&error.to_string())))?,
-        };
+        match RequestJson::parse(bytes)? {
+            RequestJson { shape: Some(_), .. } => Err(bad_options("`shape` is for a comparison")),
+            json => Self::new(json),
+        }
+    }
+
+    /// The same for a comparison, which also takes `shape`.
+    pub fn to_compare(bytes: &[u8]) -> Result<(Self, Depth), Error> {
+        let json = RequestJson::parse(bytes)?;
+        if json.source.is_some() || json.files.is_some() || json.base.is_some() {
+            return Err(bad_options("`source`, `files` and `base` are for one plan, not for two"));
+        }
+        let depth = if json.shape == Some(true) { Depth::Shape } else { Depth::Values };
+        let request = Self::new(json)?;
+        match Format::OF_COMPARISON.contains(&request.format) {
+            true => Ok((request, depth)),
+            false => Err(bad_options("a comparison's `format` is text, json or markdown")),
+        }
+    }
+
+    fn new(json: RequestJson) -> Result<Self, Error> {
         let file = |text: String| SettingsFile { name: None, bytes: text.into() };
         let today = json.today.map(|day| day.parse()).transpose();
         let settings = Settings {

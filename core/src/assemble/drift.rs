@@ -46,8 +46,9 @@ fn of(analysis: &Analysis<'_>, id: ResourceId, shows_values: bool) -> Option<Dri
         // A newer provider, or the first refresh, fills in what the state had no word on.
         let is_first_read =
             !undone && row.children.is_empty() && *saved.get(&row.name) == Value::Null;
-        let is_noise =
-            |leaf: &Leaf<'_>| is_bookkeeping(leaf) || is_default_tag(leaf, saved, of_type.provider);
+        let is_noise = |leaf: &Leaf<'_>| {
+            is_bookkeeping(&leaf.path, leaf.after) || is_default_tag(leaf, saved, of_type.provider)
+        };
         is_first_read || leaves(std::slice::from_ref(row)).iter().all(is_noise)
     };
     let incidental = !diff.is_empty() && diff.iter().all(is_incidental);
@@ -55,9 +56,10 @@ fn of(analysis: &Analysis<'_>, id: ResourceId, shows_values: bool) -> Option<Dri
     Some(Drift { undone: undone && !incidental, incidental, diff, ..named(resource) })
 }
 
-fn is_bookkeeping(leaf: &Leaf<'_>) -> bool {
-    let name = leaf.path.rsplit('.').next().unwrap_or_default();
-    let is_time = matches!(leaf.after, Some(Shown::Text(text))
+/// Whether a value is a time or a counter that moves by itself.
+pub fn is_bookkeeping(path: &str, value: Option<&Shown>) -> bool {
+    let name = path.rsplit('.').next().unwrap_or_default();
+    let is_time = matches!(value, Some(Shown::Text(text))
         if matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _, b'T' | b' ', ..]));
     COUNTERS.contains(&name) || (is_time && EVENTS.iter().any(|word| name.contains(word)))
 }

@@ -13,6 +13,7 @@ mod mentions;
 mod origins;
 mod outputs;
 
+pub use drift::is_bookkeeping;
 pub use headline::headline;
 pub use origins::add_origins;
 

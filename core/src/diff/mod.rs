@@ -10,8 +10,9 @@ mod statements;
 mod yaml;
 
 pub use difference::Difference;
+pub use documents::Documents;
 pub use folding::{fold, share_a_text};
-use pairing::pair_elements;
+pub use pairing::pair_elements;
 pub use rows::{Detail, differing, row_of, rows, shown};
 
 use crate::plan::{Value, is_identifier, quote};

@@ -216,6 +216,8 @@ fn kind(before: &Value, after: &Value, row: &DiffRow) -> DiffKind {
         _ if before.is_blank() && !after.is_blank() => DiffKind::Added,
         _ if after.is_blank() && !before.is_blank() => DiffKind::Removed,
         _ if has_edits || row.forces => DiffKind::Changed,
+        // Text prints a secret's placeholder on both sides only when it changes.
+        Value::Sensitive if *before == Value::Sensitive => DiffKind::Changed,
         _ if has(DiffKind::Computed) => DiffKind::Computed,
         _ if row.children.is_empty() && may_differ(before, after) => DiffKind::Changed,
         _ => DiffKind::Unchanged,

@@ -3,6 +3,7 @@
 mod annotation;
 mod atlantis;
 mod cascade;
+mod comparison;
 mod escape;
 mod format;
 mod github;
@@ -24,6 +25,7 @@ mod words;
 
 use std::io::{self, BufWriter, Write};
 
+pub use comparison::write_comparison;
 pub use escape::visible;
 pub(crate) use escape::{is_inert_source, visible_source};
 pub use format::Format;

@@ -59,6 +59,17 @@ impl<'a, 'l> Body<'a, 'l> {
         if token::forces_replacement(rest) {
             diff.force();
         }
+        // With no value to tell by, only the sign says whether it changes.
+        match (line.sign, &diff.before, &diff.after) {
+            _ if self.whole || self.damaged => {}
+            (Sign::Same, Some(Value::Sensitive), Some(Value::Sensitive)) => {
+                (diff.before, diff.after) = (Some(Value::Hidden), Some(Value::Hidden));
+            }
+            (Sign::Change, Some(Value::Hidden), Some(Value::Hidden)) => {
+                (diff.before, diff.after) = (Some(Value::Sensitive), Some(Value::Sensitive));
+            }
+            _ => {}
+        }
         Ok(diff.signed(line.sign))
     }
 

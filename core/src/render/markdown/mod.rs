@@ -1,6 +1,7 @@
 //! A pull request comment: the decision in a few lines, and all the rest folded, within the code
 //! host's size limit.
 
+mod comparison;
 mod entry;
 mod finding;
 mod folds;
@@ -9,6 +10,7 @@ mod lead;
 mod mermaid;
 mod table;
 
+pub(super) use comparison::comparison;
 pub(super) use finding::explanation;
 
 use super::annotation;

@@ -2,6 +2,7 @@
 
 mod changes;
 mod check;
+mod comparison;
 mod diff;
 mod finding;
 mod listing;
@@ -12,6 +13,7 @@ mod trail;
 mod why;
 
 pub(super) use check::check;
+pub(super) use comparison::comparison;
 pub use order::Order;
 pub use rule_list::rule_list;
 pub use why::Why;

@@ -1,0 +1,111 @@
+//! What one plan does to one value, and when two spellings are the same value.
+
+use super::snapshot::Form;
+use crate::diff::Documents;
+use crate::plan::{Value, paired_members};
+
+/// A value before and after.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Edit<'a> {
+    pub before: &'a Value,
+    pub after: &'a Value,
+}
+
+impl<'a> Edit<'a> {
+    /// A value that is set where there was none.
+    pub fn setting(after: &'a Value) -> Self {
+        Self { before: &Value::Null, after }
+    }
+
+    pub fn member(self, name: &str) -> Self {
+        Self { before: self.before.get(name), after: self.after.get(name) }
+    }
+
+    pub fn is_concealed(self) -> bool {
+        self.before.is_concealed() || self.after.is_concealed()
+    }
+
+    pub fn has_string(self) -> bool {
+        [self.before, self.after].iter().any(|it| matches!(it, Value::String(_)) && !it.is_blank())
+    }
+
+    /// Both sides, with the JSON or YAML that their strings hold in place of the strings.
+    pub fn opened(self) -> Option<[Value; 2]> {
+        let json = |side: &Value| match side {
+            Value::String(_) if !side.is_blank() => side.document(),
+            _ => Some(side.clone()),
+        };
+        let yaml =
+            || Documents::in_strings(self.before, self.after).map(|it| [it.before, it.after]);
+        json(self.before).zip(json(self.after)).map(Into::into).or_else(yaml)
+    }
+}
+
+/// What the forms of the two plans do to their values.
+#[derive(Clone, Copy)]
+pub struct Blur {
+    /// Unset values may be left out, and documents spelt anew.
+    pub is_lossy: bool,
+    /// Long strings lose the space around their lines, and sets their order.
+    pub is_printed: bool,
+}
+
+impl Blur {
+    pub fn of(forms: [Form; 2]) -> Self {
+        Self {
+            is_lossy: forms.iter().any(|form| !form.is_full()),
+            is_printed: forms.iter().any(|form| form.is_printed()),
+        }
+    }
+
+    /// Whether the value is known to stay as it is.
+    pub fn stays(self, Edit { before, after }: Edit<'_>) -> bool {
+        let stays = |before, after| self.stays(Edit { before, after });
+        match (before, after) {
+            (Value::Hidden, Value::Hidden) => true,
+            _ if before.is_unseen() || after.is_unseen() => false,
+            (Value::Object(_), Value::Object(_)) => {
+                paired_members(before, after).all(|(_, old, new)| stays(old, new))
+            }
+            (Value::List(old), Value::List(new)) => {
+                old.len() == new.len() && old.iter().zip(new).all(|(old, new)| stays(old, new))
+            }
+            // Providers store `false` and `0` for what was never set.
+            (_, Value::Null) if self.is_lossy => is_unset(before),
+            _ => self.is_same_scalar(before, after),
+        }
+    }
+
+    pub fn is_same_scalar(self, a: &Value, b: &Value) -> bool {
+        let (Some(ours), Some(theirs)) = (a.spelling(), b.spelling()) else {
+            return a.is_blank() && b.is_blank();
+        };
+        let are_numbers = matches!((a, b), (Value::Number(_), Value::Number(_)));
+        ours.relates_to(theirs, |ours, theirs| {
+            let has_lines = || ours.contains('\n') || theirs.contains('\n');
+            let is_fraction = || ours.contains(['.', 'e']) || theirs.contains(['.', 'e']);
+            ours == theirs
+                || (are_numbers && is_fraction() && a.as_number() == b.as_number())
+                || (self.is_printed && has_lines() && lines(ours).eq(lines(theirs)))
+        })
+    }
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.trim().lines().map(str::trim_end)
+}
+
+pub fn is_unset(value: &Value) -> bool {
+    value.is_blank() || value.as_bool() == Some(false) || value.text_is(|text| text == "0")
+}
+
+pub fn is_partial(value: &Value) -> bool {
+    matches!(value, Value::Object(object) if object.partial)
+}
+
+/// Whether the input holds all of the value that the plan knows.
+pub fn is_held(value: &Value) -> bool {
+    !matches!(value, Value::Sensitive | Value::Hidden)
+        && !is_partial(value)
+        && value.children().iter().all(is_held)
+}

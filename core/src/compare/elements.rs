@@ -1,0 +1,263 @@
+//! Compares lists and sets, whose elements each plan may order, pair and fold in its own way.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::Status;
+use super::edit::{Edit, is_held};
+use super::walk::{Goal, Place, Walk};
+use crate::diff::{pair_elements, shown};
+use crate::plan::Value;
+
+/// A plan does not say which lists are sets. A set always comes in one order, but these are often
+/// lists that a data source fills in any order.
+const UNORDERED: [&str; 7] = [
+    "security_group_ids",
+    "security_groups",
+    "subnet_ids",
+    "cidr_blocks",
+    "ingress",
+    "egress",
+    "ebs_block_device",
+];
+
+/// Whether the elements whose turn it is stay, and the worst that a pair may come to.
+const ROUNDS: [(bool, Status); 4] =
+    [(false, Status::Less), (false, Status::Unsure), (true, Status::Less), (true, Status::Unsure)];
+
+struct Element<'a> {
+    label: String,
+    edit: Edit<'a>,
+    stays: bool,
+    /// The position of its like among the other plan's elements.
+    partner: Option<usize>,
+}
+
+/// What one plan does to a list.
+struct Side<'a> {
+    /// The elements that the list ends with, in order.
+    planned: Vec<Element<'a>>,
+    /// The old values of the elements that go or change, where no partner has accounted for them.
+    dropped: Vec<Element<'a>>,
+    /// Whether some elements are not shown.
+    is_folded: bool,
+    /// Whether those could be new ones.
+    is_cut: bool,
+    /// Whether the elements that stay change their order.
+    is_shuffled: bool,
+}
+
+impl Walk {
+    pub fn elements(&mut self, at: Place<'_>, reviewed: Edit<'_>, current: Edit<'_>) {
+        let (mut ours, mut theirs) = (self.side(reviewed), self.side(current));
+        let is_folded = ours.is_folded || theirs.is_folded;
+        if let ([old], [new]) = (ours.planned.as_slice(), theirs.planned.as_slice())
+            && ours.dropped.len() + theirs.dropped.len() == 0
+            && old.stays == new.stays
+            && !(ours.is_cut || theirs.is_cut)
+        {
+            self.met_unshown |= is_folded;
+            return self.element(at, old, new);
+        }
+        self.pair_off(at, &mut ours.planned, &mut theirs.planned);
+        ours.drop_old_values(&theirs);
+        theirs.drop_old_values(&ours);
+        self.pair_off(Place { goal: Goal::Prior, ..at }, &mut ours.dropped, &mut theirs.dropped);
+        if self.trials_left == 0 {
+            return self.doubt(Place { goal: Goal::Whole, ..at });
+        }
+        let start = self.found.len();
+        self.leftovers(at, &ours, &theirs);
+        if self.found.len() > start {
+            return;
+        }
+        self.removals(at, &ours, &theirs);
+        self.met_unshown |= is_folded;
+        if (ours.is_cut || theirs.is_cut) && ours.is_folded == theirs.is_folded {
+            self.doubt(at);
+        }
+        let is_set = at.in_policy
+            || at.goal == Goal::Prior
+            || reviewed.after.has_unknown()
+            || UNORDERED.iter().any(|name| at.path.ends_with(name));
+        if is_set || reviewed.after == current.after {
+            return;
+        }
+        if is_folded && (ours.is_shuffled || theirs.is_shuffled) {
+            self.doubt(at);
+        } else if !is_folded && !theirs.planned.iter().filter_map(|it| it.partner).is_sorted() {
+            self.reordered(at, reviewed.after, current.after);
+        }
+    }
+
+    fn side<'a>(&self, list: Edit<'a>) -> Side<'a> {
+        let hides = |side: &Value| *side == Value::Hidden || side.items().contains(&Value::Hidden);
+        let (mut planned, mut dropped) = (Vec::new(), Vec::new());
+        for pair in pair_elements(list.before.items(), list.after.items(), &[]) {
+            let edit = Edit { before: pair.before, after: pair.after };
+            let is_unlisted = self.blur.is_lossy && edit.before.is_blank() && edit.after.is_blank();
+            if *edit.before == Value::Hidden || *edit.after == Value::Hidden || is_unlisted {
+                continue;
+            }
+            let element = |edit, stays| Element { label: pair.label, edit, stays, partner: None };
+            match edit.after {
+                Value::Null if *edit.before != Value::Null => {
+                    dropped.push(element(Edit::setting(edit.before), false));
+                }
+                _ => planned.push(element(edit, self.blur.stays(edit))),
+            }
+        }
+        let mut old = list.before.items().iter();
+        let mut kept = planned.iter().filter(|it| it.stays);
+        let is_shuffled = !kept.all(|it| old.any(|old| old == it.edit.before));
+        let is_folded = hides(list.after);
+        Side { planned, dropped, is_folded, is_cut: is_folded && !hides(list.before), is_shuffled }
+    }
+
+    fn element(&mut self, at: Place<'_>, reviewed: &Element<'_>, current: &Element<'_>) {
+        // A key that either plan masks is shown by neither.
+        let is_open = |it: &Element<'_>| !it.edit.after.children().iter().any(Value::is_concealed);
+        let label = if is_open(reviewed) { &current.label } else { &reviewed.label };
+        self.value(Place { path: &[at.path, label].concat(), ..at }, reviewed.edit, current.edit);
+    }
+
+    /// Gives a partner to each element that has one: equal ones first, doubtful ones last.
+    fn pair_off(&mut self, at: Place<'_>, ours: &mut [Element<'_>], theirs: &mut [Element<'_>]) {
+        let mut equals: FxHashMap<Edit<'_>, VecDeque<usize>> = FxHashMap::default();
+        for (position, old) in ours.iter().enumerate().filter(|(_, it)| is_held(it.edit.after)) {
+            equals.entry(old.edit).or_default().push_back(position);
+        }
+        for (position, new) in theirs.iter_mut().enumerate() {
+            new.partner = equals.get_mut(&new.edit).and_then(VecDeque::pop_front);
+            new.partner.iter().for_each(|old| ours[*old].partner = Some(position));
+        }
+        // An unknown value takes any partner, so it gets the last pick.
+        let mut free: Vec<usize> =
+            (0..ours.len()).filter(|it| ours[*it].partner.is_none()).collect();
+        free.sort_by_key(|it| vagueness(ours[*it].edit.after));
+        for (stays, worst) in ROUNDS {
+            for (position, new) in theirs.iter_mut().enumerate() {
+                if new.partner.is_some() || new.stays != stays {
+                    continue;
+                }
+                let found = free.iter().position(|old| self.fits(at, &ours[*old], new, worst));
+                new.partner = found.map(|found| free.remove(found));
+                new.partner.iter().for_each(|old| ours[*old].partner = Some(position));
+                if self.trials_left == 0 {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Tries two elements, and keeps what is noted of them if that is no worse than `worst`.
+    fn fits(&mut self, at: Place<'_>, old: &Element<'_>, new: &Element<'_>, worst: Status) -> bool {
+        let Some(left) = self.trials_left.checked_sub(1) else { return false };
+        let start = self.found.len();
+        self.trials_left = left;
+        // Where only one plan took two elements for one that changes, the new values must do.
+        if old.edit.before.is_blank() != new.edit.before.is_blank() && !old.stays && !new.stays {
+            let [old, new] = [old, new].map(|it| Edit::setting(it.edit.after));
+            self.value(at, old, new);
+        } else if old.stays && new.stays && at.goal == Goal::Edits {
+            self.element(Place { goal: Goal::Whole, ..at }, old, new);
+        } else {
+            self.element(at, old, new);
+        }
+        let fits = self.worst_since(start) <= Some(worst);
+        if !fits {
+            self.found.truncate(start);
+        }
+        fits
+    }
+
+    /// Notes the planned elements that have no partner.
+    fn leftovers(&mut self, at: Place<'_>, ours: &Side<'_>, theirs: &Side<'_>) {
+        // Unknown elements of a set can turn out to be one.
+        let mut old = ours.lonely(theirs).filter(|it| *it.edit.after != Value::Unknown);
+        let mut new = theirs.lonely(ours);
+        loop {
+            let start = self.found.len();
+            let (element, is_hidden, values) = match (old.next(), new.next()) {
+                (None, None) => return,
+                (Some(old), Some(new)) => {
+                    self.element(at, old, new);
+                    (new, false, [shown(old.edit.after), shown(new.edit.after)])
+                }
+                (Some(old), None) => (old, theirs.is_folded, [shown(old.edit.after), None]),
+                (None, Some(new)) => (new, ours.is_cut, [None, shown(new.edit.after)]),
+            };
+            let (at, [reviewed, current]) =
+                (Place { path: &[at.path, &element.label].concat(), ..at }, values);
+            if is_hidden {
+                self.doubt(at);
+            } else if self.found.len() == start && element.stays {
+                self.push(at, Status::Different, None, None);
+            } else if self.found.len() == start {
+                self.push(at, Status::Different, reviewed, current);
+            }
+        }
+    }
+
+    /// Notes the elements that only one plan takes away.
+    fn removals(&mut self, at: Place<'_>, ours: &Side<'_>, theirs: &Side<'_>) {
+        let is_telling = at.goal == Goal::Edits || ours.is_folded || theirs.is_folded;
+        for (side, is_current) in [(theirs, true), (ours, false)] {
+            for gone in side.dropped.iter().filter(|it| is_telling && it.partner.is_none()) {
+                let at = Place { path: &[at.path, &gone.label].concat(), ..at };
+                let value = gone.edit.after;
+                let is_kept = |it: &Element<'_>| it.edit.after.same_as(value) != Some(false);
+                if is_current {
+                    self.push(
+                        Place { goal: Goal::Prior, ..at },
+                        Status::Different,
+                        None,
+                        shown(value),
+                    );
+                } else if theirs.is_folded || self.trials_left < theirs.planned.len() {
+                    self.doubt(at);
+                } else if theirs.planned.iter().any(|it| it.partner.is_none() && is_kept(it)) {
+                    self.push(at, Status::Different, None, shown(value));
+                } else {
+                    self.trials_left -= theirs.planned.len();
+                    self.push(at, Status::Less, None, None);
+                }
+            }
+        }
+    }
+
+    /// Notes that two lists have the same elements in different orders.
+    fn reordered(&mut self, at: Place<'_>, reviewed: &Value, current: &Value) {
+        // Text prints a set's new elements last. A set of strings is sorted, and blocks may be one.
+        let may_be_set = |list: &Value| list.items().iter().map(Value::content).is_sorted();
+        if !(self.blur.is_printed && (may_be_set(reviewed) || may_be_set(current))) {
+            self.push(at, Status::Different, None, None);
+        }
+    }
+}
+
+impl<'a> Side<'a> {
+    /// Its planned elements that have no partner, shown or hidden.
+    fn lonely<'s>(&'s self, other: &'s Side<'_>) -> impl Iterator<Item = &'s Element<'a>> {
+        let may_be_hidden = |it: &Element<'_>| it.stays && other.is_folded && !other.is_cut;
+        self.planned.iter().filter(move |it| it.partner.is_none() && !may_be_hidden(it))
+    }
+
+    /// Adds the old value of each changed element whose partner is new.
+    fn drop_old_values(&mut self, other: &Side<'_>) {
+        for element in self.planned.iter().filter(|it| !it.stays && !it.edit.before.is_blank()) {
+            let partner = element.partner.map(|partner| &other.planned[partner]);
+            if partner.is_some_and(|it| it.edit.before.is_blank()) {
+                let (label, edit) = (element.label.clone(), Edit::setting(element.edit.before));
+                self.dropped.push(Element { label, edit, stays: false, partner: None });
+            }
+        }
+    }
+}
+
+fn vagueness(value: &Value) -> usize {
+    let mut unknown = 0;
+    value.for_each_leaf(&mut |leaf| unknown += usize::from(*leaf == Value::Unknown));
+    if *value == Value::Unknown { usize::MAX } else { unknown }
+}
