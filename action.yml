@@ -33,6 +33,13 @@ inputs:
   args:
     description: More arguments for planlens check, one on each line, such as --root=infra.
     default: ""
+  report:
+    description: >-
+      A file to write the JSON report to. If it holds the last push's already, the comment says what has changed since.
+    default: ""
+  reviewed:
+    description: The report or the plan that was reviewed. The step fails unless the plans do only what that did.
+    default: ""
   working-directory:
     description: A folder of the checkout. The paths above start there.
     default: .
@@ -77,3 +84,5 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_ALLOW: ${{ inputs.allow }}
         INPUT_ARGS: ${{ inputs.args }}
+        INPUT_REPORT: ${{ inputs.report }}
+        INPUT_REVIEWED: ${{ inputs.reviewed }}

@@ -3,6 +3,8 @@
 set -euo pipefail
 # shellcheck source=action/runner.sh
 source "$GITHUB_ACTION_PATH/action/runner.sh"
+# shellcheck source=action/compare.sh
+source "$GITHUB_ACTION_PATH/action/compare.sh"
 
 folder=$(mktemp -d "$RUNNER_TEMP/planlens.XXXXXX")
 arguments=(--output github=- --output "sarif=$folder/planlens.sarif" --output "markdown=$folder/planlens.md")
@@ -81,6 +83,11 @@ export GIT_NO_LAZY_FETCH=0
 [[ -z $INPUT_BASELINE ]] || arguments+=("--baseline=$INPUT_BASELINE")
 add_lines --fail-on= "$INPUT_FAIL_ON"
 add_lines --allow= "$INPUT_ALLOW"
+if [[ -n $INPUT_REPORT$INPUT_REVIEWED ]]; then
+  arguments+=("--output=json=$folder/planlens.json")
+  # The comment needs room for the comparison.
+  [[ $INPUT_ARGS =~ --max-bytes ]] || arguments+=(--max-bytes=55000)
+fi
 add_lines "" "$INPUT_ARGS"
 arguments+=(--)
 add_lines "" "$INPUT_PLANS"
@@ -89,6 +96,11 @@ status=0
 "$PLANLENS" check "${arguments[@]}" </dev/null || status=$?
 [[ ! -s $folder/planlens.sarif ]] || set_output sarif-file "$folder/planlens.sarif"
 [[ ! -s $folder/planlens.md ]] || set_output markdown-file "$folder/planlens.md"
+[[ -z $INPUT_REPORT || ! -s $folder/planlens.json ]] || since_last_push "$folder" "$INPUT_REPORT"
+if [[ -n $INPUT_REVIEWED && $status == 0 ]]; then
+  since_review "$folder" "$INPUT_REVIEWED" "${arguments[@]}" || status=$?
+  [[ $status == 0 ]] || annotate error "the plan is not known to do only what was reviewed; the log says why."
+fi
 case $status in
   0) verdict=pass ;;
   1) verdict=blocked ;;

@@ -7,6 +7,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use planlens_core::policy::{Date, FailOn};
 use planlens_core::render::Format;
 
+use crate::compare::CompareArgs;
 use crate::fix::FixArgs;
 use crate::init::InitArgs;
 use crate::output::Output;
@@ -34,6 +35,8 @@ pub struct Cli {
 pub enum Command {
     /// Say what plans destroy and where they will fail, and pass or block them
     Check(CheckArgs),
+    /// Tell whether a plan does only what a reviewed one did
+    Compare(CompareArgs),
     /// Trace one change back to the edit behind it
     Why(WhyArgs),
     /// Show the order of the apply's steps

@@ -9,7 +9,7 @@ use planlens_core::report::Skipped;
 use planlens_core::{Options, Report};
 
 use crate::args::CheckArgs;
-use crate::input::{Expectation, describe};
+use crate::input::{Expectation, Input, describe};
 use crate::output::{self, Output, Read};
 use crate::{Failure, base, batch, discover, settings, terminal};
 
@@ -76,8 +76,7 @@ fn analyse(args: &CheckArgs, options: &Options) -> Result<Report, Failure> {
         inputs.iter_mut().for_each(|input| input.name.clone_from(name));
     }
 
-    let jobs = args.jobs.or_else(|| std::thread::available_parallelism().ok());
-    tally.add(&inputs, batch::analyse(&inputs, options, jobs.map_or(1, usize::from)));
+    tally.add(&inputs, batch::each(&inputs, options, args.jobs, Input::analyse));
     if args.analysis.name.is_some() && tally.judged.len() > 1 {
         return Err("--name names one plan, and there are several".into());
     }

@@ -4,6 +4,7 @@ mod args;
 mod base;
 mod batch;
 mod check;
+mod compare;
 mod discover;
 mod explain;
 mod fix;
@@ -47,6 +48,7 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
     let style = terminal::style(cli.color, cli.all);
     match cli.command {
         Command::Check(args) => return check::run(args, style),
+        Command::Compare(args) => return compare::run(&args, style),
         Command::Fix(args) => return fix::run(&args),
         Command::Why(args) => inspect::why(&args, &style)?,
         Command::Order(args) => inspect::order(&args, &style)?,

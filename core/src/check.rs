@@ -17,9 +17,8 @@ use crate::{Error, ErrorCode, Options, Report, assemble, footprint, mask, origin
 /// # Ok::<(), planlens_core::Error>(())
 /// ```
 pub fn check(input: &[u8], options: &Options) -> Result<Report, Error> {
-    Ok(options
-        .policy
-        .conclude(analyse(read::read(input), options, &|_| true, &mut |_, _| ())?, Vec::new()))
+    let plans = analyse(read::read(input), options, &|_| true, &mut |_, _| ())?;
+    Ok(options.policy.conclude(plans, Vec::new()))
 }
 
 /// [`check`], for one input of many: pass the plans of them all to

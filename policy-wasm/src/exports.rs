@@ -31,8 +31,7 @@ pub extern "C" fn alloc(len: usize) -> *mut u8 {
 /// Frees a buffer.
 ///
 /// # Safety
-/// `ptr` and `len` must be those of a live buffer from [`alloc`], [`check`] or [`version`], or `ptr`
-/// null.
+/// `ptr` and `len` must be those of a live buffer that this module gave out, or `ptr` null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dealloc(ptr: *mut u8, len: usize) {
     let is_static = [OUT_OF_MEMORY, VERSION].iter().any(|text| ptr::eq(ptr, text.as_ptr()));
@@ -55,7 +54,33 @@ pub unsafe extern "C" fn check(
 ) -> u64 {
     // SAFETY: this is the caller's promise.
     let inputs = unsafe { borrow(plan_ptr, plan_len).zip(borrow(options_ptr, options_len)) };
-    let (bytes, status) = match inputs.and_then(|(plan, options)| crate::respond(plan, options)) {
+    hand_over(inputs.and_then(|(plan, options)| crate::respond(plan, options)))
+}
+
+/// Compares two plans or reports, and replies as [`check`] does. The host frees all four buffers.
+///
+/// # Safety
+/// As for [`check`].
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn compare(
+    reviewed_ptr: *const u8,
+    reviewed_len: usize,
+    current_ptr: *const u8,
+    current_len: usize,
+    options_ptr: *const u8,
+    options_len: usize,
+) -> u64 {
+    // SAFETY: this is the caller's promise.
+    let (plans, options) = unsafe {
+        let plans = borrow(reviewed_ptr, reviewed_len).zip(borrow(current_ptr, current_len));
+        (plans, borrow(options_ptr, options_len))
+    };
+    let reply = |((reviewed, current), options)| crate::compare(reviewed, current, options);
+    hand_over(plans.zip(options).and_then(reply))
+}
+
+fn hand_over(reply: Option<crate::Reply>) -> u64 {
+    let (bytes, status) = match reply {
         Some(reply) => (&*Box::leak(reply.bytes.into_boxed_slice()), reply.status),
         None => (OUT_OF_MEMORY.as_bytes(), 2),
     };
@@ -69,7 +94,7 @@ pub extern "C" fn version() -> u64 {
     pack(VERSION.as_bytes())
 }
 
-/// The outcome of the last [`check`], in any format: 0 passed, 1 blocked, 2 could not analyse.
+/// The exit code that the command would have for the last [`check`] or [`compare`].
 #[unsafe(no_mangle)]
 pub extern "C" fn status() -> u32 {
     LAST_STATUS.load(Ordering::Relaxed).into()

@@ -17,6 +17,22 @@ test("options change the verdict for one call only", () => {
   assert.equal(policy.check(plan).verdict, "blocked");
 });
 
+test("compare takes plans and reports, and has the command's exit codes", () => {
+  const policy = startPolicy();
+  const [grown, shrunk, secret] = ["volume-grown", "volume-shrunk", "secret-forces-replace"].map((it) => caseText(it));
+  const outcome = (...inputs) => [policy.compare(...inputs).outcome, policy.status()];
+  assert.deepEqual(outcome(policy.reply(grown), grown), ["same", 0]);
+  assert.deepEqual(outcome(grown, shrunk), ["different", 1]);
+  assert.deepEqual(outcome(grown, shrunk, '{"shape": true}'), ["same", 0]);
+  assert.deepEqual(outcome(secret, secret), ["same", 0]);
+  assert.deepEqual(outcome(policy.reply(secret), secret), ["unsure", 2]);
+  assert.match(policy.compare(grown, "").error.message, /^current: /);
+  for (const options of ['{"format": "sarif"}', '{"source": "a"}']) {
+    assert.equal(policy.compare(grown, grown, options).error.code, "bad-policy");
+  }
+  assert.equal(policy.check(grown, '{"shape": true}').error.code, "bad-policy");
+});
+
 test("bad input gives an error, and the instance goes on working", () => {
   const policy = startPolicy();
   const plan = caseText("mixed-ebs");

@@ -248,8 +248,9 @@ test("actionlint accepts the Action, its steps, the example and the release work
     "action.yml": readText("action.yml"),
     ".github/workflows/steps.yml": stringify({ on: { workflow_call: { inputs } }, jobs: { job } }),
     ".github/workflows/example.yml": readText("examples/github/planlens.yml").replace(/OWNER\/planlens@.*/, "./"),
+    ".github/workflows/gate.yml": readText("examples/github/gated-apply.yml").replace(/OWNER\/planlens@.*/g, "./"),
     ".github/workflows/release.yml": readText(".github/workflows/release.yml"),
   });
   git(cwd, "init");
-  assert.match(run(0, ["actionlint", "-verbose"], { cwd }).stderr, /Found 0 errors in 3 files/);
+  assert.match(run(0, ["actionlint", "-verbose"], { cwd }).stderr, /Found 0 errors in 4 files/);
 });

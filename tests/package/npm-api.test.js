@@ -12,7 +12,7 @@ import { BLOCKED_PLAN, KEEP_LEDGER, PASSING_PLAN, folderWith, npmProject, readTe
 import { waiver, writeFiles } from "./harness.js";
 
 const project = npmProject({ "api.js": 'export * from "planlens";' });
-const { check, render, PlanlensError } = await import(pathToFileURL(path.join(project, "api.js")));
+const { check, compare, render, renderComparison, PlanlensError } = await import(pathToFileURL(path.join(project, "api.js")));
 const tool = (name) => path.join(ROOT, "node_modules/.bin", name);
 
 function native(format) {
@@ -37,6 +37,18 @@ test("render gives the command's text in every format that the types name", asyn
   }
   assert.equal((await render(BLOCKED_PLAN, "atlantis")).verdict, "blocked");
   assert.equal((await render(PASSING_PLAN, "atlantis")).verdict, "pass");
+});
+
+test("a comparison is the command's, and one that cannot tell is no error", async () => {
+  const cwd = folderWith({ reviewed: PASSING_PLAN, current: BLOCKED_PLAN });
+  for (const format of ["text", "json", "markdown"]) {
+    const text = run(1, ["planlens", "compare", "reviewed", "current", "--format", format], { cwd }).stdout;
+    assert.deepEqual(await renderComparison(PASSING_PLAN, BLOCKED_PLAN, format), { code: 1, text });
+  }
+  const secret = readFileSync(casePath("secret-forces-replace"));
+  assert.equal((await compare(await check(secret), secret)).outcome, "unsure");
+  assert.equal((await compare(await check(secret), secret, { shape: true })).outcome, "same");
+  await assert.rejects(compare("", secret), { code: "empty" });
 });
 
 test("the files before and after a change make its origins certain", async () => {

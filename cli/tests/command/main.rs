@@ -4,6 +4,7 @@ mod base;
 mod baseline;
 mod basics;
 mod comment;
+mod compare;
 mod exemptions;
 mod fix;
 mod folders;

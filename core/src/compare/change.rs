@@ -140,8 +140,10 @@ fn values(walk: &mut Walk, reviewed: &Item, current: &Item, has_begun: bool) -> 
         walk.value(Place::top(goal), ours, theirs);
     } else if is_resource {
         let is_held = |name: &str, own: Edit<'_>, other: Edit<'_>, omitted| {
-            let (other, is_listed) =
-                (other.member(name), own.after.members().any(|it| it.0 == name));
+            let (other, is_listed) = (
+                other.member(name),
+                matches!(own.after, Value::Object(it) if it.member(name).is_some()),
+            );
             match omitted {
                 Omitted::Nothing => true,
                 Omitted::Unchanged => is_listed || may_differ(other.before, other.after),

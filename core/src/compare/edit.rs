@@ -1,7 +1,10 @@
 //! What one plan does to one value, and when two spellings are the same value.
 
+use rustc_hash::FxHashSet;
+
 use super::snapshot::Form;
-use crate::diff::Documents;
+use super::walk::Place;
+use crate::diff::{Documents, as_list};
 use crate::plan::{Value, paired_members};
 
 /// A value before and after.
@@ -59,13 +62,20 @@ impl Blur {
     }
 
     /// Whether the value is known to stay as it is.
-    pub fn stays(self, Edit { before, after }: Edit<'_>) -> bool {
-        let stays = |before, after| self.stays(Edit { before, after });
+    pub fn stays(self, Edit { before, after }: Edit<'_>, at: Place<'_>) -> bool {
+        let stays = |before, after| self.stays(Edit { before, after }, at);
+        let words =
+            |side| as_list(side).iter().map(Value::fingerprint).collect::<Option<FxHashSet<_>>>();
         match (before, after) {
             (Value::Hidden, Value::Hidden) => true,
             _ if before.is_unseen() || after.is_unseen() => false,
             (Value::Object(_), Value::Object(_)) => {
                 paired_members(before, after).all(|(_, old, new)| stays(old, new))
+            }
+            (Value::List(_), _) | (_, Value::List(_))
+                if at.in_policy && words(before).is_some_and(|old| Some(old) == words(after)) =>
+            {
+                true
             }
             (Value::List(old), Value::List(new)) => {
                 old.len() == new.len() && old.iter().zip(new).all(|(old, new)| stays(old, new))

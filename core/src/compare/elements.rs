@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::Status;
 use super::edit::{Edit, is_held};
+use super::side::{Element, Pairing, Side};
 use super::walk::{Goal, Place, Walk};
-use crate::diff::{pair_elements, shown};
+use crate::diff::shown;
 use crate::plan::Value;
 
 /// A plan does not say which lists are sets. A set always comes in one order, but these are often
@@ -26,31 +27,29 @@ const UNORDERED: [&str; 7] = [
 const ROUNDS: [(bool, Status); 4] =
     [(false, Status::Less), (false, Status::Unsure), (true, Status::Less), (true, Status::Unsure)];
 
-struct Element<'a> {
-    label: String,
-    edit: Edit<'a>,
-    stays: bool,
-    /// The position of its like among the other plan's elements.
-    partner: Option<usize>,
-}
-
-/// What one plan does to a list.
-struct Side<'a> {
-    /// The elements that the list ends with, in order.
-    planned: Vec<Element<'a>>,
-    /// The old values of the elements that go or change, where no partner has accounted for them.
-    dropped: Vec<Element<'a>>,
-    /// Whether some elements are not shown.
-    is_folded: bool,
-    /// Whether those could be new ones.
-    is_cut: bool,
-    /// Whether the elements that stay change their order.
-    is_shuffled: bool,
-}
-
 impl Walk {
     pub fn elements(&mut self, at: Place<'_>, reviewed: Edit<'_>, current: Edit<'_>) {
-        let (mut ours, mut theirs) = (self.side(reviewed), self.side(current));
+        let start = self.found.len();
+        self.paired(at, [reviewed, current], Pairing::Likeness);
+        let has_positions = |it: Edit<'_>| {
+            it.before.items().len() > 1 && it.before.items().len() == it.after.items().len()
+        };
+        let worst = self.worst_since(start);
+        if worst > Some(Status::Less)
+            && self.blur.is_lossy
+            && (has_positions(reviewed) || has_positions(current))
+        {
+            let middle = self.found.len();
+            self.paired(at, [reviewed, current], Pairing::Position);
+            let is_better = self.worst_since(middle) <= Some(Status::Less);
+            let worse = if is_better { start..middle } else { middle..self.found.len() };
+            self.found.drain(worse);
+        }
+    }
+
+    fn paired(&mut self, at: Place<'_>, [reviewed, current]: [Edit<'_>; 2], pairing: Pairing) {
+        let [mut ours, mut theirs] =
+            [reviewed, current].map(|it| Side::of(it, at, pairing, self.blur));
         let is_folded = ours.is_folded || theirs.is_folded;
         if let ([old], [new]) = (ours.planned.as_slice(), theirs.planned.as_slice())
             && ours.dropped.len() + theirs.dropped.len() == 0
@@ -69,7 +68,7 @@ impl Walk {
         }
         let start = self.found.len();
         self.leftovers(at, &ours, &theirs);
-        if self.found.len() > start {
+        if self.worst_since(start) == Some(Status::Different) {
             return;
         }
         self.removals(at, &ours, &theirs);
@@ -89,30 +88,6 @@ impl Walk {
         } else if !is_folded && !theirs.planned.iter().filter_map(|it| it.partner).is_sorted() {
             self.reordered(at, reviewed.after, current.after);
         }
-    }
-
-    fn side<'a>(&self, list: Edit<'a>) -> Side<'a> {
-        let hides = |side: &Value| *side == Value::Hidden || side.items().contains(&Value::Hidden);
-        let (mut planned, mut dropped) = (Vec::new(), Vec::new());
-        for pair in pair_elements(list.before.items(), list.after.items(), &[]) {
-            let edit = Edit { before: pair.before, after: pair.after };
-            let is_unlisted = self.blur.is_lossy && edit.before.is_blank() && edit.after.is_blank();
-            if *edit.before == Value::Hidden || *edit.after == Value::Hidden || is_unlisted {
-                continue;
-            }
-            let element = |edit, stays| Element { label: pair.label, edit, stays, partner: None };
-            match edit.after {
-                Value::Null if *edit.before != Value::Null => {
-                    dropped.push(element(Edit::setting(edit.before), false));
-                }
-                _ => planned.push(element(edit, self.blur.stays(edit))),
-            }
-        }
-        let mut old = list.before.items().iter();
-        let mut kept = planned.iter().filter(|it| it.stays);
-        let is_shuffled = !kept.all(|it| old.any(|old| old == it.edit.before));
-        let is_folded = hides(list.after);
-        Side { planned, dropped, is_folded, is_cut: is_folded && !hides(list.before), is_shuffled }
     }
 
     fn element(&mut self, at: Place<'_>, reviewed: &Element<'_>, current: &Element<'_>) {
@@ -158,8 +133,12 @@ impl Walk {
         self.trials_left = left;
         // Where only one plan took two elements for one that changes, the new values must do.
         if old.edit.before.is_blank() != new.edit.before.is_blank() && !old.stays && !new.stays {
-            let [old, new] = [old, new].map(|it| Edit::setting(it.edit.after));
-            self.value(at, old, new);
+            let [old, new] = [old, new].map(|it| Element {
+                label: it.label.clone(),
+                edit: Edit::setting(it.edit.after),
+                ..*it
+            });
+            self.element(at, &old, &new);
         } else if old.stays && new.stays && at.goal == Goal::Edits {
             self.element(Place { goal: Goal::Whole, ..at }, old, new);
         } else {
@@ -181,6 +160,7 @@ impl Walk {
             let start = self.found.len();
             let (element, is_hidden, values) = match (old.next(), new.next()) {
                 (None, None) => return,
+                (_, Some(new)) if ours.is_cut && theirs.is_cut => (new, true, [None, None]),
                 (Some(old), Some(new)) => {
                     self.element(at, old, new);
                     (new, false, [shown(old.edit.after), shown(new.edit.after)])
@@ -233,25 +213,6 @@ impl Walk {
         let may_be_set = |list: &Value| list.items().iter().map(Value::content).is_sorted();
         if !(self.blur.is_printed && (may_be_set(reviewed) || may_be_set(current))) {
             self.push(at, Status::Different, None, None);
-        }
-    }
-}
-
-impl<'a> Side<'a> {
-    /// Its planned elements that have no partner, shown or hidden.
-    fn lonely<'s>(&'s self, other: &'s Side<'_>) -> impl Iterator<Item = &'s Element<'a>> {
-        let may_be_hidden = |it: &Element<'_>| it.stays && other.is_folded && !other.is_cut;
-        self.planned.iter().filter(move |it| it.partner.is_none() && !may_be_hidden(it))
-    }
-
-    /// Adds the old value of each changed element whose partner is new.
-    fn drop_old_values(&mut self, other: &Side<'_>) {
-        for element in self.planned.iter().filter(|it| !it.stays && !it.edit.before.is_blank()) {
-            let partner = element.partner.map(|partner| &other.planned[partner]);
-            if partner.is_some_and(|it| it.edit.before.is_blank()) {
-                let (label, edit) = (element.label.clone(), Edit::setting(element.edit.before));
-                self.dropped.push(Element { label, edit, stays: false, partner: None });
-            }
         }
     }
 }

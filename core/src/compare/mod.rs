@@ -31,6 +31,7 @@ mod partners;
 mod plans;
 mod prior;
 mod result;
+mod side;
 mod snapshot;
 mod walk;
 

@@ -141,8 +141,10 @@ fn remark_on(plan: &PlanSnapshot, role: &str, result: &mut PlanComparison) {
             CaveatCode::UnknownAction => {
                 (&mut result.doubts, "has an action or a format that planlens does not know")
             }
+            // Those of a reviewed plan matter only where the current one has some too.
             CaveatCode::Actions if plan.hides_invocations() => {
-                (&mut result.doubts, "invokes actions, which its input does not hold")
+                let list = if role == "current" { &mut result.doubts } else { &mut result.notices };
+                (list, "invokes actions, which its input does not hold")
             }
             CaveatCode::Partial => (&mut result.notices, "covers only part of the configuration"),
             _ => continue,

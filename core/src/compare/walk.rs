@@ -56,8 +56,8 @@ impl Walk {
         }
         let is_unshown = *reviewed.after == Value::Hidden || *current.after == Value::Hidden;
         if (at.goal == Goal::Edits || is_unshown)
-            && self.blur.stays(reviewed)
-            && self.blur.stays(current)
+            && self.blur.stays(reviewed, at)
+            && self.blur.stays(current, at)
         {
             self.met_unshown |= is_unshown;
             return;
@@ -169,7 +169,7 @@ impl Walk {
     fn leaf(&mut self, at: Place<'_>, reviewed: Edit<'_>, current: Edit<'_>) {
         let (ours, theirs) = (reviewed.after, current.after);
         let is_same = match (ours, theirs) {
-            (Value::Hidden, _) if self.blur.stays(reviewed) => Some(false),
+            (Value::Hidden, _) if self.blur.stays(reviewed, at) => Some(false),
             (Value::Hidden, _) | (_, Value::Hidden) => None,
             (_, Value::Unknown) => Some(false),
             (Value::Sensitive, other) | (other, Value::Sensitive) => {
@@ -178,7 +178,10 @@ impl Walk {
             _ if at.goal == Goal::Prior && is_unset(ours) && is_unset(theirs) => Some(true),
             _ if self.blur.is_same_scalar(ours, theirs) => Some(true),
             // A report shows the old `false` where it merely turns null.
-            _ if is_unset(ours) && self.blur.stays(reviewed) && self.blur.stays(current) => {
+            _ if is_unset(ours)
+                && self.blur.stays(reviewed, at)
+                && self.blur.stays(current, at) =>
+            {
                 Some(is_unset(theirs))
             }
             // One side's old value may be no document, which kept the new one shut.
@@ -191,7 +194,7 @@ impl Walk {
             None => self.doubt(at),
             Some(false) => self.push(at, Status::Different, shown(ours), shown(theirs)),
             Some(true) if at.goal != Goal::Edits => {}
-            Some(true) if self.blur.stays(current) => self.push(at, Status::Less, None, None),
+            Some(true) if self.blur.stays(current, at) => self.push(at, Status::Less, None, None),
             Some(true) => self.prior(at, reviewed.before, current.before),
         }
     }

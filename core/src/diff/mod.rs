@@ -12,8 +12,9 @@ mod yaml;
 pub use difference::Difference;
 pub use documents::Documents;
 pub use folding::{fold, share_a_text};
-pub use pairing::pair_elements;
+pub use pairing::{pair_elements, pair_statements, pair_texts};
 pub use rows::{Detail, differing, row_of, rows, shown};
+pub use statements::as_list;
 
 use crate::plan::{Value, is_identifier, quote};
 

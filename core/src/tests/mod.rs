@@ -3,6 +3,7 @@
 mod analysis;
 mod callers;
 mod catalog;
+mod compare;
 mod formats;
 mod layers;
 mod origins;

@@ -1,5 +1,7 @@
+import type { Comparison } from "./comparison.js";
 import type { ErrorCode, Report, Verdict } from "./report.js";
 
+export type { ChangeDifference, Comparison, FindingDifference, Outcome, PlanComparison } from "./comparison.js";
 export type { Change, ErrorCode, Finding, Origin, Plan as PlanReport, Report, Step, Verdict } from "./report.js";
 
 /** A plan in any form that planlens reads: as text, bytes, a `Blob` or parsed JSON. */
@@ -52,6 +54,14 @@ export interface RenderOptions extends CheckOptions {
   max_bytes?: number;
 }
 
+/** The policy decides only which findings are listed. */
+export interface CompareOptions extends Omit<CheckOptions, "source" | "files" | "base"> {
+  /** Compares only addresses and actions. */
+  shape?: boolean;
+  /** The size limit for Markdown. */
+  max_bytes?: number;
+}
+
 /** The plan could not be analysed, or the options are wrong. A blocked plan is not an error. */
 export class PlanlensError extends Error {
   constructor(code: ErrorCode, message: string, options?: { cause?: unknown });
@@ -67,3 +77,14 @@ export function render(
   format: Format,
   options?: RenderOptions,
 ): Promise<{ verdict: Verdict; text: string }>;
+
+/** Gives what `planlens compare --format json` prints. Either side may also be a {@link Report}. */
+export function compare(reviewed: Plan, current: Plan, options?: CompareOptions): Promise<Comparison>;
+
+/** Gives what `planlens compare --format FORMAT` prints, and its exit code. */
+export function renderComparison(
+  reviewed: Plan,
+  current: Plan,
+  format: "text" | "json" | "markdown",
+  options?: CompareOptions,
+): Promise<{ code: 0 | 1 | 2; text: string }>;

@@ -9,6 +9,7 @@ import { readModule } from "#read-module";
  * @property {WebAssembly.Memory} memory
  * @property {(length: number) => number} alloc
  * @property {(...pointersAndLengths: number[]) => bigint} check
+ * @property {(...pointersAndLengths: number[]) => bigint} compare
  * @property {() => number} status
  */
 
@@ -38,24 +39,48 @@ export async function check(plan, options) {
 
 /** @type {typeof Api.render} */
 export async function render(plan, format, options = {}) {
+  const { status, text } = await ask("check", [plan], { ...options, format });
+  return { verdict: status === PASSED ? "pass" : "blocked", text };
+}
+
+/** @type {typeof Api.compare} */
+export async function compare(reviewed, current, options) {
+  return JSON.parse((await renderComparison(reviewed, current, "json", options)).text);
+}
+
+/** @type {typeof Api.renderComparison} */
+export async function renderComparison(reviewed, current, format, options = {}) {
+  const { status, text } = await ask("compare", [reviewed, current], { ...options, format });
+  return { code: /** @type {0 | 1 | 2} */ (status), text };
+}
+
+/**
+ * @param {"check" | "compare"} name
+ * @param {Api.Plan[]} plans
+ * @param {{ today?: string, format: string }} options
+ */
+async function ask(name, plans, options) {
   const today = options.today ?? new Date().toISOString().slice(0, "YYYY-MM-DD".length);
-  const inputs = [await toBytes(plan), await toBytes({ ...options, today, format })];
+  const inputs = await Promise.all([...plans, { ...options, today }].map(toBytes));
   compiled ??= await WebAssembly.compile(await readModule());
   // An instance never shrinks, so each call has its own and no plan outlives it.
   const { exports } = await WebAssembly.instantiate(compiled);
-  const { status, text } = call(/** @type {Exports} */ (exports), inputs);
-  if (status === COULD_NOT_ANALYSE) {
-    const { code, message } = JSON.parse(text).error;
+  const reply = call(/** @type {Exports} */ (exports), name, inputs);
+  // A comparison that cannot tell has this status too, and is no error.
+  if (reply.status === COULD_NOT_ANALYSE && (name === "check" || reply.text.startsWith('{"error":'))) {
+    const { code, message } = JSON.parse(reply.text).error;
     throw new PlanlensError(code, message);
   }
-  return { verdict: status === PASSED ? "pass" : "blocked", text };
+  return reply;
 }
 
 /**
  * @param {Exports} exports
+ * @param {"check" | "compare"} name
  * @param {Uint8Array[]} inputs
  */
-function call({ memory, alloc, check, status }, inputs) {
+function call(exports, name, inputs) {
+  const { memory, alloc, status } = exports;
   const buffers = inputs.flatMap((bytes) => {
     const pointer = alloc(bytes.length) >>> 0;
     // The module answers a null pointer with its own `too-large` error.
@@ -63,7 +88,7 @@ function call({ memory, alloc, check, status }, inputs) {
     return [pointer, bytes.length];
   });
   try {
-    const reply = BigInt.asUintN(64, check(...buffers));
+    const reply = BigInt.asUintN(64, exports[name](...buffers));
     const bytes = new Uint8Array(memory.buffer, Number(reply >> 32n), Number(reply & 0xffffffffn));
     return { status: status(), text: new TextDecoder().decode(bytes) };
   } catch (cause) {

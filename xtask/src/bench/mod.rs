@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: time and memory as ratios to conftest and to a bare serde_json pass, all
 //! measured in one run.
 
+mod comparing;
 mod shapes;
 mod timing;
 
