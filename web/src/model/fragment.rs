@@ -21,6 +21,7 @@ pub fn write(bookmark: &Bookmark) -> String {
         Some(Selection::Output(name)) => pairs.append_pair("output", name),
         Some(Selection::Drift(address)) => pairs.append_pair("drift", address),
         Some(Selection::Alike(key)) => pairs.append_pair("alike", key),
+        Some(Selection::Recovery) => pairs.append_key_only("recovery"),
         Some(Selection::Edge(view, from, to)) => {
             pairs.extend_pairs([("edge", &view.slug()), ("from", from), ("to", to)])
         }
@@ -43,6 +44,7 @@ pub fn read(fragment: &str) -> Bookmark {
         .or_else(|| get("output").map(Selection::Output))
         .or_else(|| get("drift").map(Selection::Drift))
         .or_else(|| get("alike").map(Selection::Alike))
+        .or_else(|| get("recovery").map(|_| Selection::Recovery))
         .or_else(|| Some(Selection::Edge(view("edge")?, get("from")?, get("to")?)));
     Bookmark { plan: get("plan"), view: view("view").unwrap_or_default(), selection }
 }
@@ -63,6 +65,7 @@ mod tests {
             Selection::Output(awkward()),
             Selection::Drift(awkward()),
             Selection::Alike(awkward()),
+            Selection::Recovery,
             Selection::Edge(View::Why, awkward(), "c.d".into()),
         ] {
             let bookmark =

@@ -23,6 +23,8 @@ pub enum Selection {
     Drift(String),
     /// Changes that are alike, by the key of the first.
     Alike(String),
+    /// What the apply left behind.
+    Recovery,
 }
 
 /// What an edge stands for. Each runs from the first thing to the second.
@@ -47,6 +49,7 @@ pub enum Target {
     Output(usize),
     Drift(usize),
     Alike(usize),
+    Recovery,
 }
 
 impl Selection {
@@ -126,6 +129,7 @@ impl Selection {
             Self::Drift(address) => {
                 Target::Drift(plan.drift.iter().position(|it| it.address == *address)?)
             }
+            Self::Recovery => plan.recovery.as_ref().map(|_| Target::Recovery)?,
             Self::Alike(key) => {
                 let first = resource(key)?;
                 Target::Alike(plan.alike.iter().position(|it| it.changes.first() == Some(&first))?)
@@ -135,9 +139,9 @@ impl Selection {
 }
 
 impl Target {
-    /// What to show until the user picks something: the worst finding above a note, or else the
-    /// farthest-reaching origin, the root cause with the most effects, the most destructive change,
-    /// or the first output or drift.
+    /// What to show until the user picks something. It is the first that there is of: what an apply
+    /// left behind, a finding above a note, an origin, the root cause with the most effects, the
+    /// most destructive change, an output, and drift.
     pub fn opening(index: &Index) -> Option<Self> {
         let matters = |finding: &Finding| {
             finding.blocks || (finding.waived.is_none() && finding.severity > Severity::Note)
@@ -147,7 +151,8 @@ impl Target {
             let resource = &index.resources[id];
             (!index.is_root_cause(id), usize::MAX - resource.effects.len(), resource.action)
         };
-        (plan.findings.iter().position(matters).map(Self::Finding))
+        (plan.recovery.as_ref().map(|_| Self::Recovery))
+            .or_else(|| plan.findings.iter().position(matters).map(Self::Finding))
             .or_else(|| plan.origins.iter().position(|it| !it.only_restates()).map(Self::Origin))
             .or_else(|| (0..plan.changes.len()).min_by_key(rank).map(Self::Resource))
             .or_else(|| plan.changed_outputs.first().map(|_| Self::Output(0)))
@@ -170,6 +175,10 @@ impl Target {
                 plan.origins[origin].changes.iter().filter_map(|it| index.resource_id(it)).collect()
             }
             Self::Output(_) => Vec::new(),
+            Self::Recovery => {
+                let broken = plan.recovery.iter().flat_map(|it| &it.broken);
+                broken.flat_map(|it| &it.addresses).filter_map(|it| index.resource_id(it)).collect()
+            }
             Self::Drift(drift) => Vec::from_iter(index.resource_id(&plan.drift[drift].address)),
             Self::Alike(group) => {
                 let members = plan.alike[group].changes.iter().copied();
@@ -213,7 +222,7 @@ impl Target {
                 Selected { address: plan.drift[n].address.clone(), drift: true, ..selected }
             }
             Self::Alike(n) => Selected { alike: Some(plan.alike[n].changes.len()), ..selected },
-            Self::Resource(_) | Self::Link(_) => selected,
+            Self::Resource(_) | Self::Link(_) | Self::Recovery => selected,
         }
     }
 }

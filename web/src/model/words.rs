@@ -1,8 +1,8 @@
 //! The viewer's names for the report's terms.
 
 use planlens_core::report::{
-    CauseKind, Change, ChangeAction, Dependency, DiffKind, DiffRow, Drift, InputForm, LinkReason,
-    Location, Look, Op, OriginKind, Shown,
+    ApplyOutcome, CauseKind, Change, ChangeAction, Dependency, DiffKind, DiffRow, Drift, InputForm,
+    LinkReason, Location, Look, Op, OriginKind, Shown, StepStatus,
 };
 
 /// Said of a policy that is only written another way.
@@ -113,6 +113,30 @@ pub fn origin_kind(kind: OriginKind) -> &'static str {
         OriginKind::Module => "A module call",
         OriginKind::Provider => "A provider",
         OriginKind::Drift => "Drift",
+    }
+}
+
+pub fn apply_outcome(outcome: ApplyOutcome) -> &'static str {
+    match outcome {
+        ApplyOutcome::Complete => "The apply is complete",
+        ApplyOutcome::Failed => "The apply failed",
+        ApplyOutcome::Interrupted => "The apply was interrupted",
+        ApplyOutcome::Unfinished => "The apply has no end",
+        ApplyOutcome::Refused => "The apply did not start",
+    }
+}
+
+pub fn apply_look(outcome: ApplyOutcome) -> Look {
+    if outcome == ApplyOutcome::Complete { Look::Clean } else { Look::Blocked }
+}
+
+/// The class that colours a status.
+pub fn status_tone(status: StepStatus) -> &'static str {
+    match status {
+        StepStatus::Done => "clean",
+        StepStatus::Failed => "error",
+        StepStatus::Interrupted => "warning",
+        StepStatus::NeverStarted => "never",
     }
 }
 

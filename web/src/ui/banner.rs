@@ -1,6 +1,6 @@
 //! What runs across the top: progress, errors and the verdict.
 
-use planlens_core::report::{ChangeAction, InputError, Look, Severity};
+use planlens_core::report::{Caveat, CaveatCode, ChangeAction, InputError, Look, Severity};
 use yew::prelude::*;
 
 use super::context::Context;
@@ -69,7 +69,7 @@ pub fn verdict(context: &Context) -> Html {
                     </p>
                 }
                 <h2 class="headline">{ &plan.headline }</h2>
-                for caveat in plan.caveats.iter().filter(|caveat| caveat.blocks) {
+                for caveat in plan.caveats.iter().filter(|caveat| is_pressing(caveat)) {
                     <p class="blocker">{ with_commands(&caveat.message) }</p>
                 }
                 if let Some(check) = plan.failed_checks.first() {
@@ -79,6 +79,12 @@ pub fn verdict(context: &Context) -> Html {
             { counts(context) }
         </div>
     }
+}
+
+/// Whether it belongs beside the verdict, and not in the list. A plan made on old values is not the
+/// one that will be applied.
+pub fn is_pressing(caveat: &Caveat) -> bool {
+    caveat.blocks || caveat.code == CaveatCode::StaleInputs
 }
 
 fn failed_checks(first: &str, count: usize) -> String {

@@ -1,6 +1,6 @@
 //! The rows that name one thing in a plan, and select it when clicked.
 
-use planlens_core::report::{ChangeAction, OriginKind, Severity};
+use planlens_core::report::{ChangeAction, OriginKind, Recovery, Severity, StepStatus};
 use yew::prelude::*;
 
 use super::context::Context;
@@ -63,6 +63,26 @@ pub fn finding(context: &Context, position: usize) -> Html {
             </span>
         </button>
     }
+}
+
+pub fn recovery(context: &Context, recovery: &Recovery) -> Html {
+    let counts = [(recovery.broken.len(), "broken now"), (recovery.commands.len(), "to do")];
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    let counts: Vec<_> =
+        counts.map(|(count, what)| format!("{} {what}", words::number(*count))).collect();
+    let look = words::apply_look(recovery.outcome);
+    let entry = Entry {
+        class: "recovery-row",
+        icon: html! { <span class={look.as_str()}>{ Icon::of(look) }</span> },
+        name: words::apply_outcome(recovery.outcome),
+        remark: &counts.join(" · "),
+        badge: Html::default(),
+    };
+    entry.row(context, Target::Recovery, Selection::Recovery)
+}
+
+pub fn status(status: Option<StepStatus>) -> Html {
+    html! { if let Some(status) = status { <span class={classes!("chip", words::status_tone(status))}>{ status.words() }</span> } }
 }
 
 pub fn origin(context: &Context, position: usize) -> Html {
@@ -178,7 +198,7 @@ pub fn step(context: &Context, position: usize) -> Html {
                 <span class="address">{ step.op.as_str() }{ " " }{ wrapping(name) }</span>
                 <span class="muted">{ wrapping(module) }</span>
             </span>
-            <span class="chip">{ format!("step {}", step.wave) }</span>
+            if step.status.is_some() { { status(step.status) } } else { <span class="chip">{ format!("step {}", step.wave) }</span> }
         </button>
     }
 }

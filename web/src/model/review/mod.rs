@@ -21,6 +21,7 @@ pub struct Alike {
 /// One row of the list.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Stop {
+    Recovery,
     Finding(usize),
     Origin(usize),
     /// A position in [`Review::alike`].
@@ -64,8 +65,8 @@ impl Review {
         let (incidental, drift): (Vec<usize>, _) =
             matches.drift.iter().partition(|&&n| plan.drift[n].incidental);
 
-        let mut stops =
-            Vec::from_iter(findings.iter().chain(&waived).flatten().map(|&n| Stop::Finding(n)));
+        let mut stops = Vec::from_iter(plan.recovery.as_ref().map(|_| Stop::Recovery));
+        stops.extend(findings.iter().chain(&waived).flatten().map(|&n| Stop::Finding(n)));
         stops.extend(matches.origins.iter().map(|&n| Stop::Origin(n)));
         stops.extend((0..alike.len()).map(Stop::Alike));
         stops.extend(units.iter().map(|&(unit, _)| Stop::Unit(unit)));
@@ -82,6 +83,7 @@ impl Review {
     /// unless the viewer opened on the first.
     pub fn position(&self, focus: &Focus) -> Option<usize> {
         let stop = match *focus.target.as_ref()? {
+            Target::Recovery => Stop::Recovery,
             Target::Finding(n) => Stop::Finding(n),
             Target::Origin(n) => Stop::Origin(n),
             Target::Output(n) => Stop::Output(n),
@@ -103,6 +105,7 @@ impl Review {
     /// The row after or before the one in focus.
     pub fn next(&self, index: &Index, focus: &Focus, forwards: bool) -> Option<Selection> {
         Some(match *neighbour(&self.stops, self.position(focus), forwards)? {
+            Stop::Recovery => Selection::Recovery,
             Stop::Finding(n) => Selection::finding(index, n),
             Stop::Origin(n) => Selection::origin(index, n),
             Stop::Alike(n) => Selection::alike(index, self.alike[n].group),

@@ -169,7 +169,7 @@ fn head(row: &DiffRow, name: &str) -> Html {
         <span class="head">
             <span class="sign" aria-hidden="true">{ sign }</span><span class="unseen">{ kind }</span>
             if !name.is_empty() { <span class="key">{ visible(name) }</span> }
-            if row.same_meaning { <span class="chip same">{ words::SAME_MEANING }</span> }
+            if row.same_meaning { <span class="chip clean">{ words::SAME_MEANING }</span> }
             else if row.json { <span class="chip">{ "JSON" }</span> }
             if row.yaml { <span class="chip">{ "YAML" }</span> }
             if row.is_culprit() { <span class="chip forcing">{ "forces replacement" }</span> }

@@ -5,6 +5,7 @@ mod finding;
 mod group;
 mod link;
 mod origin;
+mod recovery;
 mod resource;
 mod step;
 mod surroundings;
@@ -38,6 +39,9 @@ pub fn Details(Props { context }: &Props) -> Html {
         Some(Target::Step(position)) => step::page(context, *position),
         Some(Target::Group(unit)) => group::stack(context, unit),
         Some(Target::Link(link)) => link::page(context, *link),
+        Some(Target::Recovery) => {
+            context.index.plan().recovery.iter().map(|it| recovery::page(context, it)).collect()
+        }
         Some(Target::Alike(position)) => group::alike(context, *position),
         Some(Target::Origin(position)) => origin::page(context, *position),
         Some(Target::Output(position)) => surroundings::output(context, *position),

@@ -1,5 +1,7 @@
 //! An origin: what was edited, what that leads to, and by which way.
 
+use std::collections::HashSet;
+
 use planlens_core::report::{Hop, OriginCertainty, OriginKind};
 use yew::prelude::*;
 
@@ -15,8 +17,9 @@ pub fn page(context: &Context, position: usize) -> Html {
     let (index, plan) = (&context.index, context.index.plan());
     let origin = &plan.origins[position];
     let changes = Target::Origin(position).resources(index);
+    let reached: HashSet<&str> = origin.outputs.iter().map(String::as_str).collect();
     let outputs = (0..plan.changed_outputs.len())
-        .filter(|&n| origin.outputs.contains(&plan.changed_outputs[n]));
+        .filter(|&n| reached.contains(plan.changed_outputs[n].as_str()));
     let is_drift = origin.kind == OriginKind::Drift;
     let drift = (0..plan.drift.len()).filter(|&n| is_drift && plan.drift[n].undone);
     let is_inferred = origin.certainty == OriginCertainty::Inferred;

@@ -64,8 +64,9 @@ fn unit(context: &Context, unit: &Unit) -> Html {
 fn row(context: &Context, unit: &Unit, selection: Selection, gist: &str) -> Html {
     let focus = &context.focus;
     let has = |set: &[bool]| unit.members.iter().any(|&id| set[id]);
-    // An origin and drift have rows of their own.
-    let is_elsewhere = matches!(focus.target, Some(Target::Origin(_) | Target::Drift(_)));
+    // These have rows of their own.
+    let is_elsewhere =
+        matches!(focus.target, Some(Target::Origin(_) | Target::Drift(_) | Target::Recovery));
     let selected = has(&focus.selected) && !is_elsewhere;
     // Where room is short the type gives way, since the name tells rows apart.
     let (kind, name) = unit.name.split_at(unit.name.find('.').unwrap_or(0));

@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::context::Context;
 use super::icon::Icon;
 use super::widgets::{copy_button, disclosure, paged_to};
-use super::{browser, keys, rows};
+use super::{banner, browser, keys, rows};
 use crate::model::selection::Target;
 use crate::model::words;
 
@@ -35,12 +35,13 @@ pub fn Sidebar(Props { context, search }: &Props) -> Html {
         }
     });
     let (plan, review) = (context.index.plan(), &context.review);
-    let caveats = plan.caveats.iter().filter(|it| !it.blocks);
+    let caveats = plan.caveats.iter().filter(|it| !banner::is_pressing(it));
     let notices = &context.index.report().notices;
     html! {
         <section class="sidebar" aria-label="Findings and changes" tabindex="-1">
             { filters::filters(context, search) }
             <div class="scroller" ref={scroller} onkeydown={move_between_rows}>
+                if let Some(recovery) = &plan.recovery { { rows::recovery(context, recovery) } }
                 { findings(context) }
                 { section(context, "Origins", &review.matches.origins, FIRST_ORIGINS, Target::Origin, rows::origin) }
                 { remarks("No edit explains", Icon::Warning, plan.unexplained.iter().map(|it| &it.message).collect()) }
