@@ -90,10 +90,22 @@ pub fn is_withheld(value: &Value) -> bool {
 /// Visits each JSON text that may have a member of this name, and each object that has it, with
 /// its dotted path. Plan text gives a document as an object where it hides a part.
 pub fn for_each_document(values: &Value, key: &str, visit: &mut impl FnMut(&str, &Value)) {
-    let mut path = Vec::new();
-    for (name, value) in values.members() {
+    walk_members(values, key, &mut Vec::new(), visit);
+}
+
+fn walk_members<'v>(
+    object: &'v Value,
+    key: &str,
+    path: &mut Vec<&'v str>,
+    visit: &mut impl FnMut(&str, &Value),
+) {
+    let may_hold_one = |value: &Value| match value {
+        Value::String(text) => text.content().is(|text| text.trim_ascii_start().starts_with('{')),
+        _ => !value.children().is_empty(),
+    };
+    for (name, member) in object.members().filter(|(_, member)| may_hold_one(member)) {
         path.push(name);
-        walk(value, key, &mut path, visit);
+        walk(member, key, path, visit);
         path.pop();
     }
 }
@@ -113,13 +125,7 @@ fn walk<'v>(
         Value::Object(_) if value.is_concealed() => {
             value.members().for_each(|(_, member)| walk(member, key, path, visit));
         }
-        Value::Object(object) => {
-            for (name, member) in object.iter() {
-                path.push(name);
-                walk(member, key, path, visit);
-                path.pop();
-            }
-        }
+        Value::Object(_) => walk_members(value, key, path, visit),
         _ if value.text_is(may_have_key) => visit(&path.join("."), value),
         _ => {}
     }

@@ -1,4 +1,4 @@
-//! What a failure at one step leaves behind.
+//! What a failure at one step leaves behind: [`crate::report::split_at`], counted for many steps.
 
 use crate::graph::{Order, StepId};
 use crate::query::Context;
@@ -7,54 +7,116 @@ use crate::report::{Aftermath, Op, Standing, Step, StepList, StepStatus};
 /// How many steps each part of an [`Aftermath`] names.
 const LISTED_STEPS: usize = 5;
 
-/// `fails` says whether the step is expected to fail.
-pub fn aftermath(cx: &Context<'_>, steps: &[Step], step: StepId, fails: bool) -> Aftermath {
-    let [before, beside, after] = cx.order.split_at(step);
-    let standings = standings(&cx.order, steps, step, &before);
-    let those = |standing| {
-        let nearest_first = [&before, &after, &beside].into_iter().flatten().copied();
-        list(steps, nearest_first.filter(|other| standings[*other] == standing).collect())
-    };
-    Aftermath {
-        step: steps[step].id.clone(),
-        fails,
-        wave: steps[step].wave,
-        waves: cx.order.waves(),
-        done_before: those(Standing::DoneBefore),
-        done_regardless: those(Standing::DoneRegardless),
-        fail_too: those(Standing::Failed),
-        never_run: those(Standing::NeverRun),
-        never_run_unknown: cx.plan.apply_log.as_ref().is_some_and(|log| log.hides_unstarted()),
+/// Where the steps stand when none is singled out. Singling one out changes that only near it.
+pub struct Aftermaths<'s> {
+    steps: &'s [Step],
+    standings: Vec<Standing>,
+    /// The operations of each standing, in order.
+    groups: [Group; 4],
+}
+
+#[derive(Default)]
+struct Group {
+    steps: Vec<StepId>,
+    deletes: usize,
+}
+
+impl<'s> Aftermaths<'s> {
+    pub fn new(order: &Order<'_>, steps: &'s [Step]) -> Self {
+        let mut standings = vec![Standing::DoneRegardless; steps.len()];
+        let mut groups = <[Group; 4]>::default();
+        for (id, step) in steps.iter().enumerate() {
+            standings[id] = standing(order, steps, &standings, id);
+            if step.op != Op::Join {
+                let group = &mut groups[standings[id] as usize];
+                group.steps.push(id);
+                group.deletes += usize::from(step.op == Op::Delete);
+            }
+        }
+        Self { steps, standings, groups }
+    }
+
+    /// `fails` says whether the step is expected to fail.
+    pub fn of(&self, cx: &Context<'_>, step: StepId, fails: bool) -> Aftermath {
+        let (before, after) = (cx.order.before(step), cx.order.after(vec![step]));
+        let (standings, near) = self.single_out(&cx.order, step, &before);
+        let nearest_first = [before, after].concat();
+        let those = |standing| self.list(standing, &standings, step, &nearest_first, &near);
+        Aftermath {
+            step: self.steps[step].id.clone(),
+            fails,
+            wave: self.steps[step].wave,
+            waves: cx.order.waves(),
+            done_before: those(Standing::DoneBefore),
+            done_regardless: those(Standing::DoneRegardless),
+            fail_too: those(Standing::Failed),
+            never_run: those(Standing::NeverRun),
+            never_run_unknown: cx.plan.apply_log.as_ref().is_some_and(|log| log.hides_unstarted()),
+        }
+    }
+
+    /// Where each step stands if this one fails, and in order the steps for which that may be new.
+    fn single_out(
+        &self,
+        order: &Order<'_>,
+        failed: StepId,
+        before: &[StepId],
+    ) -> (Vec<Standing>, Vec<StepId>) {
+        let mut standings = self.standings.clone();
+        let may_be_done =
+            |id: &StepId| self.steps[*id].status.is_none_or(|status| status == StepStatus::Done);
+        let done = Vec::from_iter(before.iter().copied().filter(may_be_done));
+        done.iter().for_each(|&id| standings[id] = Standing::DoneBefore);
+        standings[failed] = Standing::Failed;
+        let cleared = done.iter().copied().filter(|&id| self.standings[id].stops());
+        let mut near = order.after(cleared.chain([failed]).collect());
+        near.extend(done.iter().chain([&failed]));
+        near.sort_unstable();
+        near.dedup();
+        for &id in near.iter().filter(|&&id| id != failed) {
+            if standings[id] != Standing::DoneBefore {
+                standings[id] = standing(order, self.steps, &standings, id);
+            }
+        }
+        (standings, near)
+    }
+
+    fn list(
+        &self,
+        wanted: Standing,
+        standings: &[Standing],
+        failed: StepId,
+        nearest_first: &[StepId],
+        near: &[StepId],
+    ) -> StepList {
+        let group = &self.groups[wanted as usize];
+        let is_operation = |id: StepId| self.steps[id].op != Op::Join;
+        let belongs = |id: &StepId| standings[*id] == wanted && *id != failed && is_operation(*id);
+        let (mut count, mut deletes) = (group.steps.len(), group.deletes);
+        for &id in near.iter().filter(|&&id| is_operation(id)) {
+            let [is, was] = [belongs(&id), self.standings[id] == wanted].map(usize::from);
+            count = count + is - was;
+            if self.steps[id].op == Op::Delete {
+                deletes = deletes + is - was;
+            }
+        }
+        let first = |ids: &[StepId]| {
+            Vec::from_iter(ids.iter().copied().filter(belongs).take(2 * LISTED_STEPS))
+        };
+        let (mut listed, mut others) =
+            (first(nearest_first), [first(near), first(&group.steps)].concat());
+        others.sort_unstable();
+        others.dedup();
+        others.retain(|id| !listed.contains(id));
+        listed.append(&mut others);
+        listed.truncate(LISTED_STEPS);
+        listed.sort_unstable();
+        let steps = listed.into_iter().map(|id| self.steps[id].id.clone()).collect();
+        StepList { count, deletes, steps }
     }
 }
 
-/// As [`crate::report::split_at`], by position and so without hashing.
-fn standings(
-    order: &Order<'_>,
-    steps: &[Step],
-    failed: StepId,
-    before: &[StepId],
-) -> Vec<Standing> {
-    let mut standings = vec![Standing::DoneRegardless; steps.len()];
-    standings[failed] = Standing::Failed;
-    for &earlier in before {
-        if steps[earlier].status.is_none_or(|status| status == StepStatus::Done) {
-            standings[earlier] = Standing::DoneBefore;
-        }
-    }
-    for (id, step) in steps.iter().enumerate() {
-        if standings[id] == Standing::DoneRegardless {
-            let is_stranded = order.waits_for(id).any(|earlier| standings[earlier].stops());
-            standings[id] = step.standing(is_stranded);
-        }
-    }
-    standings
-}
-
-fn list(steps: &[Step], mut ids: Vec<StepId>) -> StepList {
-    let count = ids.len();
-    let deletes = ids.iter().filter(|&&id| steps[id].op == Op::Delete).count();
-    ids.truncate(LISTED_STEPS);
-    ids.sort_unstable();
-    StepList { count, deletes, steps: ids.into_iter().map(|id| steps[id].id.clone()).collect() }
+/// That of a step which the failed one does not wait for, given those of the steps before it.
+fn standing(order: &Order<'_>, steps: &[Step], standings: &[Standing], id: StepId) -> Standing {
+    steps[id].standing(order.waits_for(id).any(|earlier| standings[earlier].stops()))
 }

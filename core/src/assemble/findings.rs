@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::aftermath::aftermath;
+use super::aftermath::Aftermaths;
 use super::mentions::mentions;
 use crate::finding::{About, Finding, Hazard};
 use crate::plan::Action;
@@ -10,7 +10,7 @@ use crate::query::Context;
 use crate::report::{self, FindingSubject, Location, Step};
 use crate::wording::NO_REASON_GIVEN;
 
-/// What a failure leaves behind costs a pass over all steps, so only this many findings of one
+/// What a failure leaves behind can cost a pass over all steps, so only this many findings of one
 /// rule get it.
 const MOST_AFTERMATHS: usize = 200;
 
@@ -20,17 +20,21 @@ pub fn findings(
     steps: &[Step],
 ) -> Vec<report::Finding> {
     let mut counts = FxHashMap::<_, usize>::default();
-    let mentions = mentions(&findings);
+    let (mentions, aftermaths) = (mentions(&findings), Aftermaths::new(&cx.order, steps));
     let written = findings.into_iter().zip(mentions).map(|(it, mentions)| {
         let count = counts.entry(it.rule).or_default();
         *count += 1;
-        let steps = (*count <= MOST_AFTERMATHS).then_some(steps);
-        report::Finding { mentions, ..finding(cx, it, steps) }
+        let aftermaths = (*count <= MOST_AFTERMATHS).then_some(&aftermaths);
+        report::Finding { mentions, ..finding(cx, it, aftermaths) }
     });
     written.collect()
 }
 
-fn finding(cx: &Context<'_>, finding: Finding<'_>, steps: Option<&[Step]>) -> report::Finding {
+fn finding(
+    cx: &Context<'_>,
+    finding: Finding<'_>,
+    aftermaths: Option<&Aftermaths<'_>>,
+) -> report::Finding {
     let addresses = |subjects: &mut dyn Iterator<Item = About>| {
         let mut seen = FxHashSet::from_iter([finding.worst.about]);
         subjects.filter(|about| seen.insert(*about)).map(|about| about.address(cx)).collect()
@@ -51,7 +55,7 @@ fn finding(cx: &Context<'_>, finding: Finding<'_>, steps: Option<&[Step]>) -> re
         related,
         instances,
         location: location(cx, &worst),
-        when: step.zip(steps).map(|(step, steps)| aftermath(cx, steps, step, worst.fails)),
+        when: step.zip(aftermaths).map(|(step, all)| all.of(cx, step, worst.fails)),
         downtime: worst.downtime.map(|time| report::Downtime {
             from: cx.order.name(time.from),
             until: time.until.map(|step| cx.order.name(step)),

@@ -1,6 +1,8 @@
 //! Entries that nobody wrote: what a type's generated row and its objects show by themselves.
 //! They give warnings at most, and a written entry takes their place.
 
+use rustc_hash::FxHashMap;
+
 use super::sections::{Guard, GuardKind, Unique};
 use super::{Entry, ResourceType, TypeFacts};
 use crate::condition::Condition;
@@ -51,11 +53,16 @@ fn guards<'r>(
     let written = of_type.facts().flat_map(|facts| &facts.guard).filter_map(|it| it.when.as_ref());
     let described: Vec<_> = written.flat_map(Condition::paths).map(|(_, path)| path).collect();
     let mut flags: Vec<(&str, String)> = Vec::new();
+    let mut suggests_protection = FxHashMap::<&str, bool>::default();
     for Resource { before, .. } in destroyed {
-        let is_flag = |name: &&str| {
-            !is_settled && PROTECTIONS.iter().any(|it| name.contains(it)) && is_identifier(name)
+        let is_flag = |(name, value): &(&'r str, &Value)| {
+            !is_settled
+                && !value.is_blank()
+                && *suggests_protection.entry(*name).or_insert_with(|| {
+                    PROTECTIONS.iter().any(|it| name.contains(it)) && is_identifier(name)
+                })
         };
-        let named = before.members().map(|(name, _)| name).filter(is_flag);
+        let named = before.members().filter(is_flag).map(|(name, _)| name);
         for path in listed.iter().copied().chain(named).filter(|it| !described.contains(it)) {
             let is_new = flags.iter().all(|(known, _)| *known != path);
             let on = before.select(path).into_iter().find_map(switched_on).filter(|_| is_new);

@@ -36,11 +36,15 @@ impl<'a> Finder<'_, 'a> {
     /// Every part of the resource that the plan really changes.
     pub fn changed(&self, id: ResourceId) -> Vec<Difference<'a>> {
         let resource = self.resource(id);
-        let differing = resource
-            .after
-            .members()
-            .filter(|(name, after)| may_differ(resource.before.get(name), after));
-        let whole = differing.map(|(name, _)| Difference::at(resource, &Path::attribute(name)));
+        // Most attributes of a replacement are unknown, so those are weeded out before paths are made.
+        let whole = resource.after.members().filter_map(|(name, after)| {
+            let before = resource.before.get(name);
+            let counts = match after {
+                Value::Unknown => self.is_fed(id, before, name, false),
+                _ => may_differ(before, after),
+            };
+            counts.then(|| Difference::of_attribute(name, before, after))
+        });
         // A replacement is planned from scratch, so blocks that the provider filled in look removed.
         let is_dropped_default = |part: &Difference<'_>| {
             resource.is_created() && part.after.is_blank() && !self.is_set(id, part)
@@ -56,7 +60,9 @@ impl<'a> Finder<'_, 'a> {
     fn changed_parts(&self, id: ResourceId, whole: Difference<'a>) -> Vec<Difference<'a>> {
         let mut parts = whole.parts(self.types.of(id));
         parts.retain(|part| {
-            *part.after != Value::Unknown || part.is_at(|dotted| self.is_fed(id, part, dotted))
+            let is_in_element = || part.whole_path().is(|path| path.contains("]."));
+            *part.after != Value::Unknown
+                || part.is_at(|dotted| self.is_fed(id, part.before, dotted, is_in_element()))
         });
         parts
     }
@@ -67,12 +73,11 @@ impl<'a> Finder<'_, 'a> {
             .is_some_and(|block| block.arguments.iter().any(|a| part.is_at(|at| a.is_within(at))))
     }
 
-    fn is_fed(&self, id: ResourceId, part: &Difference<'_>, dotted: &str) -> bool {
+    fn is_fed(&self, id: ResourceId, before: &Value, dotted: &str, is_in_element: bool) -> bool {
         let arguments = self.index.config_of(id).into_iter().flat_map(|block| &block.arguments);
         let mut computed = arguments.filter(|argument| argument.expression.constant.is_none());
         let is_map_entry = |path: &str| {
-            !part.whole_path().is(|path| path.contains("]."))
-                && dotted.strip_prefix(path).is_some_and(|rest| rest.starts_with('.'))
+            !is_in_element && dotted.strip_prefix(path).is_some_and(|rest| rest.starts_with('.'))
         };
         let holds_changing_id = || {
             let mut links = self.links.dependencies(id).filter(|link| link.feeds(dotted));
@@ -80,7 +85,7 @@ impl<'a> Finder<'_, 'a> {
                 let source = self.resource(link.dependency);
                 source.is_created()
                     && (link.path == Some(dotted)
-                        || source.before.get("id").same_as(part.before) == Some(true))
+                        || source.before.get("id").same_as(before) == Some(true))
             })
         };
         computed.any(|argument| argument.is_within(dotted) || is_map_entry(&argument.path))

@@ -44,6 +44,11 @@ impl<'a> Difference<'a> {
         Self { path: shown.to_string(), dotted: shown.dotted(), before, after, withheld }
     }
 
+    /// A top-level attribute, taken as a whole.
+    pub fn of_attribute(name: &str, before: &'a Value, after: &'a Value) -> Self {
+        Self { path: member_path("", name), dotted: name.into(), before, after, withheld: None }
+    }
+
     /// The top-level attribute that it is in.
     pub fn attribute(&self) -> &str {
         first_name(&self.dotted)

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use crate::plan::{Value, is_secret_name, secret_words_in};
 
@@ -36,8 +36,9 @@ const LONGEST_USER: usize = 24;
 const PASSWORD_FLAGS: [(&str, &str); 5] =
     [("curl", "-u"), ("curl", "--user"), ("mysql", "-p"), ("sshpass", "-p"), ("login", "-p")];
 
-static TOKEN_STARTS: LazyLock<Option<AhoCorasick>> =
-    LazyLock::new(|| AhoCorasick::new(BEFORE_A_TOKEN).ok());
+static TOKEN_STARTS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+    AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(BEFORE_A_TOKEN).ok()
+});
 
 /// Whether a text has a secret written into it.
 pub fn embeds_a_secret(text: &str) -> bool {

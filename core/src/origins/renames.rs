@@ -40,7 +40,8 @@ impl Renames {
                 renames.add(prefix, old, new);
             }
         }
-        if let Some(head) = head.filter(|_| plan.resources.iter().any(Resource::is_destroyed)) {
+        let has = |action| plan.resources.iter().any(|resource| resource.action == action);
+        if let Some(head) = head.filter(|_| has(Action::Delete) && has(Action::Create)) {
             renames.add_remade(plan, head, base);
         }
         renames

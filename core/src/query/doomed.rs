@@ -1,6 +1,7 @@
 //! The ids and names of the objects that a plan deletes, indexed so that any text can be searched
 //! for all of them at once.
 
+use std::cell::OnceCell;
 use std::hash::Hasher;
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
@@ -19,8 +20,6 @@ const MOST_NAMESAKES: usize = 16;
 pub struct Handle<'a> {
     pub owner: ResourceId,
     pub value: &'a Value,
-    /// Whether an object that the plan creates will go by it.
-    pub survives: bool,
 }
 
 /// How a text has a handle in it.
@@ -42,6 +41,7 @@ pub struct Doomed<'a> {
     handles: FxHashMap<u64, SmallVec<[Handle<'a>; 1]>>,
     /// The lengths of the telling handles that end in each word.
     lengths: FxHashMap<u64, SmallVec<[usize; 2]>>,
+    new_names: OnceCell<FxHashSet<(Option<&'a str>, u64)>>,
 }
 
 impl<'a> Doomed<'a> {
@@ -53,17 +53,13 @@ impl<'a> Doomed<'a> {
         if deleted.is_empty() {
             return doomed;
         }
-        let new_names = new_names(cx);
         let mut namesakes = FxHashMap::<_, usize>::default();
         for owner in deleted {
             for (key, value) in own_handles(cx, owner) {
                 let count = namesakes.entry((key, cx.type_of(owner))).or_default();
                 *count += 1;
-                let name = value.content().map(|it| it.find(|text| folded(last_name(text))));
-                let is_new = |kind| name.is_some_and(|name| new_names.contains(&(kind, name)));
-                let survives = is_new(Some(cx.type_of(owner))) || is_new(None);
                 if *count <= MOST_NAMESAKES {
-                    doomed.add(key, Handle { owner, value, survives });
+                    doomed.add(key, Handle { owner, value });
                 }
             }
         }
@@ -95,6 +91,14 @@ impl<'a> Doomed<'a> {
 
     pub fn is_empty(&self) -> bool {
         self.handles.is_empty()
+    }
+
+    /// Whether an object that the plan creates will go by a handle.
+    pub fn survives(&self, cx: &Context<'a>, Handle { owner, value }: Handle<'a>) -> bool {
+        let new_names = self.new_names.get_or_init(|| new_names(cx));
+        let name = value.content().map(|it| it.find(|text| folded(last_name(text))));
+        let is_new = |kind| name.is_some_and(|name| new_names.contains(&(kind, name)));
+        is_new(Some(cx.type_of(owner))) || is_new(None)
     }
 
     /// Calls `found` with each handle that a string or number has in it.

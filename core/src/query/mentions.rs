@@ -159,7 +159,8 @@ fn find<'a>(cx: &Context<'a>) -> Mentions<'a> {
             }
             let planned = search(&doomed, attribute, resource.planned().get(attribute));
             hits.dedup_by(|a, b| (a.handle.owner, &a.path) == (b.handle.owner, &b.path));
-            for Hit { handle: Handle { owner, survives, .. }, form, path } in hits {
+            for Hit { handle, form, path } in hits {
+                let (owner, survives) = (handle.owner, doomed.survives(cx, handle));
                 let stays = planned.binary_search_by_key(&owner, |it| it.handle.owner).is_ok();
                 let is_argument = is_argument(cx, holder, attribute, owner);
                 let mention =

@@ -97,22 +97,20 @@ impl Order<'_> {
         self.graph.raw_nodes().last().map_or(0, |node| node.weight.wave)
     }
 
-    /// The operations that a step waits for, those on other branches, and those that wait for it.
-    /// The first and the last start with the nearest.
-    pub fn split_at(&self, step: StepId) -> [Vec<StepId>; 3] {
-        let mut reached = vec![false; self.graph.node_count()];
-        reached[step] = true;
-        let [before, after] = [Incoming, Outgoing].map(|way| self.reach(step, way, &mut reached));
-        let beside = (0..reached.len()).filter(|other| !reached[*other]).collect();
-        [before, beside, after].map(|mut steps| {
-            steps.retain(|other| *other != step && self.get(*other).op != Op::Join);
-            steps
-        })
+    /// The steps that one waits for, directly or not, the nearest first.
+    pub fn before(&self, step: StepId) -> Vec<StepId> {
+        self.reach(vec![step], Incoming)
     }
 
-    /// A step and all on one side of it, the nearest first.
-    fn reach(&self, step: StepId, direction: Direction, reached: &mut [bool]) -> Vec<StepId> {
-        let (mut found, mut done) = (vec![step], 0);
+    /// The other steps that wait for any of these, directly or not, the nearest first.
+    pub fn after(&self, steps: Vec<StepId>) -> Vec<StepId> {
+        self.reach(steps, Outgoing)
+    }
+
+    fn reach(&self, mut found: Vec<StepId>, direction: Direction) -> Vec<StepId> {
+        let mut reached = vec![false; self.graph.node_count()];
+        found.iter().for_each(|&step| reached[step] = true);
+        let (starts, mut done) = (found.len(), 0);
         while let Some(&next) = found.get(done) {
             found.extend(
                 self.neighbours(next, direction)
@@ -120,6 +118,6 @@ impl Order<'_> {
             );
             done += 1;
         }
-        found
+        found.split_off(starts)
     }
 }

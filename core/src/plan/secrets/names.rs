@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, Match, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Match, MatchKind};
 
 /// Parts of a name that suggest a secret.
 const SECRET_WORDS: &str = "password passwd passphrase secret token credential private_key privatekey private-key \
@@ -27,6 +27,8 @@ const HARMLESS_ENDINGS: &str = "_id _ids _arn _arns name names _version _type _l
 static WORDS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
     let words = SHORT_WORDS.into_iter().chain(SECRET_WORDS.split_whitespace());
     let mut builder = AhoCorasick::builder();
+    // The default kind takes as long to build as a small plan does to check.
+    builder.kind(Some(AhoCorasickKind::ContiguousNFA));
     builder.ascii_case_insensitive(true).match_kind(MatchKind::LeftmostLongest).build(words).ok()
 });
 

@@ -27,9 +27,32 @@ struct Lost<'a> {
 struct Uses<'a> {
     /// One of them owns it and stays, as a reserved IP address does.
     is_kept: bool,
+    /// The objects that give it up, in order.
+    losers: Vec<ResourceId>,
+    /// Those that take another, by the loser that they refer to. Private networks repeat addresses.
+    followers_of: FxHashMap<ResourceId, Vec<ResourceId>>,
+    /// Those that take another, and refer to none of the losers.
     followers: Vec<ResourceId>,
     /// Those that keep it, each with the attribute.
     stale: Vec<(ResourceId, &'a str)>,
+}
+
+impl Uses<'_> {
+    fn add_follower(&mut self, cx: &Context<'_>, follower: ResourceId) {
+        let mut is_placed = false;
+        if self.losers.first() != self.losers.last() {
+            let sources = cx.links.dependencies(follower).filter(|link| link.path.is_some());
+            for loser in sources.map(|link| link.dependency) {
+                if self.losers.binary_search(&loser).is_ok() {
+                    self.followers_of.entry(loser).or_default().push(follower);
+                    is_placed = true;
+                }
+            }
+        }
+        if !is_placed {
+            self.followers.push(follower);
+        }
+    }
 }
 
 /// Lengthens or adds the spells of what changes its address. Returns a hazard for each address
@@ -44,9 +67,9 @@ pub fn follow(cx: &Context<'_>, spells: &mut Spells) -> Vec<Hazard> {
         let given_up =
             Vec::from_iter(lost.hosts.iter().map(|it| &uses[it]).filter(|it| !it.is_kept));
         for uses in &given_up {
-            followers.extend(
-                cx.effort.meter(lost.id, uses.followers.iter()).filter(|&&it| it != lost.id),
-            );
+            let own = uses.followers_of.get(&lost.id).into_iter().flatten();
+            let anyones = cx.effort.meter(lost.id, uses.followers.iter());
+            followers.extend(own.chain(anyones).filter(|&&it| it != lost.id));
             stale.extend(cx.effort.meter(lost.id, uses.stale.iter()).filter(|it| it.0 != lost.id));
         }
         if !given_up.is_empty() {
@@ -71,7 +94,7 @@ fn lost<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Address>) -> Opti
         hosts.retain(|_| cx.subject(id).sets(attribute) != Truth::True);
     } else {
         // The new object may ask for the same address through another argument.
-        let kept = hosts_in(&resource.after);
+        let kept = if hosts.is_empty() { Vec::new() } else { hosts_in(&resource.after) };
         hosts.retain(|host| !kept.contains(host));
     }
     let hazard = cx.hazard(id, op, entry).filter(|_| !hosts.is_empty() && !is_idle(cx, id))?;
@@ -92,7 +115,8 @@ fn lost<'a>(cx: &Context<'a>, id: ResourceId, entry: &'a Entry<Address>) -> Opti
 fn hosts_in(value: &Value) -> Vec<Fingerprint> {
     let mut hosts = Vec::new();
     value.for_each_leaf(&mut |leaf| {
-        let words = leaf.content().into_iter().flat_map(|text| {
+        let dotted = leaf.content().filter(|text| text.is(|text| text.contains('.')));
+        let words = dotted.into_iter().flat_map(|text| {
             text.parts(|text| {
                 let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"-.".contains(c));
                 let names = words.map(|it| it.trim_matches('.').trim_start_matches("dualstack."));
@@ -106,12 +130,15 @@ fn hosts_in(value: &Value) -> Vec<Fingerprint> {
 
 /// One pass over the values of all that stays.
 fn uses<'a>(cx: &Context<'a>, lost: &[Lost<'a>]) -> FxHashMap<Fingerprint, Uses<'a>> {
-    let wanted = lost.iter().flat_map(|lost| &lost.hosts);
-    let mut all: FxHashMap<_, _> = wanted.map(|&host| (host, Uses::default())).collect();
+    let mut all = FxHashMap::<_, Uses<'_>>::default();
+    for lost in lost {
+        lost.hosts.iter().for_each(|&host| all.entry(host).or_default().losers.push(lost.id));
+    }
+    all.values_mut().for_each(|uses| uses.losers.sort_unstable());
     let staying = (0..cx.plan.resources.len()).filter(|&id| !lost.is_empty() && stays(cx, id));
     for id in staying {
         let resource = cx.resource(id);
-        for (attribute, value) in resource.before.members() {
+        for (attribute, value) in resource.before.members().filter(|(_, it)| !it.is_blank()) {
             let mut hosts = hosts_in(value);
             hosts.retain(|host| all.contains_key(host));
             if hosts.is_empty() {
@@ -128,7 +155,7 @@ fn uses<'a>(cx: &Context<'a>, lost: &[Lost<'a>]) -> FxHashMap<Fingerprint, Uses<
                     Ok(_) if is_owner => uses.is_kept = true,
                     _ if !is_argument => {}
                     Ok(_) => uses.stale.push((id, attribute)),
-                    Err(_) => uses.followers.push(id),
+                    Err(_) => uses.add_follower(cx, id),
                 }
             }
         }

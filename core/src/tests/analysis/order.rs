@@ -103,6 +103,35 @@ fn a_failure_splits_the_steps_in_three() {
 }
 
 #[test]
+fn each_findings_counts_are_those_of_the_split() {
+    let mut compared = 0;
+    for file in ["cascade/plan.json", "mixed-ebs/plan.json", "launch-config-in-use/plan.json"] {
+        let report = report_on(case_file(file));
+        for when in report.findings.iter().filter_map(|finding| finding.when.as_ref()) {
+            let failed = report.steps.iter().position(|step| step.id == when.step).unwrap();
+            let standings = split_at(&report.steps, failed);
+            for (list, standing) in [
+                (&when.done_before, Standing::DoneBefore),
+                (&when.done_regardless, Standing::DoneRegardless),
+                (&when.fail_too, Standing::Failed),
+                (&when.never_run, Standing::NeverRun),
+            ] {
+                let steps = report.steps.iter().zip(&standings).filter(|(step, its)| {
+                    **its == standing && step.op != Op::Join && step.id != when.step
+                });
+                let steps = Vec::from_iter(steps.map(|(step, _)| step));
+                let deletes = steps.iter().filter(|step| step.op == Op::Delete).count();
+                assert_eq!((list.count, list.deletes), (steps.len(), deletes), "{file}");
+                assert_eq!(list.steps.len(), steps.len().min(5), "{file}");
+                assert!(list.steps.iter().all(|id| steps.iter().any(|step| step.id == *id)));
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared >= 16, "{compared}");
+}
+
+#[test]
 fn many_steps_waiting_for_many_cost_their_sum() {
     let instance = |block: &str, n: usize| {
         replaced(&format!("t.{block}[{n}]"), "1", "x", json!("a"), json!("b"))

@@ -197,6 +197,21 @@ fn a_restart_loses_an_address_unless_that_is_reserved() {
 }
 
 #[test]
+fn an_address_that_two_networks_use_is_followed_by_reference() {
+    let stack = |name: &str| {
+        let (vm, ip) = (format!("acme_vm.{name}"), "10.0.1.4");
+        let record = update(&format!("acme_record.{name}"), json!({"to": ip}), json!({"to": "?"}));
+        [
+            reimaged(&vm, json!({"ip": ip, "image": "old"})).planning(json!({"ip": "?"})),
+            record.referring("to", &format!("{vm}.ip")),
+        ]
+    };
+    let found = outages(&[stack("a"), stack("b")].concat());
+    let dependents = found.into_iter().map(|it| it.downtime.unwrap().dependents);
+    assert_eq!(Vec::from_iter(dependents), [["acme_record.a"], ["acme_record.b"]]);
+}
+
+#[test]
 fn one_instance_of_a_block_is_no_outage_and_all_of_them_are_one() {
     let (first, second) = (reimaged("acme_vm.a[0]", vm(1)), reimaged("acme_vm.a[1]", vm(2)));
     assert_eq!(said(&[first.clone(), keep("acme_vm.a[1]", vm(2))]), QUIET);
