@@ -10,6 +10,7 @@ use planlens_core::render::Format;
 use crate::fix::FixArgs;
 use crate::init::InitArgs;
 use crate::output::Output;
+use crate::recover::RecoverArgs;
 
 const AFTER_HELP: &str = "\
 Start with:
@@ -40,6 +41,8 @@ pub enum Command {
     Order(PlanArgs),
     /// Print the fixes for a plan's findings as a diff, or write them
     Fix(FixArgs),
+    /// After an apply that failed, say what is broken and what to do
+    Recover(RecoverArgs),
     /// Write a starter policy, and a pipeline file for the repository's CI
     Init(InitArgs),
     /// Describe a rule or a resource type, or list the rules
@@ -127,6 +130,9 @@ pub struct AnalysisArgs {
     /// The same from Git: the branch or commit that the change started from
     #[arg(long, value_name = "REF", conflicts_with = "base")]
     pub base_ref: Option<String>,
+    /// What the plan's apply printed, which gives each step its status
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub log: Option<PathBuf>,
     /// Show unchanged values, and those of a saved plan that are not known to be harmless
     #[arg(long)]
     pub show_values: bool,

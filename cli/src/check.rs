@@ -11,7 +11,7 @@ use planlens_core::{Options, Report};
 use crate::args::CheckArgs;
 use crate::input::{Expectation, describe};
 use crate::output::{self, Output, Read};
-use crate::{Failure, base, batch, discover, settings, terminal};
+use crate::{Failure, base, batch, discover, logs, settings, terminal};
 
 /// The viewer as a single page. It is empty unless the build was given one.
 const VIEWER: &str = include_str!(concat!(env!("OUT_DIR"), "/page.html"));
@@ -85,7 +85,10 @@ fn analyse(args: &CheckArgs, options: &Options) -> Result<Report, Failure> {
         tally.require_a_plan_in(folder);
     }
 
+    let unjoined = logs::join(&mut tally.plans, &inputs, options);
+
     let mut report = options.policy.conclude(tally.plans, tally.errors);
+    report.notices.extend(unjoined);
     report.notices.extend(Skipped::notices(&tally.skipped));
     report.notices.extend(bases.notices);
     report.skipped = tally.skipped;

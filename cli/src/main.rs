@@ -10,8 +10,10 @@ mod fix;
 mod init;
 mod input;
 mod inspect;
+mod logs;
 mod output;
 mod policy_files;
+mod recover;
 mod repository;
 mod settings;
 mod source;
@@ -48,6 +50,7 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
     match cli.command {
         Command::Check(args) => return check::run(args, style),
         Command::Fix(args) => return fix::run(&args),
+        Command::Recover(args) => return recover::run(&args, &style),
         Command::Why(args) => inspect::why(&args, &style)?,
         Command::Order(args) => inspect::order(&args, &style)?,
         Command::Init(args) => init::run(&args)?,

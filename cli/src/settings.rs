@@ -46,7 +46,8 @@ pub fn options_and_notices(args: &AnalysisArgs) -> Result<(Options, Vec<String>)
     let folders = repository::here().into_iter().chain(folders);
     let folders = folders.map(|folder| repository::text(&folder)).collect();
     let whereabouts = Whereabouts { folders, ..Whereabouts::default() };
-    Ok((Options { sources, whereabouts, ..options }, notices))
+    let log = args.log.as_deref().map(crate::recover::read_log).transpose()?;
+    Ok((Options { sources, log, whereabouts, ..options }, notices))
 }
 
 fn today() -> Option<Date> {
@@ -64,6 +65,7 @@ pub fn files_read(args: &AnalysisArgs, options: &Options) -> Vec<Read> {
     policy
         .into_iter()
         .chain(baseline)
+        .chain(args.log.iter().map(|path| Read::new("log", path)))
         .chain(sources.map(|it| Read::new("source file", it)))
         .collect()
 }

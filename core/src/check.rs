@@ -17,14 +17,16 @@ use crate::{Error, ErrorCode, Options, Report, assemble, footprint, mask, origin
 /// # Ok::<(), planlens_core::Error>(())
 /// ```
 pub fn check(input: &[u8], options: &Options) -> Result<Report, Error> {
-    Ok(options.policy.conclude(analyse(read::read(input), options, &|_| true)?, Vec::new()))
+    Ok(options
+        .policy
+        .conclude(analyse(read_plans(input, options), options, &|_| true)?, Vec::new()))
 }
 
 /// [`check`], for one input of many: pass the plans of them all to
 /// [`Policy::conclude`](crate::policy::Policy::conclude). The input is freed as soon as it has been
 /// read, which lowers the peak memory by about its size.
 pub fn check_plans(input: Vec<u8>, options: &Options) -> Result<Vec<PlanReport>, Error> {
-    let plans = read::read(&input);
+    let plans = read_plans(&input, options);
     drop(input);
     analyse(plans, options, &|_| true)
 }
@@ -37,8 +39,16 @@ pub fn check_within(
     options: &Options,
     has_room: impl Fn(usize) -> bool,
 ) -> Result<Report, Error> {
-    let plans = analyse(read::read(input), options, &|plan| has_room(footprint::of_plan(plan)))?;
+    let plans =
+        analyse(read_plans(input, options), options, &|plan| has_room(footprint::of_plan(plan)))?;
     Ok(options.policy.conclude(plans, Vec::new()))
+}
+
+fn read_plans(input: &[u8], options: &Options) -> Result<Vec<Plan>, Error> {
+    match &options.log {
+        Some(log) => read::read_with_log(input, log),
+        None => read::read(input),
+    }
 }
 
 fn analyse(
@@ -70,6 +80,7 @@ pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
     let secrets = mask::mask(plan, options.show_values);
     plan.sort_resources();
     let analysis = Analysis::new(plan, options.policy.catalog());
+    let secrets_in_errors = plan.apply_log.as_ref().map(|_| secrets.clone()).unwrap_or_default();
     // First, so that its working memory is free again before the report takes its own.
     let origins = origins::trace(&analysis, options, secrets);
     let cx = Context::new(&analysis);
@@ -77,7 +88,7 @@ pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
     let weigh = |rule: &str, about, own| judge.at_most(&cx, rule, about, own);
     let findings = rules::run(&cx, |rule| options.policy.is_on(rule), weigh);
     let findings = judge.findings(&cx, findings);
-    let mut report = assemble::plan_report(&cx, options, findings);
+    let mut report = assemble::plan_report(&cx, options, findings, &secrets_in_errors);
     report.caveats.extend(rules::catalog_caveats(&analysis));
     assemble::add_origins(&mut report, &analysis.index, origins);
     judge.finish(&mut report);

@@ -38,6 +38,7 @@
 //! | Write a [`Report`] in some format | [`render::write`] |
 //! | Read a JSON report back | [`read_report`] |
 //! | Explain one change, or the order of the steps | [`render::Why`], [`render::Order`] |
+//! | Recover from an apply that failed | [`Options::log`], then [`render::Recover`] |
 //! | Turn the fixes into patches | [`fix::propose`] |
 //! | List and describe the rules | [`rules::RULES`] |
 //! | Work where memory can run out | [`read::footprint`], then [`check_within`] |
@@ -80,6 +81,7 @@ mod plan;
 pub mod policy;
 mod query;
 pub mod read;
+mod recovery;
 mod remedy;
 pub mod render;
 pub mod report;
@@ -96,7 +98,7 @@ mod wording;
 
 pub use check::{check, check_plans, check_within};
 pub use error::{Error, ErrorCode};
-pub use options::Options;
+pub use options::{Log, Options};
 pub use report::Report;
 pub use request::Request;
 pub use saved_report::read_report;

@@ -18,6 +18,23 @@ pub struct Options {
     pub sources: Option<Arc<Sources>>,
     /// The configuration before the change, which makes origins certain.
     pub base: Option<Arc<Base>>,
+    /// The log of the plan's apply. The report then has its [`Recovery`](crate::report::Recovery).
+    pub log: Option<Arc<Log>>,
     /// Show unchanged values, and those of a saved plan that are not known to be harmless.
     pub show_values: bool,
+}
+
+/// What an apply printed, as text or with `-json`. Its `Debug` form shows only the name.
+#[derive(Clone)]
+pub struct Log {
+    /// Its name in the report.
+    pub name: String,
+    /// Its content, in any encoding that a plan may have.
+    pub bytes: Vec<u8>,
+}
+
+impl std::fmt::Debug for Log {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Log({})", self.name)
+    }
 }

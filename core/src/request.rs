@@ -9,7 +9,7 @@ use crate::policy::FailOn;
 use crate::render::{Format, Style};
 use crate::source::{Base, Sources};
 use crate::suggest::improve_serde_message;
-use crate::{Error, ErrorCode, Options, Settings, SettingsFile};
+use crate::{Error, ErrorCode, Log, Options, Settings, SettingsFile};
 
 /// One call of the policy module or the viewer: how to analyse, and how to write the report.
 #[derive(Debug, Clone)]
@@ -38,6 +38,8 @@ struct RequestJson {
     show_values: bool,
     files: Option<BTreeMap<String, String>>,
     base: Option<BTreeMap<String, String>>,
+    log: Option<String>,
+    log_source: Option<String>,
 }
 
 impl Request {
@@ -68,7 +70,9 @@ impl Request {
             json.files.map(|files| root_module("files", files)).transpose()?.map(Arc::new);
         let before = json.base.map(|files| root_module("base", files)).transpose()?;
         let base = before.map(|before| Arc::new(Base { before, after: None }));
-        let options = Options { source, sources, base, ..settings.resolve()? };
+        let name = json.log_source.unwrap_or_else(|| "log".into());
+        let log = json.log.map(|text| Arc::new(Log { name, bytes: text.into() }));
+        let options = Options { source, sources, base, log, ..settings.resolve()? };
         let format = json.format.map_or(Ok(Format::Json), |name| name.parse());
         let format = format.map_err(|message| bad_options(&message))?;
         Ok(Self {

@@ -18,15 +18,21 @@ pub use origins::add_origins;
 use crate::Options;
 use crate::analysis::Analysis;
 use crate::finding::Finding;
-use crate::plan::{Action, ResourceId, Tool};
+use crate::plan::{Action, ResourceId, Secrets, Tool};
 use crate::policy::FailOn;
 use crate::query::Context;
+use crate::recovery;
 use crate::report::{
     Caveat, CaveatCode, Counts, InputForm, OrderQuality, PlanReport, Severity, Step,
 };
 
 /// The report before the policy has had its say, and so without a verdict or a headline.
-pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_>>) -> PlanReport {
+pub fn plan_report(
+    cx: &Context<'_>,
+    options: &Options,
+    findings: Vec<Finding<'_>>,
+    secrets: &Secrets,
+) -> PlanReport {
     let cannot_tell = cannot_tell::caveat(cx, &findings, options.policy.fail_on != FailOn::Never);
     let (analysis, plan): (&Analysis<'_>, _) = (cx, cx.plan);
     let source = &options.source;
@@ -35,6 +41,7 @@ pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_
     let changed: Vec<ResourceId> = (0..plan.resources.len()).filter(is_listed).collect();
     let mut steps = steps(analysis, &changed);
     mark_failing(analysis, &findings, &mut steps);
+    let recovery = recovery::of(cx, secrets, options.show_values, &mut steps);
     let findings = findings::findings(cx, findings, &steps);
     let changes = changes::changes(analysis, &changed, addresses, options.show_values);
     let order_assumptions: Vec<String> = analysis.order.assumptions().map(str::to_owned).collect();
@@ -63,6 +70,8 @@ pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_
         changed_outputs: plan.changed_outputs().map(|output| output.name.to_string()).collect(),
         dependencies: changes::dependencies(analysis, addresses),
         steps,
+        recovery,
+        notices: Vec::from_iter(recovery::notice(plan)),
         ..PlanReport::default()
     }
 }

@@ -97,6 +97,11 @@ impl Hazard {
         matches!(self.evidence, Some(Evidence::Failed(_)))
     }
 
+    /// Whether the log shows its step done.
+    pub fn has_happened(&self, cx: &Context<'_>) -> bool {
+        self.actor().zip(self.op).is_some_and(|(id, op)| cx.log.is_done(id, op))
+    }
+
     /// It accounts for what becomes of its own resource, if `is_so`.
     pub fn explaining_if(self, is_so: bool) -> Self {
         Self { explains: Vec::from_iter(self.about.resource().filter(|_| is_so)), ..self }

@@ -2,10 +2,20 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Hazard;
+use super::{Group, Hazard};
 use crate::query::{Context, Evidence};
-use crate::terms::{Certainty, Severity};
-use crate::wording::error_text;
+use crate::terms::{Certainty, Op, Severity};
+use crate::wording::{NO_REASON_GIVEN, error_text};
+
+/// The rules whose advice is to avoid a delete, which comes too late once that is done.
+const AGAINST_A_DELETE: [&str; 6] = [
+    "import-replace",
+    "index-shift",
+    "missing-move",
+    "outage",
+    "unknown-replace",
+    "unreviewed-delete",
+];
 
 /// What the log shows becomes certain. A failure that did not come is dropped, and so are guesses
 /// at a failure that the log explains.
@@ -21,9 +31,28 @@ pub fn set_against_log(cx: &Context<'_>, by_rule: &mut [(&str, Vec<Hazard>)]) {
         step.is_some_and(|(id, op)| cx.log.is_done(id, op))
             || is_guess && explained.contains(&(hazard.about, hazard.op))
     };
-    for (_, hazards) in by_rule {
+    for (rule, hazards) in by_rule {
         let standing = hazards.drain(..).filter(|it| !(it.fails && is_refuted(it)));
-        *hazards = standing.map(|hazard| with_evidence(cx, hazard)).collect();
+        let told = standing.map(|it| match it.op == Some(Op::Delete) && it.has_happened(cx) {
+            true if !it.fails => after_its_delete(cx, rule, it),
+            _ => with_evidence(cx, it),
+        });
+        *hazards = told.collect();
+    }
+}
+
+fn after_its_delete(cx: &Context<'_>, rule: &str, hazard: Hazard) -> Hazard {
+    // It shares no finding with those that can still be avoided.
+    let cause = match &hazard.group {
+        Group::Block => format!("{:?}", hazard.actor().map(|id| cx.index.block_of(id))),
+        Group::Cause(cause) => cause.clone(),
+    };
+    let why = [hazard.why.as_str(), "The log shows the delete done"];
+    Hazard {
+        why: why[usize::from([NO_REASON_GIVEN, ""].contains(&why[0]))..].join(". "),
+        group: Group::Cause(format!("done {cause} {:?}", hazard.gravity())),
+        remedy: hazard.remedy.filter(|_| !AGAINST_A_DELETE.contains(&rule)),
+        ..hazard
     }
 }
 

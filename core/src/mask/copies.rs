@@ -41,7 +41,8 @@ impl<'a> Copies<'a> {
         self.whole.is_empty()
     }
 
-    fn is_in(&self, text: &str) -> bool {
+    /// Whether a text is a secret, or holds one.
+    pub fn is_in(&self, text: &str) -> bool {
         let has_part = || self.parts.as_ref().is_none_or(|parts| parts.is_match(text));
         text.len() >= SHORTEST_WHOLE && (self.whole.contains(text) || has_part())
     }

@@ -55,7 +55,9 @@ fn addresses(plan: &mut Plan) -> impl Iterator<Item = &mut Address> {
     let own =
         resources.flat_map(|it| std::iter::once(&mut it.address).chain(&mut it.previous_address));
     let triggers = plan.invocations.iter_mut().flat_map(|it| &mut it.trigger);
+    let errors = plan.apply_log.iter_mut().flat_map(|log| &mut log.other_errors);
     own.chain(triggers)
+        .chain(errors.flat_map(|error| &mut error.address))
         .chain(&mut plan.stopped_at)
         .chain(plan.relevant_attributes.iter_mut().map(|(address, _)| address))
 }

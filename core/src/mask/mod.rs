@@ -8,11 +8,13 @@ mod copies;
 mod embedded;
 mod harmless;
 mod keys;
+mod quote;
 mod saved;
 
 pub(crate) use copies::Copies;
 pub(crate) use embedded::embeds_a_secret;
 pub(crate) use harmless::is_harmless;
+pub(crate) use quote::Quoter;
 
 use crate::plan::{Plan, Resource, Secrets, Value, is_secret_name};
 use crate::terms::InputForm;

@@ -22,7 +22,7 @@ mod value;
 use std::collections::BTreeMap;
 
 pub use address::{Address, Key, Mode, ModuleStep};
-pub use apply_log::{ApplyLog, LoggedStep, Outcome};
+pub use apply_log::{ApplyLog, Ending, LoggedError, LoggedStep, Outcome, Trouble};
 pub use check::{Check, CheckKind, CheckStatus};
 pub use config::{
     Argument, Config, Directive, DirectiveKind, Expression, Lifecycle, Locked, Module, ModuleCall,

@@ -2,6 +2,7 @@
 
 mod embedded;
 mod extent;
+mod join;
 mod json;
 mod lines;
 mod look;
@@ -15,6 +16,7 @@ mod transcript;
 mod unwrap;
 
 pub use crate::footprint::footprint;
+pub(crate) use join::read_with_log;
 pub use look::{Look, look};
 
 use self::pieces::Piece;

@@ -12,6 +12,8 @@ use crate::terms::Op;
 struct Event {
     #[serde(rename = "type", default)]
     kind: Text,
+    #[serde(rename = "@message", default)]
+    message: Text,
     terraform: Option<Text>,
     tofu: Option<Text>,
     change: Option<Change>,
@@ -144,11 +146,13 @@ fn apply(event: Event, found: &mut Found) -> Option<()> {
                 event.outputs.into_iter().filter_map(|(name, output)| output.into_change(name));
             found.current().outputs.extend(planned);
         }
-        "apply_start" | "apply_progress" | "apply_complete" => {
+        "apply_start" | "apply_progress" | "apply_complete" | "apply_errored" => {
+            found.current().errored |= event.kind == "apply_errored";
             let hook = event.hook?;
             let outcome = match event.kind.as_str() {
                 "apply_start" => None,
                 "apply_complete" => Some(Outcome::Done),
+                "apply_errored" => Some(Outcome::Failed(String::new())),
                 _ => Some(Outcome::Running { seconds: hook.elapsed_seconds as u64 }),
             };
             let ops = [Op::Delete, Op::Create, Op::Update, Op::Read];
@@ -161,7 +165,7 @@ fn apply(event: Event, found: &mut Found) -> Option<()> {
                 });
             }
         }
-        "apply_errored" => found.current().errored = true,
+        "log" => found.current().note_interrupt(&event.message),
         "diagnostic" => event.diagnostic?.report(found),
         _ => {}
     }

@@ -15,6 +15,7 @@ mod listing;
 mod markdown;
 mod origins;
 mod outline;
+mod recovery;
 mod sarif;
 mod style;
 mod tally;
@@ -31,7 +32,7 @@ pub use html::REPORT_PLACEHOLDER;
 pub use json::{write_error, write_json};
 pub use markdown::markdown;
 pub use style::Style;
-pub use text::{Order, Why, rule_list};
+pub use text::{Order, Recover, Why, rule_list};
 
 use crate::Report;
 use crate::policy::Baseline;

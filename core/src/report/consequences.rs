@@ -1,11 +1,14 @@
 //! What comes of applying a plan, and what is not known of that, in a few sentences.
 
-use super::{CaveatCode, Certainty, Finding, InputForm, PlanReport, Severity};
+use rustc_hash::FxHashSet;
+
+use super::{CaveatCode, Certainty, Finding, InputForm, PlanReport, Severity, StepStatus};
 
 impl PlanReport {
     /// What comes of applying it, a sentence each.
     pub(crate) fn consequences(&self) -> Vec<String> {
-        what_goes_wrong(self).into_iter().chain(what_is_lost(self)).collect()
+        let ending = self.recovery.as_ref().map(|recovery| recovery.summary.clone());
+        ending.or_else(|| what_goes_wrong(self)).into_iter().chain(what_is_lost(self)).collect()
     }
 
     /// What planlens cannot tell, a sentence each. Caveats say it at length.
@@ -31,9 +34,6 @@ fn what_goes_wrong(report: &PlanReport) -> Option<String> {
     };
     let verb = if finding.rule == "live-detach" { "hang" } else { "fail" };
     Some(match finding.certainty {
-        Certainty::Certain if report.input == InputForm::ApplyLog => {
-            format!("The apply stopped at step {}.", when.wave)
-        }
         Certainty::Certain => format!("The apply will {verb} at step {}.", when.wave),
         Certainty::Likely => format!("The apply will probably {verb} at step {}.", when.wave),
         Certainty::Possible => format!("The apply may {verb} at step {}.", when.wave),
@@ -41,22 +41,32 @@ fn what_goes_wrong(report: &PlanReport) -> Option<String> {
 }
 
 fn what_is_lost(report: &PlanReport) -> Option<String> {
-    match errors(report)
-        .filter(|finding| finding.rule == "data-loss")
-        .map(|finding| 1 + finding.instances.len())
-        .sum()
-    {
+    let done = report.steps.iter().filter(|step| step.status == Some(StepStatus::Done));
+    let done: FxHashSet<&str> = done.map(|step| step.id.as_str()).collect();
+    let (mut lost, mut due) = (0, 0);
+    for finding in errors(report).filter(|finding| finding.rule == "data-loss") {
+        let is_lost = finding.when.as_ref().is_some_and(|when| done.contains(when.step.as_str()));
+        *(if is_lost { &mut lost } else { &mut due }) += 1 + finding.instances.len();
+    }
+    let (opening, count) = match report.recovery {
+        None => ("Stored data is destroyed", due),
+        Some(_) if lost > 0 => ("Stored data has been destroyed", lost),
+        Some(_) => ("Finishing it destroys stored data", due),
+    };
+    match count {
         0 => None,
-        1usize => Some("Stored data is destroyed.".to_owned()),
-        count => Some(format!("Stored data is destroyed in {count} resources.")),
+        1 => Some(format!("{opening}.")),
+        _ => Some(format!("{opening} in {count} resources.")),
     }
 }
 
 fn what_is_missing(report: &PlanReport) -> Option<String> {
     report.caveats.iter().find_map(|caveat| match caveat.code {
         CaveatCode::LimitReached => Some("It is too large to check in full.".to_owned()),
-        CaveatCode::Incomplete => Some("The input is cut short, so there may be more.".to_owned()),
-        CaveatCode::Errored if report.input != InputForm::ApplyLog => {
+        CaveatCode::Incomplete if report.recovery.is_none() => {
+            Some("The input is cut short, so there may be more.".to_owned())
+        }
+        CaveatCode::Errored if report.input != InputForm::ApplyLog && report.recovery.is_none() => {
             Some("Planning stopped with an error.".to_owned())
         }
         _ => None,

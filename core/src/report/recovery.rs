@@ -1,8 +1,9 @@
 //! What an apply left behind, and the way on from there.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{CaveatCode, InputForm, PlanReport, StepStatus, is_default};
 use crate::terms::{Certainty, ChangeAction};
 
 /// What the log of an apply shows, set against its plan. Each step has its own status.
@@ -29,6 +30,34 @@ pub struct Recovery {
     pub commands: Vec<NextCommand>,
     /// The changes of the plan that those commands make, by address, if no resource is edited.
     pub next_plan: Vec<NextChange>,
+}
+
+impl Recovery {
+    /// Whether the apply made every change, and left nothing broken.
+    pub fn is_needless(&self) -> bool {
+        self.outcome == ApplyOutcome::Complete && self.broken.is_empty()
+    }
+}
+
+impl PlanReport {
+    /// Whether its input is the output of an apply, or nothing but an error, which may be one's.
+    pub fn may_be_a_log(&self) -> bool {
+        let is_errored = self.caveats.iter().any(|caveat| caveat.code == CaveatCode::Errored);
+        matches!(self.input, InputForm::ApplyLog | InputForm::Text | InputForm::Stream)
+            && (self.recovery.is_some() || is_errored && self.changes.is_empty())
+    }
+
+    /// Whether this log is worth trying as [`Options::log`](crate::Options::log) of `plan`: the plan
+    /// changes an object that the log shows a step of, or the log shows none.
+    pub fn may_be_log_of(&self, plan: &Self) -> bool {
+        let started = self.steps.iter().filter(|it| it.status != Some(StepStatus::NeverStarted));
+        let logged = started.filter_map(|step| self.changes.get(step.change?));
+        let logged: FxHashSet<_> = logged.map(|change| &change.address).collect();
+        self.may_be_a_log()
+            && !plan.may_be_a_log()
+            && plan.recovery.is_none()
+            && (logged.is_empty() || plan.changes.iter().any(|it| logged.contains(&it.address)))
+    }
 }
 
 /// How an apply ended.

@@ -40,7 +40,11 @@ fn check(cx: &Context<'_>) -> Vec<Hazard> {
         store.map_or_else(|| once_emptied(cx, id, entry), |store| loss(cx, id, &store))
     });
     let hazards = Hazard::worst_of_each(losses);
-    if cx.is_teardown() { summarised(cx, hazards) } else { hazards }
+    if !cx.is_teardown() {
+        return hazards;
+    }
+    let (gone, due) = hazards.into_iter().partition(|hazard| hazard.has_happened(cx));
+    [gone, summarised(cx, due)].concat()
 }
 
 fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Hazard> {
@@ -60,11 +64,13 @@ fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Hazard> {
         Action::Replace => (if *on_update { Op::Create } else { Op::Delete }, "replacing"),
         _ => (Op::Delete, "deleting"),
     };
-    let is_blocked = !on_update && is_blocked(cx, id);
+    let is_gone = op == Op::Delete && cx.log.is_done(id, op);
+    let is_blocked = !on_update && !is_gone && is_blocked(cx, id);
 
     let hazard = Hazard {
         message: format!(
-            "{cause} {address} destroys {store}{}",
+            "{cause} {address} {} {store}{}",
+            if is_gone { "destroyed" } else { "destroys" },
             if is_blocked { ", once its guard is lifted" } else { "" }
         ),
         why: if op == Op::Create {
@@ -73,7 +79,10 @@ fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Hazard> {
             cx.why(id)
         } + &and_then(", and ", entry.effect.as_deref()),
         expect: Some(remains).filter(|_| !on_update),
-        remedy: Some(Remedy::Keep(keep(cx, id, entry, has_copy))),
+        remedy: Some(match is_gone {
+            true => restore(entry, has_copy, copy),
+            false => Remedy::Keep(keep(cx, id, entry, has_copy)),
+        }),
         ..cx.hazard_with(id, op, entry, &subject)?
     };
     let hidden = |when: &Condition| {
@@ -81,13 +90,24 @@ fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Hazard> {
     };
     let kept_when =
         cx.facts(id).iter().filter(|_| !on_update).filter_map(|facts| facts.kept_when.as_ref());
+    // Once it is gone, a copy that may have been kept makes the loss no less certain.
+    let copy_when = copy_when.iter().filter(|_| !is_gone);
     let deciding: Vec<_> =
-        copy_when.iter().chain(kept_when).map(hidden).filter(|paths| !paths.is_empty()).collect();
+        copy_when.chain(kept_when).map(hidden).filter(|paths| !paths.is_empty()).collect();
     let is_milder = is_blocked || has_copy == Truth::True || store.is_meant;
     let hazard = if is_milder { hazard.at_most(Severity::Warning) } else { hazard };
     Some(match deciding.as_slice() {
         [] => hazard,
         _ => hazard.hidden(cx, format!("{} in the state, which can keep the data", list(deciding))),
+    })
+}
+
+fn restore(entry: &Entry<Data>, has_copy: Truth, copy: &str) -> Remedy {
+    Remedy::words(match has_copy {
+        _ if entry.ceiling() == Severity::Note => "restore what you need from a backup".into(),
+        Truth::True => format!("it is gone, so restore what it held from {copy}"),
+        Truth::Unseen => format!("it is gone, so look for {copy} or an earlier backup to restore"),
+        Truth::False => "it is gone, so restore what it held from an earlier backup".into(),
     })
 }
 
@@ -97,6 +117,7 @@ fn once_emptied(cx: &Context<'_>, id: ResourceId, entry: &Entry<Data>) -> Option
     let when = entry.when.as_ref().filter(|_| !entry.detail.on_update && cx.is_deleted(id))?;
     cx.entries_of(id, |facts| &facts.guard).find(|guard| {
         guard.detail.kind == GuardKind::UnlessEmpty
+            && !cx.log.is_done(id, Op::Delete)
             && when.paths().any(|(_, path)| guard.set.contains_key(path))
             && guard.holds(&cx.subject(id)) == Truth::True
     })?;

@@ -37,6 +37,10 @@ export interface CheckOptions {
   today?: string;
   /** Shows unchanged values, and those of a saved plan that are not known to be harmless. */
   show_values?: boolean;
+  /** What the plan's apply printed, as text or with `-json`. The report then has a `recovery`. */
+  log?: string;
+  /** The log's name in the report. */
+  log_source?: string;
   /** The root module as it was planned, with its variable files. A saved plan holds all but those. */
   files?: Files;
   /** The root module before the change, which makes the report's origins certain. It needs no downloaded modules. */

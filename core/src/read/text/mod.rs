@@ -69,7 +69,7 @@ fn read_next(lines: &mut Lines<'_>, found: &mut Found) -> Result<(), Error> {
         match sentence::parse(text) {
             Some(sentence) => frame::apply(sentence, text, lines, found)?,
             None if is_stray_change(line) => found.current().note_stray_change(),
-            None => {}
+            None => found.current().note_interrupt(text),
         }
     }
     Ok(())

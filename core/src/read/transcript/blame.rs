@@ -35,6 +35,7 @@ pub fn assign(failures: &[Failure], may_add_steps: bool, log: &mut ApplyLog, ros
                 named_messages.insert(message);
                 suspects.by_address.get_mut(address).and_then(Vec::pop)
             }
+            None if failure.trouble().is_some() => None,
             None if named_messages.contains(message) => continue,
             None => suspects.guess_running(failure, copies[message], roster.resources()),
         };
@@ -44,11 +45,17 @@ pub fn assign(failures: &[Failure], may_add_steps: bool, log: &mut ApplyLog, ros
             log.steps[at].outcome = outcome;
         } else if is_news {
             match failure.op().zip(suspects.subject(failure, roster.resources())) {
-                Some((op, subject)) if may_add_steps => {
+                Some((op, subject)) if may_add_steps && failure.trouble().is_none() => {
                     let resource = roster.add_step(subject, op, None);
-                    log.steps.push(LoggedStep { resource, op, outcome });
+                    log.steps.push(LoggedStep {
+                        resource,
+                        op,
+                        outcome,
+                        id: None,
+                        is_implied: true,
+                    });
                 }
-                _ => log.other_errors.push(message.to_owned()),
+                _ => log.other_errors.push(failure.apart()),
             }
         }
     }

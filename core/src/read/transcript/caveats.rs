@@ -1,11 +1,13 @@
 //! What text and streams leave unseen, and whether the plan in them is whole.
 
 use super::counts::Counts;
+use super::fit::Misfit;
 use super::record::Transcript;
-use crate::plan::{Plan, Resource};
+use crate::plan::{ApplyLog, Plan, Resource, Trouble};
 use crate::terms::{Caveat, CaveatCode};
 
 const USE_JSON: &str = "For a full check, give the output of `terraform show -json tfplan`.";
+pub const ENDS_EARLY: &str = "The log ends before the apply does.";
 
 /// What a transcript turned out to hold.
 pub struct Seen<'a> {
@@ -14,6 +16,8 @@ pub struct Seen<'a> {
     pub has_plan: bool,
     pub is_log: bool,
     pub has_error: bool,
+    /// Why the log is not that of the plan before it.
+    pub misfit: Option<Misfit>,
     pub plan: &'a Plan,
 }
 
@@ -25,10 +29,10 @@ pub fn of(transcript: &Transcript, seen: &Seen<'_>) -> Vec<Caveat> {
     if let Some(message) = missing_part(transcript, seen) {
         add(true, CaveatCode::Incomplete, &message);
     }
-    let failure = if seen.is_log {
-        "The apply failed, so only some of the changes were made."
-    } else {
-        "The run ended in an error, so changes may be missing. Mend it and plan again."
+    let failure = match seen.plan.apply_log.as_ref().filter(|it| seen.is_log || it.ending.is_some())
+    {
+        Some(log) => apply_failure(log),
+        None => "The run ended in an error, so changes may be missing. Mend it and plan again.",
     };
     add(seen.has_error, CaveatCode::Errored, failure);
     let hidden = match (transcript.is_stream, seen.has_plan) {
@@ -47,10 +51,28 @@ pub fn of(transcript: &Transcript, seen: &Seen<'_>) -> Vec<Caveat> {
     caveats
 }
 
+/// The caveat on an apply that ended in an error.
+pub fn apply_failure(log: &ApplyLog) -> &'static str {
+    if log.error_of(Trouble::UnsavedState).is_some() {
+        "The apply could not save its state. Do not apply again before `planlens recover` has been followed."
+    } else if log.steps.is_empty() {
+        "The apply failed, and its log shows no change made."
+    } else {
+        "The apply failed, so only some of the changes were made."
+    }
+}
+
 fn missing_part(transcript: &Transcript, seen: &Seen<'_>) -> Option<String> {
+    let is_whole_stream = transcript.is_stream && transcript.tool.version.is_some();
+    let log = seen.plan.apply_log.as_ref().filter(|_| !seen.has_plan);
+    let is_refused = log.is_some_and(|log| log.error_of(Trouble::StalePlan).is_some());
     // The apply of a saved plan prints no `Plan:` line, so its last line is the check.
     let (line, stated, shown) = match (transcript.summary, transcript.applied) {
         (Some(stated), _) => ("plan's summary", stated, seen.listed),
+        // An apply's stream lists the changes after its version. An update may then leave no line.
+        (None, _) if is_whole_stream && seen.has_plan && seen.is_log => {
+            ("stream", seen.listed, seen.listed)
+        }
         (None, Some(stated)) => {
             let shown = Counts::of(&seen.plan.resources);
             ("log's last line", Counts { import: 0, forget: 0, ..stated }, shown)
@@ -58,6 +80,7 @@ fn missing_part(transcript: &Transcript, seen: &Seen<'_>) -> Option<String> {
         (None, None) if seen.is_log && !seen.has_plan => {
             return Some("The log has no plan and does not run to `Apply complete!`, so changes that never started are missing. Put the plan's text before it.".into());
         }
+        (None, None) if is_refused => return None,
         (None, None) if seen.has_error && !seen.has_plan => {
             return Some("There is an error, but no plan. If an apply failed, give its log from the `Destroying...` or `Creating...` line on, which names the resource.".into());
         }
@@ -76,8 +99,10 @@ fn missing_part(transcript: &Transcript, seen: &Seen<'_>) -> Option<String> {
         ))
     } else if transcript.damaged {
         Some("Lines inside the plan are cut out or could not be read, so values may be missing. Give the output as it was printed.".into())
+    } else if let Some(misfit) = &seen.misfit {
+        Some(format!("The log is not that of the plan before it, as {misfit}."))
     } else if seen.is_log && transcript.applied.is_none() && !seen.has_error {
-        Some("The log ends before the apply does.".into())
+        Some(ENDS_EARLY.into())
     } else {
         None
     }

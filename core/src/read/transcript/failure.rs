@@ -1,11 +1,27 @@
 //! One error message, and what its words tell.
 
-use crate::plan::{Address, unquote};
+use crate::plan::{Address, LoggedError, Trouble, unquote};
 use crate::terms::Op;
 
 /// Errors that stop the whole run, whatever step is running.
 const INTERRUPTIONS: [&str; 4] =
     ["execution halted", "operation canceled", "operation was canceled", "exited with code"];
+
+/// What the summaries of the errors about the state, its lock and the saved plan hold.
+const TROUBLES: [(&str, Trouble); 11] = [
+    ("failed to save state", Trouble::UnsavedState),
+    ("failed to persist state to backend", Trouble::UnsavedState),
+    ("failed to create local state file", Trouble::PrintedState),
+    ("failed to serialize state", Trouble::LostState),
+    ("error releasing the state lock", Trouble::LockKept),
+    ("error acquiring the state lock", Trouble::LockRefused),
+    ("saved plan is stale", Trouble::StalePlan),
+    ("saved plan does not match the given state", Trouble::StalePlan),
+    ("inconsistent dependency lock file", Trouble::StalePlan),
+    ("execution halted", Trouble::Halted),
+    // An attempt on the way down. The one that counts comes after it.
+    ("error saving current state", Trouble::Halted),
+];
 
 /// The words by which a message tells what was being done. The earliest in the message counts.
 const VERBS: [(&str, Op); 9] = [
@@ -79,12 +95,30 @@ impl Failure {
         INTERRUPTIONS.iter().any(|words| headline.contains(words))
     }
 
+    /// What it means for the run, if it is about no resource.
+    pub fn trouble(&self) -> Option<Trouble> {
+        let headline = self.address.is_none().then(|| self.headline())?;
+        TROUBLES.iter().find(|(words, _)| headline.contains(words)).map(|(_, trouble)| *trouble)
+    }
+
+    /// Whether it shows that the program got to the end of its run.
+    pub fn follows_a_shutdown(&self) -> bool {
+        !self.is_interruption() || self.address.is_some() || self.trouble().is_some()
+    }
+
+    /// It as the error of no step.
+    pub fn apart(&self) -> LoggedError {
+        let (address, message) = (self.address.clone(), self.message.clone());
+        LoggedError { address, message, trouble: self.trouble() }
+    }
+
     /// Whether Terraform wrote it, and not some other program in the same log.
     pub fn is_from_terraform(&self) -> bool {
         let headline = self.headline();
         let opening = headline.trim_start_matches("error ");
         self.is_framed
             || self.address.is_some()
+            || self.trouble().is_some_and(|trouble| trouble != Trouble::Halted)
             || PROVIDER_OPENINGS.iter().any(|words| opening.starts_with(words))
             || OWN_SUBJECTS.iter().any(|words| self.message.to_lowercase().contains(words))
             || PROVIDER_MARKS.iter().any(|mark| self.message.contains(mark))

@@ -3,10 +3,11 @@
 use std::mem::take;
 
 use super::counts::Counts;
+use super::fit::misfit;
 use super::record::Transcript;
 use super::roster::Roster;
 use super::{blame, caveats, log};
-use crate::plan::{Action, Address, CheckKind, Plan, Tool};
+use crate::plan::{Action, Address, CheckKind, Plan, Tool, Trouble};
 use crate::terms::InputForm;
 
 pub fn into_plan(mut transcript: Transcript) -> Plan {
@@ -16,11 +17,13 @@ pub fn into_plan(mut transcript: Transcript) -> Plan {
     let listed = Counts::of(&transcript.changes);
     let (has_plan, has_log) = (transcript.has_plan(), transcript.has_log());
     let has_error = transcript.has_error();
-    let mut roster = Roster::new(take(&mut transcript.changes));
+    let roster_of = if transcript.is_stream { Roster::of_stream } else { Roster::new };
+    let mut roster = roster_of(take(&mut transcript.changes));
     transcript.drift.drain(..).for_each(|drifted| roster.add_drift(drifted));
     transcript.refreshed.drain(..).for_each(|subject| roster.add_refreshed(subject));
     let mut log = log::replay(take(&mut transcript.progress), &mut roster);
-    (log.has_plan, log.is_complete) = (has_plan, transcript.applied.is_some());
+    log.has_plan = has_plan;
+    log.totals = transcript.applied.map(|counts| (counts.add, counts.destroy));
     let protected: Vec<Address> =
         transcript.failures.iter().filter_map(|it| it.protected()).collect();
     protected.iter().for_each(|address| roster.protect(address));
@@ -28,6 +31,13 @@ pub fn into_plan(mut transcript: Transcript) -> Plan {
         || !has_log && transcript.checks.iter().any(|check| check.kind != CheckKind::Assertion);
     blame::assign(&transcript.failures, !failed_early, &mut log, &mut roster);
     let is_log = has_log || !log.steps.is_empty();
+    let only_an_apply_has =
+        [Trouble::UnsavedState, Trouble::StalePlan].iter().any(|it| log.error_of(*it).is_some());
+    log.ending = (is_log || only_an_apply_has).then(|| log::ending(&transcript));
+    let misfit = (has_plan && is_log)
+        .then(|| misfit(&log, roster.resources(), roster.planned(), !transcript.is_stream))
+        .flatten();
+    log.ending.take_if(|_| misfit.is_some());
     let blamed = transcript.failures.iter().filter(|_| !is_log);
     let blamed = blamed.filter_map(|it| it.address.clone().or_else(|| it.block.clone()));
     let (resources, deleted_outside) = roster.into_parts();
@@ -49,7 +59,7 @@ pub fn into_plan(mut transcript: Transcript) -> Plan {
         apply_log: (is_log || !log.other_errors.is_empty()).then_some(log),
         ..Plan::default()
     };
-    let seen = caveats::Seen { listed, has_plan, is_log, has_error, plan: &plan };
+    let seen = caveats::Seen { listed, has_plan, is_log, has_error, misfit, plan: &plan };
     plan.caveats = caveats::of(&transcript, &seen);
     // A failed condition is an error of the transcript's, which has its caveat already.
     plan.checks = transcript.checks;

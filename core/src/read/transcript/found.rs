@@ -7,7 +7,7 @@ use super::finish::into_plan;
 use super::progress::{Progress, Subject};
 use super::record::Transcript;
 use crate::plan::{Action, Address, Mode, Plan, Resource, Tool};
-use crate::read::refusal;
+use crate::read::{join, refusal};
 use crate::terms::{Caveat, CaveatCode, Op};
 use crate::{Error, ErrorCode};
 
@@ -170,6 +170,7 @@ impl Found {
         }
         let mut plans: Vec<Plan> = self.earlier.into_iter().map(into_plan).collect();
         plans.append(&mut self.documents);
+        join::join_within(&mut plans);
         let (expected, count) = (self.expected_units, plans.len());
         let missing_units = (count < expected).then(|| format!(
             "The comment covers {expected} projects, but shows the plans of {count}. Add the comments that continue it."
@@ -204,6 +205,7 @@ fn absorb(plan: &mut Transcript, sequel: Transcript) {
     plan.failures.extend(sequel.failures);
     plan.progress = sequel.progress;
     plan.applied = sequel.applied;
+    plan.interrupts = sequel.interrupts;
     plan.errored |= sequel.errored;
     plan.wrapper_failed |= sequel.wrapper_failed;
     plan.extent.targeted |= sequel.extent.targeted;

@@ -3,27 +3,43 @@
 use rustc_hash::FxHashMap;
 
 use super::progress::Progress;
+use super::record::Transcript;
 use super::roster::Roster;
-use crate::plan::{Address, ApplyLog, LoggedStep, Outcome};
+use crate::plan::{Address, ApplyLog, Ending, LoggedStep, Outcome};
 use crate::terms::Op;
 
 /// The steps in the order in which they started. A paste may begin in the middle of one.
 pub fn replay(lines: Vec<Progress>, roster: &mut Roster) -> ApplyLog {
-    let mut steps: Vec<LoggedStep> = Vec::new();
+    let mut log = ApplyLog::default();
     // Only a step's first line has the deposed key, so later ones are matched without it.
     let mut running: FxHashMap<(Address, Op), Vec<usize>> = FxHashMap::default();
     for Progress { subject, op, outcome, values } in lines {
         let alike = running.entry((subject.address.clone(), op)).or_default();
         if outcome.is_none() || alike.is_empty() {
-            alike.push(steps.len());
+            log.starts_late |= outcome.is_some();
+            alike.push(log.steps.len());
+            let id = subject.id.clone().filter(|_| matches!(op, Op::Delete | Op::Update));
             let resource = roster.add_step(subject, op, values);
-            steps.push(LoggedStep { resource, op, outcome: Outcome::Running { seconds: 0 } });
+            let outcome = Outcome::Running { seconds: 0 };
+            log.steps.push(LoggedStep { resource, op, outcome, id, is_implied: false });
         }
         let Some(outcome) = outcome else { continue };
-        let latest = if outcome == Outcome::Done { alike.pop() } else { alike.last().copied() };
+        let goes_on = matches!(outcome, Outcome::Running { .. });
+        let latest = if goes_on { alike.last().copied() } else { alike.pop() };
         if let Some(at) = latest {
-            steps[at].outcome = outcome;
+            log.steps[at].outcome = outcome;
         }
     }
-    ApplyLog { steps, ..ApplyLog::default() }
+    log
+}
+
+/// How the run ended, if it was an apply.
+pub fn ending(transcript: &Transcript) -> Ending {
+    let has_last_word = transcript.failures.iter().any(|failure| failure.follows_a_shutdown());
+    match transcript.interrupts {
+        _ if transcript.applied.is_some() => Ending::Complete,
+        0 if has_last_word => Ending::Errors,
+        1 if has_last_word => Ending::Interrupted,
+        _ => Ending::Abrupt,
+    }
 }

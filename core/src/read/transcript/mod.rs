@@ -6,14 +6,17 @@ mod conditions;
 mod counts;
 mod failure;
 mod finish;
+mod fit;
 mod found;
 mod log;
 mod progress;
 mod record;
 mod roster;
 
+pub use caveats::{ENDS_EARLY, apply_failure};
 pub use conditions::failed_condition;
 pub use counts::Counts;
 pub use failure::Failure;
+pub use fit::{Misfit, has_id_of, misfit, takes};
 pub use found::Found;
 pub use progress::{Progress, Subject};

@@ -10,6 +10,9 @@ use crate::read::extent::Extent;
 const TARGETING: [&str; 2] =
     ["Resource targeting is in effect", "Applied changes may be incomplete"];
 
+/// What the first and the second signal to stop print.
+const INTERRUPTS: [&str; 2] = ["Interrupt received.", "Two interrupts received."];
+
 /// What has been read of one plan and its apply.
 #[derive(Default)]
 pub struct Transcript {
@@ -37,6 +40,8 @@ pub struct Transcript {
     pub failures: Vec<Failure>,
     /// The `Apply complete!` line.
     pub applied: Option<Counts>,
+    /// How many signals to stop it tells of: after two, the program exits at once.
+    pub interrupts: u8,
     /// Whether lines inside it are missing or were not understood.
     pub damaged: bool,
     pub errored: bool,
@@ -52,6 +57,12 @@ impl Transcript {
     /// Takes the summary of a warning.
     pub fn note_warning(&mut self, summary: &str) {
         self.extent.targeted |= TARGETING.iter().any(|words| summary.starts_with(words));
+    }
+
+    /// Takes a line that may tell of a signal to stop.
+    pub fn note_interrupt(&mut self, text: &str) {
+        let position = INTERRUPTS.iter().position(|words| text.trim_start().starts_with(words));
+        self.interrupts = self.interrupts.max(position.map_or(0, |at| at as u8 + 1));
     }
 
     /// Takes a condition that failed. The messages of one block come together.

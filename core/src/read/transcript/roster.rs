@@ -14,6 +14,9 @@ pub struct Roster {
     /// Those that are gone, and that the plan does not make again.
     deleted_outside: Vec<Resource>,
     gone: FxHashSet<Address>,
+    /// The deposed objects that a stream lists, whose steps bear the current object's address.
+    keyless: FxHashMap<Address, Vec<ResourceId>>,
+    deleting: FxHashSet<ResourceId>,
 }
 
 impl Roster {
@@ -27,7 +30,29 @@ impl Roster {
             positions,
             deleted_outside: Vec::new(),
             gone: FxHashSet::default(),
+            keyless: FxHashMap::default(),
+            deleting: FxHashSet::default(),
         }
+    }
+
+    /// A stream has no deposed keys, but a delete at an address that has another change needs one.
+    pub fn of_stream(mut changes: Vec<Resource>) -> Self {
+        let kept = changes.iter().filter(|it| it.action != Action::Delete);
+        let mut taken: FxHashSet<Address> = kept.map(|it| it.address.clone()).collect();
+        let mut keyless: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (at, change) in changes.iter_mut().enumerate() {
+            if change.action == Action::Delete && !taken.insert(change.address.clone()) {
+                let objects = keyless.entry(change.address.clone()).or_default();
+                change.deposed = Some(objects.len().to_string().into());
+                objects.push(at);
+            }
+        }
+        Self { keyless, ..Self::new(changes) }
+    }
+
+    /// How many of the resources come from the plan's list of changes.
+    pub fn planned(&self) -> usize {
+        self.planned
     }
 
     pub fn resources(&self) -> &[Resource] {
@@ -95,9 +120,17 @@ impl Roster {
     /// The object that a logged step acts on. One that the plan does not list gets the action that
     /// its steps add up to.
     pub fn add_step(&mut self, subject: Subject, op: Op, values: Option<Value>) -> ResourceId {
+        let known = self.find(&subject.address, subject.deposed.as_ref());
+        let is_spoken_for = |at: ResourceId| {
+            op == Op::Delete && !(self.deleting.insert(at) && self.resources[at].is_destroyed())
+        };
+        if known.is_some_and(is_spoken_for)
+            && let Some(deposed) = self.keyless.get_mut(&subject.address).and_then(Vec::pop)
+        {
+            return deposed;
+        }
         // A create-first replacement deposes the old object under a key that no plan has.
         let is_replaced = |at: &ResourceId| self.resources[*at].is_created();
-        let known = self.find(&subject.address, subject.deposed.as_ref());
         let at = known
             .or_else(|| self.find(&subject.address, None).filter(is_replaced))
             .unwrap_or_else(|| self.position(subject.address, subject.deposed));

@@ -4,6 +4,7 @@ mod change;
 mod finding;
 mod markup;
 mod page;
+mod recovery;
 
 use std::io::{self, Write};
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::markup::{Prose, Text};
-use super::{change, finding};
+use super::{change, finding, recovery};
 use crate::render::annotation::FAILED_CHECK;
 use crate::render::listing::{self, Item};
 use crate::render::{origins, tally, words};
@@ -78,6 +78,7 @@ fn plan(out: &mut dyn Write, plan: &PlanReport, is_alone: bool) -> io::Result<()
         remark(out, "warning", "warning", FAILED_CHECK, &check.message)?;
     }
 
+    recovery::write(out, plan)?;
     heading(out, "Findings", plan.findings.len())?;
     for (position, each) in plan.findings.iter().enumerate() {
         finding::write(out, each, unfolded(position < MOST_UNFOLDED && each.waived.is_none()))?;
@@ -112,14 +113,20 @@ fn unfolded(is_unfolded: bool) -> &'static str {
     if is_unfolded { " open" } else { "" }
 }
 
-fn heading(out: &mut dyn Write, title: &str, count: usize) -> io::Result<()> {
+pub(super) fn heading(out: &mut dyn Write, title: &str, count: usize) -> io::Result<()> {
     match count {
         0 => Ok(()),
         _ => writeln!(out, r#"<h3>{title} <span class="faint">{count}</span></h3>"#),
     }
 }
 
-fn remark(out: &mut dyn Write, tone: &str, label: &str, name: &str, text: &str) -> io::Result<()> {
+pub(super) fn remark(
+    out: &mut dyn Write,
+    tone: &str,
+    label: &str,
+    name: &str,
+    text: &str,
+) -> io::Result<()> {
     write!(out, r#"<p class="card remark {tone}"><span class="badge">{label}</span> "#)?;
     if !name.is_empty() {
         write!(out, "<code>{}</code>: ", Text(name))?;

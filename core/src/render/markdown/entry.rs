@@ -41,6 +41,8 @@ pub(super) enum Entry<'a> {
         with_source: bool,
     },
     Notice(&'a str),
+    /// One section on an apply that needs mending, as Markdown.
+    Recovery(String),
     Reason(Reason),
     Item(Topic, &'a Item<'a>),
     /// The addresses in a group.
@@ -71,6 +73,7 @@ impl Entry<'_> {
             Self::Item(Topic::Action(Create | Read), _) => (Rank::Added, Rank::WholeObjects),
             Self::Item(..) => (Rank::Changed, Rank::Diffs),
             Self::Notice(_) | Self::Row(_) => return [Some(Rank::Findings), None],
+            Self::Recovery(_) => return [None, Some(Rank::WorstFixes)],
             Self::Reason(_) => return [Some(Rank::Added), None],
             Self::Members(_) => return [None, Some(Rank::Members)],
             Self::FailingOrder(..) | Self::Cascade(_) => return [None, Some(Rank::Graphs)],
@@ -98,6 +101,7 @@ impl Entry<'_> {
                 finding::title(annotation, *with_source)
             }
             Self::Notice(notice) => format!("ℹ️ **Notice:** {}\n", prose(notice)),
+            Self::Recovery(section) => section.clone(),
             Self::Reason(reason) => lead::reason(reason) + "\n",
             Self::Item(topic, item) if in_full => item_in_full(*topic, item),
             Self::Item(topic, item) => format!("**{}** {}\n", topic.opening(), item.line(code)),

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::entry::Entry;
-use super::inline::html_code;
+use super::inline::{code, html_code};
 use super::lead::{are_many, icon};
-use super::table;
+use super::{recovery, table};
 use crate::render::annotation::Annotation;
 use crate::render::listing::{Item, Section, Topic};
 use crate::render::{origins, tally, words};
@@ -40,6 +40,18 @@ impl<'a> Folds<'a> {
     pub fn visible(&self) -> usize {
         let nested = self.0.iter().filter(|fold| fold.is_nested).count();
         self.0.len() - nested + nested.min(1)
+    }
+
+    /// One fold for all the applies that need mending.
+    pub fn add_recoveries(&mut self, plans: &[&PlanReport]) {
+        let mut entries = Vec::new();
+        for plan in plans {
+            let Some(due) = plan.recovery.as_ref().filter(|it| !it.is_needless()) else { continue };
+            let name = format!("#### {}\n", code(&plan.source));
+            let parts = (plans.len() > 1).then_some(name).into_iter();
+            entries.extend(parts.chain(recovery::sections(plan, due)).map(Entry::Recovery));
+        }
+        self.add("What is broken, and what to do", entries, false);
     }
 
     pub fn add_findings(

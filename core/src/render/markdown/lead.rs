@@ -17,6 +17,8 @@ const TABLE_ROW_CHARS: usize = 80;
 const MOST_REMARK_ROWS: usize = 10;
 const MOST_REASONS: usize = 3;
 const MOST_REASON_ROWS: usize = 5;
+/// A fold has all that an apply left broken.
+const MOST_BROKEN_ROWS: usize = 4;
 const MOST_NOTICES: usize = 2;
 const MOST_GLANCE_LINES: usize = 6;
 /// The changes in brief come only if the rest has taken no more rows than this.
@@ -97,6 +99,9 @@ impl Lead {
         if !consequences.is_empty() {
             self.add_lines([format!("**{}**", prose(&consequences.join(" ")))], usize::MAX, BREAK);
         }
+        let broken = plan.recovery.iter().flat_map(|recovery| &recovery.broken);
+        let broken = broken.map(|it| format!("🚧 {}", short_prose(&it.message)));
+        self.add_lines(broken, MOST_BROKEN_ROWS, BREAK);
         let mut told = self.add_remarks(all);
         if shown == reasons.len() {
             told.extend(told_by_origins(plan));

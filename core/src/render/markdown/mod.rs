@@ -7,9 +7,11 @@ mod folds;
 mod inline;
 mod lead;
 mod mermaid;
+mod recovery;
 mod table;
 
 pub(super) use finding::explanation;
+pub(super) use recovery::page as recovery_page;
 
 use super::annotation;
 use super::escape::clip_start;
@@ -44,6 +46,7 @@ pub(super) fn comment(report: &Report, style: &Style) -> String {
     let only = listed.first().filter(|_| listed.len() == 1 && report.errors.is_empty());
     let annotations = annotation::all(report);
     let mut folds = Folds::default();
+    folds.add_recoveries(&plans);
     folds.add_findings(report, &annotations, only.is_none());
     match only {
         Some((plan, sections)) => folds.add_plan(plan, sections),

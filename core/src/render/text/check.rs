@@ -3,7 +3,7 @@
 use textwrap::core::display_width;
 
 use super::page::{Page, Tone};
-use super::{finding, listing};
+use super::{finding, listing, recover};
 use crate::render::annotation::FAILED_CHECK;
 use crate::render::escape::visible;
 use crate::render::style::Style;
@@ -84,6 +84,7 @@ fn plan(page: &mut Page, plan: &PlanReport) {
     if !sentences.is_empty() {
         page.prose(Tone::Plain, &sentences.join(" "), 0);
     }
+    plan.recovery.iter().for_each(|recovery| recover::sections(page, plan, recovery));
     listing::write(page, plan);
 
     let mut findings = plan.findings.iter();

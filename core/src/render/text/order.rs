@@ -9,7 +9,9 @@ use super::finding;
 use super::page::{FIELD_COLUMN, Page, Tone};
 use crate::render::style::Style;
 use crate::render::words;
-use crate::report::{Caveat, Finding, Op, OrderQuality, PlanReport, Report, Severity, Step};
+use crate::report::{
+    Caveat, Finding, Op, OrderQuality, PlanReport, Report, Severity, Step, StepStatus,
+};
 
 const MOST_WAVES: usize = 30;
 const MOST_IN_WAVE: usize = 12;
@@ -49,6 +51,15 @@ impl<'a> Order<'a> {
     }
 }
 
+/// The waves of a plan that was applied, with what became of each step.
+pub(super) fn statuses(page: &mut Page, plan: &PlanReport) {
+    let order = PlanOrder::new(plan);
+    if !order.steps.is_empty() {
+        page.heading("Steps");
+        order.write_waves(page, order.waves());
+    }
+}
+
 /// What is expected to go wrong at each step.
 struct Marks<'a> {
     failing: FxHashMap<&'a str, &'a Finding>,
@@ -69,11 +80,16 @@ impl<'a> PlanOrder<'a> {
         }
     }
 
-    fn write(&self, page: &mut Page) {
+    fn waves(&self) -> BTreeMap<u32, Vec<&'a Step>> {
         let mut waves = BTreeMap::<u32, Vec<&Step>>::new();
         for step in self.steps.iter().filter(|step| step.op != Op::Join) {
             waves.entry(step.wave).or_default().push(step);
         }
+        waves
+    }
+
+    fn write(&self, page: &mut Page) {
+        let waves = self.waves();
         page.gap().span(Tone::Strong, self.source).plain(": ");
         if waves.is_empty() {
             page.plain(if self.lists_all_changes {
@@ -103,7 +119,10 @@ impl<'a> PlanOrder<'a> {
 
     fn write_waves(&self, page: &mut Page, waves: BTreeMap<u32, Vec<&Step>>) {
         let marks = self.marks();
-        let is_failing = |step: &&Step| marks.failing.contains_key(step.id.as_str());
+        let is_failing = |step: &&Step| match step.status {
+            Some(status) => matches!(status, StepStatus::Failed | StepStatus::Interrupted),
+            None => marks.failing.contains_key(step.id.as_str()),
+        };
         let (mut skipped, mut extra) = (0, 0);
         for (position, (wave, mut steps)) in waves.into_iter().enumerate() {
             if position >= page.cap(MOST_WAVES) {
@@ -147,7 +166,15 @@ fn write_step(page: &mut Page, step: &Step, marks: &Marks) {
     };
     let (op, object) = step.id.split_once(' ').unwrap_or(("", &step.id));
     page.indent(FIELD_COLUMN).span(tone, &format!("{op:7}")).plain(object);
-    if let Some(finding) = marks.failing.get(step.id.as_str()) {
+    if let Some(status) = step.status {
+        let (tone, mark) = match status {
+            StepStatus::Done => (Tone::Added, '✓'),
+            StepStatus::Failed => (Tone::Bad, '✗'),
+            StepStatus::Interrupted => (Tone::Risky, '✗'),
+            StepStatus::NeverStarted => (Tone::Faint, '·'),
+        };
+        page.span(tone, &format!("  {mark} {}", status.words()));
+    } else if let Some(finding) = marks.failing.get(step.id.as_str()) {
         let verb = if finding.severity == Severity::Error { "fails" } else { "may fail" };
         page.span(Tone::of(finding.severity), &format!("  ✗ {verb} here: {}", finding.rule));
     } else if marks.stranded.contains(step.id.as_str()) {

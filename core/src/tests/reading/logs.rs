@@ -36,7 +36,7 @@ fn steps(plan: &Plan) -> Vec<String> {
         };
         format!("{} {}: {outcome}", step.op.as_str(), plan.resources[step.resource].address)
     });
-    steps.chain(log.other_errors.iter().cloned()).collect()
+    steps.chain(log.other_errors.iter().map(|error| error.message.clone())).collect()
 }
 
 #[test]
@@ -79,7 +79,10 @@ fn every_recorded_log_fits_its_plan_and_has_each_error_placed() {
         assert_eq!(changes(&applied), changes(&before), "{case:?}");
         assert_eq!(blocking(&applied).is_empty(), finished, "{case:?}");
         let unplaced = applied.apply_log.unwrap().other_errors;
-        assert!(unplaced.iter().all(|error| error == "execution halted"), "{case:?}: {unplaced:?}");
+        assert!(
+            unplaced.iter().all(|error| error.message == "execution halted"),
+            "{case:?}: {unplaced:?}"
+        );
         assert_eq!(blocking(&plan(&log)).is_empty(), finished, "{case:?}");
     }
 }

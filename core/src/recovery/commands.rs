@@ -1,0 +1,200 @@
+//! What to do next. A command that stands by itself loses nothing, whatever the cloud holds; one
+//! that takes a decision stands in the description.
+
+use super::course::Course;
+use super::fate::Fate;
+use crate::plan::{Ending, LoggedError, Trouble};
+use crate::query::Context;
+use crate::render::visible;
+use crate::report::{Broken, BrokenKind as Kind, NextChange, NextCommand, StepStatus};
+use crate::source::snippets::placeholders_in;
+use crate::terms::{CaveatCode, Certainty, ChangeAction};
+use crate::wording::{list as names, list_if_any};
+
+/// A longer command would be cut where it is shown.
+const LONGEST_COMMAND: usize = 900;
+const NEXT_PLAN: &str = "next.tfplan";
+
+struct Steps<'a> {
+    program: &'a str,
+    list: Vec<NextCommand>,
+}
+
+impl Steps<'_> {
+    fn say(&mut self, description: impl Into<String>) {
+        self.list.push(NextCommand { description: description.into(), command: None });
+    }
+
+    fn run(&mut self, description: impl Into<String>, arguments: &str) {
+        let command = Some(format!("{} {arguments}", self.program));
+        self.list.push(NextCommand { description: description.into(), command });
+    }
+
+    /// A command in a sentence. It names the object if there is only one.
+    fn inline(&self, verb: &str, addresses: &[&str], rest: &str) -> String {
+        let only = addresses.first().filter(|it| addresses.len() == 1 && !it.contains('`'));
+        let address = only.and_then(|it| quoted(it)).unwrap_or("ADDRESS".into());
+        format!("`{} {verb} {address}{rest}`", self.program)
+    }
+}
+
+pub fn list(
+    cx: &Context<'_>,
+    course: &Course<'_>,
+    fates: &[Fate],
+    broken: &[Broken],
+    next_plan: &[NextChange],
+) -> Vec<NextCommand> {
+    let mut steps = Steps { program: cx.plan.tool.program(), list: Vec::new() };
+    if course.ending != Ending::Complete || !broken.is_empty() {
+        state_and_lock(&mut steps, course);
+        objects(&mut steps, cx, fates, broken);
+        causes(&mut steps, cx, course);
+        plan_again(&mut steps, cx, fates, next_plan);
+    }
+    steps.list
+}
+
+/// The lock goes first, as pushing a state takes it.
+fn state_and_lock(steps: &mut Steps<'_>, course: &Course<'_>) {
+    let (log, program) = (course.log, steps.program);
+    let has = |trouble| log.error_of(trouble).is_some();
+    let can_push = has(Trouble::UnsavedState) && !has(Trouble::LostState);
+    if has(Trouble::LostState) {
+        steps.say(format!("Do not apply. Bring each object that the log shows created into the state, with `{program} import ADDRESS ID`."));
+    } else if has(Trouble::PrintedState) {
+        steps.say("Do not apply, and let no other job do so. Save the state that the log prints as errored.tfstate, from its first brace to its last; with -json, it is the `state` of one event.");
+    } else if can_push {
+        steps.say("Do not apply, and let no other job do so. Keep a copy of errored.tfstate before its folder or CI runner is cleared. It holds secrets.");
+    }
+    let unlock = |id: Option<String>| match id {
+        Some(id) => format!("`{program} force-unlock {id}`"),
+        None => format!("`{program} force-unlock ID`, with the ID that the error prints"),
+    };
+    if let Some(error) = log.error_of(Trouble::LockKept) {
+        match lock_id(error, "for lock ID \"") {
+            Some(id) => steps.run("Release this apply's own lock.", &format!("force-unlock {id}")),
+            None => steps.say(format!("If the next command finds the state locked, and the lock is this apply's, release it: {}.", unlock(None))),
+        }
+    } else if let Some(error) = log.error_of(Trouble::LockRefused) {
+        let unlock = unlock(lock_id(error, " ID: "));
+        steps.say(format!("Wait for the run that holds the lock. Only if that run is dead, release its lock: {unlock}. Then see what it left."));
+    } else if course.ending == Ending::Abrupt {
+        steps.say(format!("Make sure that the apply is no longer running. If the next command finds its lock, release that: {}.", unlock(None)));
+    }
+    if can_push {
+        steps.run(
+            "Once the backend can be written to, give it that state. If it refuses because its own is as new, another run has written since: do not add -force, but import what this apply created.",
+            "state push errored.tfstate",
+        );
+    }
+}
+
+fn lock_id(error: &LoggedError, label: &str) -> Option<String> {
+    let id = error.message.split_once(label)?.1.trim_start().split(['"', ' ', '\n']).next()?;
+    let is_id = id.starts_with(char::is_alphanumeric)
+        && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c));
+    is_id.then(|| id.to_owned())
+}
+
+fn objects(steps: &mut Steps<'_>, cx: &Context<'_>, fates: &[Fate], broken: &[Broken]) {
+    let those = |is_meant: &dyn Fn(&Fate) -> bool| -> Vec<&str> {
+        fates.iter().filter(|it| is_meant(it)).map(|it| &*cx.index.addresses[it.id]).collect()
+    };
+    let of_kind = |kind| -> Vec<&str> {
+        let all = broken.iter().filter(|it| it.kind == kind);
+        all.filter_map(|it| it.addresses.first().map(String::as_str)).collect()
+    };
+    let emptied = those(&|it| it.write.is_some() && it.is_deleted() && cx.holds_data(it.id));
+    if let Some(emptied) = list_if_any(emptied) {
+        steps.say(format!("Decide how to restore the data of {emptied} from a copy or a backup. What an apply creates in its place is empty."));
+    }
+    let untracked = of_kind(Kind::Untracked);
+    if !untracked.is_empty() {
+        let (which, import) = (names(&untracked), steps.inline("import", &untracked, " ID"));
+        steps.say(format!("Look for {which} in the cloud. What is there, and belongs to this configuration alone, comes into the state with {import}."));
+    }
+    let mut moved = of_kind(Kind::HalfMoved);
+    let deleted: rustc_hash::FxHashSet<_> = those(&Fate::is_deleted).into_iter().collect();
+    moved.retain(|address| !deleted.contains(address));
+    if !moved.is_empty() {
+        let (which, forget) = (names(&moved), steps.inline("state rm", &moved, ""));
+        steps.say(format!("If {which} is the same object as its successor, keep the next apply from deleting it: {forget}."));
+    }
+    let tainted = of_kind(Kind::Tainted);
+    if !tainted.is_empty() {
+        let (which, untaint) = (names(&tainted), steps.inline("untaint", &tainted, ""));
+        steps.say(format!("The next apply replaces {which}. To keep an object that is sound as it is, run {untaint}; its provisioners then do not run again."));
+    }
+}
+
+fn causes(steps: &mut Steps<'_>, cx: &Context<'_>, course: &Course<'_>) {
+    let has_failed = |step: &usize| match course.statuses[*step] {
+        Some(StepStatus::Done) => course.errors.contains_key(step),
+        status => status == Some(StepStatus::Failed),
+    };
+    let failed = (0..course.statuses.len()).filter(has_failed);
+    let places = failed.filter_map(|step| Some(cx.address(cx.order.get(step).resource?)));
+    let has_others =
+        course.ending == Ending::Errors && course.loose.iter().any(|it| it.trouble.is_none());
+    match list_if_any(places) {
+        Some(places) => steps.say(format!("Mend what failed at {places}, or it fails again.")),
+        None if has_others => steps.say("Mend the cause of the error, or it comes again."),
+        None => {}
+    }
+}
+
+fn plan_again(steps: &mut Steps<'_>, cx: &Context<'_>, fates: &[Fate], next_plan: &[NextChange]) {
+    let mut description =
+        "Plan again, with the same workspace and variables. Do not apply the old plan.".to_owned();
+    let mut flags = Vec::new();
+    let only_deletes = fates.iter().all(|fate| fate.write.is_none()) && !next_plan.is_empty();
+    if cx.is_teardown() {
+        flags.push("-destroy".to_owned());
+    } else if cx.plan.destroy_mode.is_none() && only_deletes {
+        description += " If that was made with -destroy, add it.";
+    }
+    let replaced = fates.iter().filter(|fate| fate.needs_replace_flag(cx));
+    flags.extend(replaced.map(|fate| format!("-replace={}", cx.address(fate.id))));
+    if flags.last().is_some_and(|flag| flag != "-destroy") {
+        description += " Without -replace, it would forget a replacement that never started.";
+    }
+    if cx.plan.caveats.iter().any(|caveat| caveat.code == CaveatCode::Partial) {
+        description += " It covered only part of the configuration, so keep to that part.";
+        let due = next_plan.iter().filter(|it| it.action != ChangeAction::Read);
+        flags.extend(due.map(|change| format!("-target={}", change.address)));
+        flags.dedup();
+    }
+    let quoted: Option<Vec<_>> = flags.iter().map(|flag| quoted(flag)).collect();
+    let words = quoted.map(|flags| flags.iter().flat_map(|flag| [flag, " "]).collect::<String>());
+    match words.filter(|words| words.len() <= LONGEST_COMMAND) {
+        Some(words) => steps.run(description, &format!("plan {words}-out={NEXT_PLAN}")),
+        None => steps.say(format!(
+            "{description} Give it -out={NEXT_PLAN}, and these flags, which are too many or too odd for one command here: {}.",
+            names(&flags)
+        )),
+    }
+    let is_sure = next_plan.iter().all(|change| change.certainty > Certainty::Possible);
+    let description = match next_plan {
+        [] if !cx.plan.apply_log.as_ref().is_some_and(|log| log.hides_unstarted()) => {
+            "Check that plan. It should change no resource.".to_owned()
+        }
+        _ => format!(
+            "Check that plan.{} If it shows what you expect, run `{} apply {NEXT_PLAN}`.",
+            if is_sure { "" } else { " Import what it creates and exists already." },
+            steps.program
+        ),
+    };
+    let command = Some(format!("planlens check {NEXT_PLAN}"));
+    steps.list.push(NextCommand { description, command });
+}
+
+/// One word for a POSIX shell, unless it is masked or would not be shown as it is.
+fn quoted(word: &str) -> Option<String> {
+    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.=".contains(c));
+    match is_plain {
+        true => Some(word.into()),
+        false if placeholders_in(word) > 0 || visible(word) != word => None,
+        false => shlex::try_quote(word).ok().map(String::from),
+    }
+}
