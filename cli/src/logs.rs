@@ -1,6 +1,6 @@
 //! Finds, among the inputs of a check, the plan that each log is the apply of.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use planlens_core::Options;
@@ -9,38 +9,28 @@ use planlens_core::report::PlanReport;
 use crate::input::{Expectation, Input};
 use crate::recover::read_log;
 
+/// In a folder with more inputs than this, a log is tried only with the plans named like it.
+const MOST_NEIGHBOURS: usize = 8;
+
+/// A position among the reports, and the input that gave that one alone.
+type Entry<'a> = (usize, &'a Input);
+
 /// Puts one report in the place of each plan and its log. Returns a notice for each log that looks
 /// like a plan's, and is left by itself.
 pub fn join(plans: &mut Vec<PlanReport>, inputs: &[Input], options: &Options) -> Vec<String> {
-    if !plans.iter().any(PlanReport::may_be_a_log) {
+    if options.log.is_some() || plans.iter().all(|plan| plan.recovery.is_none()) {
         return Vec::new();
     }
-    let inputs: HashMap<&str, &Input> = inputs.iter().map(|it| (it.name.as_str(), it)).collect();
-    // An input of several plans is not among them.
-    let input_of = |plan: &PlanReport| inputs.get(plan.source.as_str()).copied();
-    let mut neighbours: HashMap<Option<&Path>, Vec<(usize, &Input)>> = HashMap::new();
-    for (at, plan) in plans.iter().enumerate() {
-        let Some(input) = input_of(plan) else { continue };
-        let folder = input.path.parent().filter(|_| input.expectation != Expectation::Given);
-        neighbours.entry(folder).or_default().push((at, input));
-    }
     let (mut notices, mut is_joined) = (Vec::new(), vec![false; plans.len()]);
-    for (folder, group) in &neighbours {
-        for &(log_at, log) in group {
-            let report = &plans[log_at];
-            // Found in a folder, a log that went well may be an old one, which would clear findings.
-            let is_needless = report.recovery.as_ref().is_some_and(|it| it.is_needless());
-            let is_bare_error = report.recovery.is_none() && (folder.is_some() || group.len() > 2);
-            if !report.may_be_a_log() || is_needless && folder.is_some() || is_bare_error {
+    for group in neighbours(plans, inputs) {
+        for &(log_at, log) in &group {
+            let Some(recovery) = plans[log_at].recovery.as_ref() else { continue };
+            // Found in a folder, a log that went well may be an old one, and would clear findings.
+            if recovery.is_needless() && log.expectation != Expectation::Given {
                 continue;
             }
-            let candidates = group.iter().filter(|(at, _)| {
-                group.len() == 2
-                    && folder.is_none()
-                    && plans[*at].recovery.is_none()
-                    && *at != log_at
-                    || report.may_be_log_of(&plans[*at])
-            });
+            let candidates =
+                group.iter().filter(|(at, _)| plans[log_at].may_be_log_of(&plans[*at]));
             match only_fit(log, candidates, options) {
                 Ok(Some((at, joined))) => (plans[at], is_joined[log_at]) = (joined, true),
                 Ok(None) => {}
@@ -50,13 +40,33 @@ pub fn join(plans: &mut Vec<PlanReport>, inputs: &[Input], options: &Options) ->
     }
     let mut is_joined = is_joined.into_iter();
     plans.retain(|_| is_joined.next() != Some(true));
-    notices.sort();
     notices
+}
+
+/// The inputs that may belong together: those of one folder, or the only two that were named.
+fn neighbours<'a>(plans: &[PlanReport], inputs: &'a [Input]) -> Vec<Vec<Entry<'a>>> {
+    let by_name: HashMap<&str, &Input> = inputs.iter().map(|it| (it.name.as_str(), it)).collect();
+    let is_pair = inputs.len() == 2 && inputs.iter().all(|it| it.expectation == Expectation::Given);
+    let mut folders: BTreeMap<Option<&Path>, Vec<Entry<'_>>> = BTreeMap::new();
+    for (at, plan) in plans.iter().enumerate() {
+        if let Some(&input) = by_name.get(plan.source.as_str()) {
+            folders.entry(input.path.parent().filter(|_| !is_pair)).or_default().push((at, input));
+        }
+    }
+    let split = |folder: Vec<Entry<'a>>| {
+        let is_crowded = folder.len() > MOST_NEIGHBOURS;
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for entry in folder {
+            groups.entry(entry.1.path.file_stem().filter(|_| is_crowded)).or_default().push(entry);
+        }
+        groups.into_values()
+    };
+    folders.into_values().flat_map(split).collect()
 }
 
 fn only_fit<'a>(
     log: &Input,
-    candidates: impl Iterator<Item = &'a (usize, &'a Input)>,
+    candidates: impl Iterator<Item = &'a Entry<'a>>,
     options: &Options,
 ) -> Result<Option<(usize, PlanReport)>, String> {
     let (mut fits, mut refusal) = (Vec::new(), None);

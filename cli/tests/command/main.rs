@@ -18,6 +18,7 @@ mod plan_paths;
 mod policy;
 #[cfg(unix)]
 mod pull_request;
+mod recover;
 mod rule_remarks;
 mod schemas;
 mod support;

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::support::{Folder, Run, case, repository};
 
 /// The report's schema admits future keys. Here it may not, so that none goes undescribed.
-fn validator(name: &str) -> impl Fn(&Value) -> Result<(), String> {
+pub fn validator(name: &str) -> impl Fn(&Value) -> Result<(), String> {
     let text = fs::read_to_string(repository().join("schemas").join(name)).unwrap();
     let mut schema: Value = serde_json::from_str(&text).unwrap();
     if name.starts_with("report") {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{CaveatCode, InputForm, PlanReport, StepStatus, is_default};
+use super::{Change, InputForm, PlanReport, is_default};
 use crate::terms::{Certainty, ChangeAction};
 
 /// What the log of an apply shows, set against its plan. Each step has its own status.
@@ -40,23 +40,16 @@ impl Recovery {
 }
 
 impl PlanReport {
-    /// Whether its input is the output of an apply, or nothing but an error, which may be one's.
-    pub fn may_be_a_log(&self) -> bool {
-        let is_errored = self.caveats.iter().any(|caveat| caveat.code == CaveatCode::Errored);
-        matches!(self.input, InputForm::ApplyLog | InputForm::Text | InputForm::Stream)
-            && (self.recovery.is_some() || is_errored && self.changes.is_empty())
-    }
-
-    /// Whether this log is worth trying as [`Options::log`](crate::Options::log) of `plan`: the plan
-    /// changes an object that the log shows a step of, or the log shows none.
+    /// Whether this is the report on a log that is worth trying as the
+    /// [`Options::log`](crate::Options::log) of `plan`: the two change some object alike, or the log
+    /// names none.
     pub fn may_be_log_of(&self, plan: &Self) -> bool {
-        let started = self.steps.iter().filter(|it| it.status != Some(StepStatus::NeverStarted));
-        let logged = started.filter_map(|step| self.changes.get(step.change?));
-        let logged: FxHashSet<_> = logged.map(|change| &change.address).collect();
-        self.may_be_a_log()
-            && !plan.may_be_a_log()
-            && plan.recovery.is_none()
-            && (logged.is_empty() || plan.changes.iter().any(|it| logged.contains(&it.address)))
+        let is_log = self.recovery.as_ref().is_some_and(|recovery| recovery.log.is_none());
+        is_log && !matches!(self.input, InputForm::Json | InputForm::Saved) && {
+            let logged: FxHashSet<_> = self.changes.iter().map(|change| &change.address).collect();
+            let is_logged = |change: &Change| logged.contains(&change.address);
+            plan.recovery.is_none() && (logged.is_empty() || plan.changes.iter().any(is_logged))
+        }
     }
 }
 

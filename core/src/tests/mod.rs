@@ -8,6 +8,7 @@ mod layers;
 mod origins;
 mod reading;
 mod recorded;
+mod recovery;
 mod report;
 mod rules;
 mod saved;

@@ -27,6 +27,6 @@ pub fn report_on(input: impl AsRef<[u8]>) -> PlanReport {
     plans.remove(0)
 }
 
-fn tests_dir() -> PathBuf {
+pub fn tests_dir() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests")
 }
