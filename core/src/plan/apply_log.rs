@@ -10,6 +10,8 @@ pub struct ApplyLog {
     pub steps: Vec<LoggedStep>,
     /// The errors that could not be tied to one of those.
     pub other_errors: Vec<LoggedError>,
+    /// The data sources that it shows read, where it has no plan to tell that from a refresh.
+    pub reads: Vec<Address>,
     /// How the apply ended; `None` if this is not known to be an apply of the plan.
     pub ending: Option<Ending>,
     /// Whether the plan's list of changes came with it.

@@ -16,7 +16,7 @@ pub fn list(cx: &Context<'_>, course: &Course<'_>, fates: &[Fate]) -> Vec<Broken
     if course.ending != Ending::Complete {
         let mut moving = FxHashSet::default();
         for (old, new) in renames(cx, fates) {
-            moving.extend([old.id]);
+            moving.insert(old.id);
             broken.extend(half_moved(cx, old, new));
         }
         for fate in fates {
@@ -31,12 +31,8 @@ pub fn list(cx: &Context<'_>, course: &Course<'_>, fates: &[Fate]) -> Vec<Broken
             );
         }
     }
-    let kinds: std::collections::BTreeSet<Kind> = broken.iter().map(|it| it.kind).collect();
-    kinds
-        .into_iter()
-        .flat_map(|kind| broken.iter().filter(move |it| it.kind == kind))
-        .cloned()
-        .collect()
+    broken.sort_by_key(|it| it.kind);
+    broken
 }
 
 type Found = (Kind, Certainty, String);
@@ -157,12 +153,10 @@ fn new_object(cx: &Context<'_>, fate: &Fate) -> Option<Found> {
 
 fn old_object(cx: &Context<'_>, fate: &Fate) -> Option<Found> {
     let (resource, address) = (cx.resource(fate.id), cx.address(fate.id));
-    if fate.is_deposed() || resource.deposed.is_some() && !fate.is_deleted() {
-        let which = resource.deposed.as_ref().map_or("The old", |_| "An earlier");
-        let message =
-            format!("{which} object of {address} is deposed: it still exists beside the new one.");
-        let certainty =
-            if let Remains::Tainted(certainty) = fate.remains { certainty } else { Certain };
+    let is_left_over = resource.deposed.is_some() && fate.delete.is_some() && !fate.is_deleted();
+    if let Some(certainty) = fate.deposal().or(is_left_over.then_some(Certain)) {
+        let which = if is_left_over { "An earlier" } else { "The old" };
+        let message = format!("{which} object of {address} still exists beside the new one.");
         return Some((Kind::Deposed, certainty, message));
     }
     let update = fate.write.filter(|it| it.is_partial && resource.action == Action::Update);

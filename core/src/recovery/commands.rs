@@ -3,7 +3,7 @@
 
 use super::course::Course;
 use super::fate::Fate;
-use crate::plan::{Ending, LoggedError, Trouble};
+use crate::plan::{Ending, Trouble};
 use crate::query::Context;
 use crate::render::visible;
 use crate::report::{Broken, BrokenKind as Kind, NextChange, NextCommand, StepStatus};
@@ -72,14 +72,17 @@ fn state_and_lock(steps: &mut Steps<'_>, course: &Course<'_>) {
         None => format!("`{program} force-unlock ID`, with the ID that the error prints"),
     };
     if let Some(error) = log.error_of(Trouble::LockKept) {
-        match lock_id(error, "for lock ID \"") {
+        match field(&error.message, "for lock ID \"") {
             Some(id) => steps.run("Release this apply's own lock.", &format!("force-unlock {id}")),
             None => steps.say(format!("If the next command finds the state locked, and the lock is this apply's, release it: {}.", unlock(None))),
         }
     } else if let Some(error) = log.error_of(Trouble::LockRefused) {
-        let unlock = unlock(lock_id(error, " ID: "));
-        steps.say(format!("Wait for the run that holds the lock. Only if that run is dead, release its lock: {unlock}. Then see what it left."));
+        let info = error.message.split_once("Lock Info:").unwrap_or_default().1;
+        let unlock = unlock(field(info, "ID:"));
+        let holder = field(info, "Who:").map(|who| format!(" ({who})")).unwrap_or_default();
+        steps.say(format!("Wait for the run that holds the lock{holder}. Only if that run is dead, release its lock: {unlock}. Then see what it left."));
     } else if course.ending == Ending::Abrupt {
+        steps.say("See whether there is more of the log. Errors go to standard error, which a pipe leaves out without `2>&1`.");
         steps.say(format!("Make sure that the apply is no longer running. If the next command finds its lock, release that: {}.", unlock(None)));
     }
     if can_push {
@@ -90,11 +93,12 @@ fn state_and_lock(steps: &mut Steps<'_>, course: &Course<'_>) {
     }
 }
 
-fn lock_id(error: &LoggedError, label: &str) -> Option<String> {
-    let id = error.message.split_once(label)?.1.trim_start().split(['"', ' ', '\n']).next()?;
-    let is_id = id.starts_with(char::is_alphanumeric)
-        && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c));
-    is_id.then(|| id.to_owned())
+/// The word after a label in a lock's error, if a shell would take it as it is.
+fn field(message: &str, label: &str) -> Option<String> {
+    let word = message.split_once(label)?.1.trim_start().split(['"', ' ', '\n']).next()?;
+    let is_plain = word.starts_with(char::is_alphanumeric)
+        && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./@".contains(c));
+    is_plain.then(|| word.to_owned())
 }
 
 fn objects(steps: &mut Steps<'_>, cx: &Context<'_>, fates: &[Fate], broken: &[Broken]) {
@@ -160,13 +164,15 @@ fn plan_again(steps: &mut Steps<'_>, cx: &Context<'_>, fates: &[Fate], next_plan
         description += " Without -replace, it would forget a replacement that never started.";
     }
     if cx.plan.caveats.iter().any(|caveat| caveat.code == CaveatCode::Partial) {
-        description += " It covered only part of the configuration, so keep to that part.";
+        description +=
+            " It covered only part of the configuration, so keep to that part with -target.";
         let due = next_plan.iter().filter(|it| it.action != ChangeAction::Read);
         flags.extend(due.map(|change| format!("-target={}", change.address)));
         flags.dedup();
     }
     let quoted: Option<Vec<_>> = flags.iter().map(|flag| quoted(flag)).collect();
-    let words = quoted.map(|flags| flags.iter().flat_map(|flag| [flag, " "]).collect::<String>());
+    let words =
+        quoted.map(|flags| flags.iter().flat_map(|flag| [flag.as_str(), " "]).collect::<String>());
     match words.filter(|words| words.len() <= LONGEST_COMMAND) {
         Some(words) => steps.run(description, &format!("plan {words}-out={NEXT_PLAN}")),
         None => steps.say(format!(

@@ -43,7 +43,9 @@ impl<'a> Course<'a> {
             errors: FxHashMap::default(),
             loose: Vec::new(),
             is_refused,
-            has_gaps: log.starts_late || !is_refused && log.steps.iter().all(|it| it.is_implied),
+            has_gaps: log.starts_late
+                || log.steps.is_empty()
+                    && log.other_errors.iter().any(|it| follows_a_start(&it.message)),
         };
         course.place_errors(cx);
         if ending == Ending::Complete {
@@ -86,6 +88,7 @@ impl<'a> Course<'a> {
             };
             if let Some(step) = step.filter(|step| !self.started[*step] || !logged.is_implied) {
                 (self.statuses[step], self.started[step]) = (Some(status), true);
+                self.has_gaps |= logged.is_implied;
             }
         }
         for error in &log.other_errors {
@@ -105,7 +108,8 @@ impl<'a> Course<'a> {
         let Some(step) = stopped.or(cx.order.write_step(id)).or(delete) else { return };
         self.errors.entry(step).or_default().push(message);
         if self.statuses[step] == Some(NeverStarted) {
-            self.statuses[step] = Some(Failed);
+            (self.statuses[step], self.started[step]) = (Some(Failed), follows_a_start(message));
+            self.has_gaps |= self.started[step];
         }
     }
 
@@ -142,6 +146,16 @@ impl<'a> Course<'a> {
                 && !self.errors.contains_key(&step);
         }
     }
+}
+
+/// Whether the error can only come from a step that had started.
+fn follows_a_start(message: &str) -> bool {
+    let summary = message.lines().next().unwrap_or_default().to_lowercase();
+    let words = summary.trim_start_matches("error ");
+    words.ends_with("provisioner error")
+        || ["creating ", "deleting ", "updating ", "waiting "]
+            .iter()
+            .any(|it| words.starts_with(it))
 }
 
 /// The current object at an address, if it has a step.

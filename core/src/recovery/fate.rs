@@ -69,9 +69,13 @@ impl Fate {
         matches!(self.remains, Tainted(_))
     }
 
-    /// Whether the old object lives on behind a new one.
-    pub fn is_deposed(&self) -> bool {
-        self.delete.is_some() && !self.is_deleted() && (self.is_written() || self.is_tainted())
+    /// How sure it is that the old object lives on behind a new one, if it does.
+    pub fn deposal(&self) -> Option<Certainty> {
+        self.delete.filter(|_| !self.is_deleted())?;
+        match self.remains {
+            Tainted(certainty) => Some(certainty),
+            _ => self.is_written().then_some(Certainty::Certain),
+        }
     }
 
     /// Whether it is still to be replaced for a reason that the next plan will not have.

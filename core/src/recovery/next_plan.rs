@@ -19,17 +19,13 @@ pub fn predict(cx: &Context<'_>, course: &Course<'_>, fates: &[Fate]) -> Vec<Nex
     let mut changes = Vec::new();
     for fate in fates {
         let resource = cx.resource(fate.id);
-        let old = fate.is_deposed().then_some((ChangeAction::Delete, "the old object is deposed"));
-        let old = old.map(|(action, reason)| match fate.remains {
-            Remains::Tainted(certainty) => (action, certainty, reason),
-            _ => (action, Certain, reason),
-        });
+        let old = fate.deposal().map(|it| (ChangeAction::Delete, it, "the old object lives on"));
         let current = current(cx, course, fate, &due).or_else(|| unsaved(cx, course, fate));
         for (prediction, deposed) in [(current, resource.deposed.is_some()), (old, true)] {
             let Some((action, mut certainty, mut reason)) = prediction else { continue };
             if is_stale {
                 (certainty, reason) = (Possible, "unless another run has made this change");
-            } else if course.has_gaps && fate.remains == Remains::Absent && !fate.is_deposed() {
+            } else if course.has_gaps && fate.remains == Remains::Absent && old.is_none() {
                 certainty = Possible;
             } else if course.is_refused || course.ending == Ending::Abrupt {
                 certainty = certainty.min(Likely);
@@ -63,6 +59,7 @@ fn current(
     Some(match (planned, fate.remains) {
         _ if step.status == StepStatus::Done => return None,
         (_, Remains::Tainted(certainty)) => (ChangeAction::Replace, certainty, "it is tainted"),
+        (_, Remains::Taken) if !fate.is_deleted() => (planned, Certain, "its name was taken"),
         (ChangeAction::Read, _) if step.status != StepStatus::NeverStarted => return None,
         (ChangeAction::Read, _) => (planned, Likely, "it waits for a change that is still due"),
         (ChangeAction::Replace | ChangeAction::Create, _)

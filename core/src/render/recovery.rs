@@ -19,7 +19,7 @@ pub(super) fn errors<'a>(plan: &'a PlanReport, recovery: &'a Recovery) -> Vec<(S
 
 /// The object that the change is to.
 pub(super) fn subject(change: &NextChange) -> String {
-    [&change.address, if change.deposed { " (deposed)" } else { "" }].concat()
+    [change.address.as_str(), if change.deposed { " (deposed)" } else { "" }].concat()
 }
 
 /// Why the change is there, and any doubt of that.

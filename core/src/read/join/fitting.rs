@@ -49,6 +49,13 @@ impl<'a> Fitting<'a> {
             }
         }
         let resources = &self.plan.resources;
+        for address in std::mem::take(&mut log.reads) {
+            let objects = self.objects.get(&address).into_iter().flatten();
+            for &resource in objects.filter(|id| resources[**id].action == Action::Read) {
+                let (op, outcome) = (Op::Read, Outcome::Done);
+                log.steps.push(LoggedStep { resource, op, outcome, id: None, is_implied: false });
+            }
+        }
         // A stream does not say which of an address's objects an id is of.
         let trusts_ids = self.plan.input != InputForm::Stream;
         if let Some(misfit) = misfit(&log, resources, resources.len(), trusts_ids) {

@@ -22,7 +22,7 @@ pub fn into_plan(mut transcript: Transcript) -> Plan {
     transcript.drift.drain(..).for_each(|drifted| roster.add_drift(drifted));
     transcript.refreshed.drain(..).for_each(|subject| roster.add_refreshed(subject));
     let mut log = log::replay(take(&mut transcript.progress), &mut roster);
-    log.has_plan = has_plan;
+    (log.has_plan, log.reads) = (has_plan, take(&mut transcript.reads));
     log.totals = transcript.applied.map(|counts| (counts.add, counts.destroy));
     let protected: Vec<Address> =
         transcript.failures.iter().filter_map(|it| it.protected()).collect();

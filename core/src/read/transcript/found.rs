@@ -6,7 +6,7 @@ use super::counts::Counts;
 use super::finish::into_plan;
 use super::progress::{Progress, Subject};
 use super::record::Transcript;
-use crate::plan::{Action, Address, Mode, Plan, Resource, Tool};
+use crate::plan::{Action, Address, Mode, Outcome, Plan, Resource, Tool};
 use crate::read::{join, refusal};
 use crate::terms::{Caveat, CaveatCode, Op};
 use crate::{Error, ErrorCode};
@@ -125,6 +125,8 @@ impl Found {
 
     pub fn progress(&mut self, progress: Progress) {
         if progress.op == Op::Read && !self.planned_reads.contains(&progress.subject.address) {
+            let is_done = progress.outcome == Some(Outcome::Done);
+            self.current.reads.extend(is_done.then(|| progress.subject.address.clone()));
             self.refresh(progress.subject);
         } else {
             self.current.progress.push(progress);

@@ -22,6 +22,8 @@ pub struct Transcript {
     pub(super) drift: Vec<Resource>,
     pub(super) refreshed: Vec<Subject>,
     pub(super) progress: Vec<Progress>,
+    /// The data sources whose read is complete, and that no plan before it lists.
+    pub(super) reads: Vec<Address>,
     /// The `Plan:` line; all zero for "No changes".
     pub(super) summary: Option<Counts>,
     /// Whether the line that introduces the changes was seen.
