@@ -17,7 +17,7 @@ use crate::{Error, ErrorCode, Options, Report, assemble, footprint, mask, origin
 /// # Ok::<(), planlens_core::Error>(())
 /// ```
 pub fn check(input: &[u8], options: &Options) -> Result<Report, Error> {
-    let plans = analyse(read::read(input), options, &|_| true, &mut |_, _| ())?;
+    let plans = analyse(read_plans(input, options), options, &|_| true, &mut |_, _| ())?;
     Ok(options.policy.conclude(plans, Vec::new()))
 }
 
@@ -35,7 +35,7 @@ pub(crate) fn check_and_keep(
     has_room: Option<&dyn Fn(usize) -> bool>,
     keep: &mut dyn FnMut(Plan, &PlanReport),
 ) -> Result<Vec<PlanReport>, Error> {
-    let plans = read::read(&input);
+    let plans = read_plans(&input, options);
     drop(input);
     let fits = |plan: &Plan| has_room.is_none_or(|has_room| has_room(footprint::of_plan(plan)));
     analyse(plans, options, &fits, keep)
@@ -50,8 +50,15 @@ pub fn check_within(
     has_room: impl Fn(usize) -> bool,
 ) -> Result<Report, Error> {
     let fits = |plan: &Plan| has_room(footprint::of_plan(plan));
-    let plans = analyse(read::read(input), options, &fits, &mut |_, _| ())?;
+    let plans = analyse(read_plans(input, options), options, &fits, &mut |_, _| ())?;
     Ok(options.policy.conclude(plans, Vec::new()))
+}
+
+fn read_plans(input: &[u8], options: &Options) -> Result<Vec<Plan>, Error> {
+    match &options.log {
+        Some(log) => read::read_with_log(input, log),
+        None => read::read(input),
+    }
 }
 
 fn analyse(
@@ -86,6 +93,7 @@ pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
     let secrets = mask::mask(plan, options.show_values);
     plan.sort_resources();
     let analysis = Analysis::new(plan, options.policy.catalog());
+    let secrets_in_errors = plan.apply_log.as_ref().map(|_| secrets.clone()).unwrap_or_default();
     // First, so that its working memory is free again before the report takes its own.
     let origins = origins::trace(&analysis, options, secrets);
     let cx = Context::new(&analysis);
@@ -93,7 +101,7 @@ pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
     let weigh = |rule: &str, about, own| judge.at_most(&cx, rule, about, own);
     let findings = rules::run(&cx, |rule| options.policy.is_on(rule), weigh);
     let findings = judge.findings(&cx, findings);
-    let mut report = assemble::plan_report(&cx, options, findings);
+    let mut report = assemble::plan_report(&cx, options, findings, &secrets_in_errors);
     report.caveats.extend(rules::catalog_caveats(&analysis));
     assemble::add_origins(&mut report, &analysis.index, origins);
     judge.finish(&mut report);

@@ -16,6 +16,7 @@ mod listing;
 mod markdown;
 mod origins;
 mod outline;
+mod recovery;
 mod sarif;
 mod style;
 mod tally;
@@ -34,7 +35,7 @@ pub use json::{write_error, write_json};
 pub use markdown::markdown;
 pub use style::Style;
 pub use tally::verdict_line;
-pub use text::{Order, Why, rule_list};
+pub use text::{Order, Recover, Why, rule_list};
 
 use crate::Report;
 use crate::policy::Baseline;

@@ -1,8 +1,9 @@
 //! What an apply left behind, and the way on from there.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{Change, InputForm, PlanReport, is_default};
 use crate::terms::{Certainty, ChangeAction};
 
 /// What the log of an apply shows, set against its plan. Each step has its own status.
@@ -29,6 +30,27 @@ pub struct Recovery {
     pub commands: Vec<NextCommand>,
     /// The changes of the plan that those commands make, by address, if no resource is edited.
     pub next_plan: Vec<NextChange>,
+}
+
+impl Recovery {
+    /// Whether the apply made every change, and left nothing broken.
+    pub fn is_needless(&self) -> bool {
+        self.outcome == ApplyOutcome::Complete && self.broken.is_empty()
+    }
+}
+
+impl PlanReport {
+    /// Whether this is the report on a log that is worth trying as the
+    /// [`Options::log`](crate::Options::log) of `plan`: the two change some object alike, or the log
+    /// names none.
+    pub fn may_be_log_of(&self, plan: &Self) -> bool {
+        let is_log = self.recovery.as_ref().is_some_and(|recovery| recovery.log.is_none());
+        is_log && !matches!(self.input, InputForm::Json | InputForm::Saved) && {
+            let logged: FxHashSet<_> = self.changes.iter().map(|change| &change.address).collect();
+            let is_logged = |change: &Change| logged.contains(&change.address);
+            plan.recovery.is_none() && (logged.is_empty() || plan.changes.iter().any(is_logged))
+        }
+    }
 }
 
 /// How an apply ended.

@@ -9,6 +9,7 @@ mod layers;
 mod origins;
 mod reading;
 mod recorded;
+mod recovery;
 mod report;
 mod rules;
 mod saved;
