@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use xshell::{Cmd, Shell, cmd};
 
+use self::shapes::Shape;
 use self::timing::{median_seconds, peak_bytes};
 use crate::{conda, dist, workspace};
 
 /// conftest needs about 30 times a plan's size in memory, so it is spared the largest ones.
 const LARGEST_FOR_CONFTEST: u64 = 100_000_000;
-const SHAPE_SIZE: usize = 10_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,6 +24,9 @@ pub struct Args {
     /// The folder with the Rego policy to time conftest on
     #[arg(long, value_parser = workspace::existing_path, requires = "plans")]
     conftest_policy: Option<PathBuf>,
+    /// Time only the built-in shapes with this in their name
+    #[arg(long, conflicts_with = "plans")]
+    shape: Option<String>,
     /// The plans to time, as JSON. Without any, the built-in awkward shapes are timed
     #[arg(value_parser = workspace::existing_path, requires = "conftest_policy")]
     plans: Vec<PathBuf>,
@@ -36,7 +39,7 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     println!("The native command is built with the `{profile}` profile.\n");
     match &args.conftest_policy {
         Some(policy) => compare(sh, &built, policy, &args.plans),
-        None => time_shapes(sh, &built),
+        None => time_shapes(sh, &built, args.shape.as_deref()),
     }
 }
 
@@ -91,26 +94,35 @@ fn compare(sh: &Shell, built: &Path, policy: &Path, plans: &[PathBuf]) -> Result
     Ok(())
 }
 
-/// Linear work takes about 4 times as long at 4 times the size, and quadratic work 16 times.
-fn time_shapes(sh: &Shell, built: &Path) -> Result<()> {
-    println!(
-        "| Shape | Size at {SHAPE_SIZE} | Time | Memory | Time at 4 times the size |\n|---|---|---|---|---|"
-    );
-    for (name, make) in shapes::SHAPES {
-        let write = |size: usize| -> Result<PathBuf> {
-            let path =
-                workspace::target_dir()?.join(format!("shapes/{}-{size}", name.replace(' ', "-")));
-            sh.write_file(&path, make(size))?;
-            Ok(path)
+/// Linear work costs about 10 times as much at 10 times the size, and quadratic work 100 times.
+fn time_shapes(sh: &Shell, built: &Path, only: Option<&str>) -> Result<()> {
+    println!("| Shape | Count | Size | Time | Memory | Time at 10× | Memory at 10× |");
+    println!("{}|", "|---".repeat(7));
+    let chosen = shapes::SHAPES.iter().filter(|it| only.is_none_or(|part| it.name.contains(part)));
+    for &Shape { name, count, make } in chosen {
+        let prepare = |count: usize| -> Result<(Vec<String>, usize)> {
+            let folder = format!("shapes/{}-{count}", name.replace(' ', "-"));
+            let (folder, run) = (workspace::target_dir()?.join(folder), make(count));
+            sh.remove_path(&folder)?;
+            for (file, content) in &run.files {
+                sh.write_file(folder.join(file), content)?;
+            }
+            let arguments = run.arguments.split(' ');
+            let arguments = arguments.map(|it| it.replace("{}", &folder.to_string_lossy()));
+            let size = run.files.iter().map(|(_, content)| content.len()).sum();
+            Ok((arguments.collect(), size))
         };
-        let (plan, larger) = (write(SHAPE_SIZE)?, write(4 * SHAPE_SIZE)?);
-        let seconds = median_seconds([native(sh, built, &plan), native(sh, built, &larger)])?;
+        let ((small, size), (large, _)) = (prepare(count)?, prepare(10 * count)?);
+        let command = |arguments: &[String]| cmd!(sh, "{built}/planlens {arguments...}");
+        let seconds = median_seconds([command(&small), command(&large)])?;
+        let bytes = [peak_bytes(sh, command(&small))?, peak_bytes(sh, command(&large))?];
         println!(
-            "| {name} | {:.1} MB | {:.2} s | {:.0} MB | {:.1}× |",
-            plan.metadata()?.len() as f64 / 1e6,
+            "| {name} | {count} | {:.1} MB | {:.2} s | {:.0} MB | {:.1}× | {:.1}× |",
+            size as f64 / 1e6,
             seconds[0],
-            peak_bytes(sh, native(sh, built, &plan))? / 1e6,
+            bytes[0] / 1e6,
             seconds[1] / seconds[0],
+            bytes[1] / bytes[0],
         );
     }
     Ok(())

@@ -4,67 +4,7 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-/// A shape's name, and how to make it with a given number of resources or elements.
-pub type Shape = (&'static str, fn(usize) -> String);
-
-pub const SHAPES: [Shape; 6] = [
-    ("a chain of replacements", chain),
-    ("half depending on the other half", all_to_all),
-    ("renames", renames),
-    ("one set", one_set),
-    ("a finding on each of a chain", chain_of_findings),
-    ("plan text", text),
-];
-
-#[derive(Default)]
-struct Plan {
-    changes: Vec<Value>,
-    state: Vec<Value>,
-    blocks: Vec<Value>,
-}
-
-impl Plan {
-    fn change(
-        &mut self,
-        address: &str,
-        actions: &[&str],
-        before: Value,
-        after: Value,
-        forced_by: &str,
-        depends_on: &[&str],
-    ) {
-        if !before.is_null() {
-            self.state
-                .push(json!({"address": address, "values": before, "depends_on": depends_on}));
-        }
-        let unknown = if after[forced_by].is_null() && !forced_by.is_empty() {
-            json!({"id": true, forced_by: true})
-        } else {
-            json!({"id": true})
-        };
-        let paths = if forced_by.is_empty() { json!([]) } else { json!([[forced_by]]) };
-        let change = json!({"actions": actions, "before": before, "after": after, "after_unknown": unknown, "replace_paths": paths});
-        self.changes.push(json!({"address": address, "change": change}));
-    }
-
-    fn block(&mut self, address: &str, attribute: &str, references: &[&str]) {
-        let expression =
-            if references.is_empty() { json!({}) } else { json!({"references": references}) };
-        self.blocks.push(json!({"address": address, "expressions": {attribute: expression}}));
-    }
-
-    fn finish(self) -> String {
-        let plan = json!({
-            "format_version": "1.2",
-            "terraform_version": "1.15.5",
-            "complete": true,
-            "resource_changes": self.changes,
-            "prior_state": {"values": {"root_module": {"resources": self.state}}},
-            "configuration": {"root_module": {"resources": self.blocks}},
-        });
-        plan.to_string()
-    }
-}
+use super::plan::Plan;
 
 const REPLACE: [&str; 2] = ["delete", "create"];
 
@@ -82,15 +22,15 @@ fn chain_of(type_name: &str, attribute: &str, length: usize) -> String {
     plan.finish()
 }
 
-fn chain(size: usize) -> String {
+pub fn chain(size: usize) -> String {
     chain_of("terraform_data", "triggers_replace", size)
 }
 
-fn chain_of_findings(size: usize) -> String {
+pub fn chain_of_findings(size: usize) -> String {
     chain_of("aws_ebs_volume", "snapshot_id", size)
 }
 
-fn all_to_all(size: usize) -> String {
+pub fn all_to_all(size: usize) -> String {
     let mut plan = Plan::default();
     for n in 0..size / 2 {
         let host = json!({"id": format!("i-{n:08}"), "ami": "ami-1", "instance_state": "running"});
@@ -117,7 +57,7 @@ fn all_to_all(size: usize) -> String {
     plan.finish()
 }
 
-fn renames(size: usize) -> String {
+pub fn renames(size: usize) -> String {
     let mut plan = Plan::default();
     for n in 0..size / 2 {
         let (name, new) = (format!("bucket-{n}"), format!("aws_s3_bucket.new{n}"));
@@ -136,7 +76,7 @@ fn renames(size: usize) -> String {
     plan.finish()
 }
 
-fn one_set(size: usize) -> String {
+pub fn one_set(size: usize) -> String {
     let disks = |gib: usize| -> Value {
         let disk = |n| json!({"device_name": format!("/dev/d{n}"), "volume_size": gib, "delete_on_termination": true});
         json!({"id": "i-00000001", "ebs_block_device": (0..size).map(disk).collect::<Value>()})
@@ -148,7 +88,7 @@ fn one_set(size: usize) -> String {
 }
 
 /// About 4 kB a resource, as real plan text has.
-fn text(size: usize) -> String {
+pub fn text(size: usize) -> String {
     let mut text = "Terraform will perform the following actions:\n\n".to_owned();
     for n in 0..size {
         let _ = writeln!(
