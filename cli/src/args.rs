@@ -10,6 +10,7 @@ use planlens_core::render::Format;
 use crate::fix::FixArgs;
 use crate::init::InitArgs;
 use crate::output::Output;
+use crate::policy::PolicyCommand;
 
 const AFTER_HELP: &str = "\
 Start with:
@@ -42,6 +43,9 @@ pub enum Command {
     Fix(FixArgs),
     /// Write a starter policy, and a pipeline file for the repository's CI
     Init(InitArgs),
+    /// Show the policy in force, or test it
+    #[command(subcommand)]
+    Policy(PolicyCommand),
     /// Describe a rule or a resource type, or list the rules
     Explain(ExplainArgs),
     /// Print a shell's completion script
@@ -104,6 +108,8 @@ pub struct ExplainArgs {
     /// What to print
     #[arg(short, long, default_value = "text")]
     pub format: AnswerFormat,
+    #[command(flatten)]
+    pub layers: LayerArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -130,12 +136,29 @@ pub struct AnalysisArgs {
     /// Show unchanged values, and those of a saved plan that are not known to be harmless
     #[arg(long)]
     pub show_values: bool,
-    /// The policy; no other is then read [default: the nearest planlens.toml]
+    #[command(flatten)]
+    pub policy: PolicyArgs,
+}
+
+/// Which files make up the policy.
+#[derive(Args, Clone, Default)]
+pub struct LayerArgs {
+    /// The policy; may be repeated, the organisation's first [default: the nearest planlens.toml]
     #[arg(short, long, value_name = "FILE", help_heading = "Policy")]
-    pub config: Option<PathBuf>,
-    /// Read no policy file
+    pub config: Vec<PathBuf>,
+    /// An organisation's policy, under the one that is named or found; may be repeated
+    #[arg(long, value_name = "FILE", help_heading = "Policy")]
+    pub central: Vec<PathBuf>,
+    /// Do not search for a planlens.toml
     #[arg(long, conflicts_with = "config", help_heading = "Policy")]
     pub no_config: bool,
+}
+
+/// The policy's files, and the flags that lie over them.
+#[derive(Args, Default)]
+pub struct PolicyArgs {
+    #[command(flatten)]
+    pub layers: LayerArgs,
     /// Read the policy and the baseline from this commit or branch [default: in a pull request's
     /// job, a policy that is searched for is the base branch's]
     #[arg(long, value_name = "REF", help_heading = "Policy")]
@@ -155,6 +178,16 @@ pub struct AnalysisArgs {
     /// The date against which waivers expire [default: today in UTC]
     #[arg(long, value_name = "YYYY-MM-DD", help_heading = "Policy")]
     pub today: Option<Date>,
+    /// The repository, for rules and waivers that go by it [default: the CI job's, or origin's]
+    #[arg(long, value_name = "OWNER/NAME", help_heading = "Policy")]
+    pub repository: Option<String>,
+}
+
+impl PolicyArgs {
+    /// These files as they are on disk, even in a pull request's job.
+    pub fn of_checkout(layers: &LayerArgs) -> Self {
+        Self { layers: layers.clone(), policy_from_checkout: true, ..Self::default() }
+    }
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {

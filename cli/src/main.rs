@@ -11,6 +11,7 @@ mod init;
 mod input;
 mod inspect;
 mod output;
+mod policy;
 mod policy_files;
 mod repository;
 mod settings;
@@ -48,6 +49,7 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
     match cli.command {
         Command::Check(args) => return check::run(args, style),
         Command::Fix(args) => return fix::run(&args),
+        Command::Policy(command) => return policy::run(&command, &style),
         Command::Why(args) => inspect::why(&args, &style)?,
         Command::Order(args) => inspect::order(&args, &style)?,
         Command::Init(args) => init::run(&args)?,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use planlens_core::SettingsFile;
 
-use crate::args::AnalysisArgs;
+use crate::args::{LayerArgs, PolicyArgs};
 use crate::base::{self, Commit};
 use crate::input::read_file;
 use crate::{Failure, repository};
@@ -13,23 +13,30 @@ const POLICY_FILE: &str = "planlens.toml";
 
 #[derive(Default)]
 pub struct PolicyFiles {
+    pub central: Vec<SettingsFile>,
     pub policy: Option<SettingsFile>,
     pub baseline: Option<SettingsFile>,
-    /// The folders that the two are in.
+    /// The folders that the last policy and the baseline are in.
     pub folders: Vec<PathBuf>,
     /// How they differ from what the checkout would lead one to expect.
     pub notices: Vec<String>,
 }
 
 impl PolicyFiles {
-    pub fn choose(args: &AnalysisArgs) -> Result<Self, Failure> {
+    pub fn choose(args: &PolicyArgs) -> Result<Self, Failure> {
         let here = repository::here();
         let root = here.as_deref().and_then(repository::root_of);
         let commit = args.policy_ref.as_deref().map(|name| named_commit(root, name)).transpose()?;
         let mut files = Self::default();
-        files.policy = match (&args.config, &commit) {
+        let LayerArgs { config, central, no_config } = &args.layers;
+        let (own, earlier) = config.split_last().unzip();
+        for path in central.iter().chain(earlier.unwrap_or_default()) {
+            let layer = files.central_layer(path, commit.as_ref())?;
+            files.central.push(layer);
+        }
+        files.policy = match (own, &commit) {
             (Some(path), _) => files.named(path, commit.as_ref())?,
-            _ if args.no_config => None,
+            _ if *no_config => None,
             (None, Some(commit)) => files.nearest_in(commit)?,
             (None, None) => {
                 match (!args.policy_from_checkout).then(|| base::of_this_job(root)).flatten() {
@@ -45,15 +52,35 @@ impl PolicyFiles {
         Ok(files)
     }
 
+    /// One from elsewhere is read as it lies. One of this repository must be in the commit, since
+    /// a change could otherwise bring its own, or do without.
+    fn central_layer(
+        &mut self,
+        path: &Path,
+        commit: Option<&Commit>,
+    ) -> Result<SettingsFile, Failure> {
+        let whole = whole_path(path);
+        let Some(commit) = commit.filter(|it| is_part_of(&it.root, &whole)) else {
+            return read_from_disk(path);
+        };
+        self.in_commit(commit, &whole)?.ok_or_else(|| {
+            format!(
+                "the central policy {} is not in {}; keep it outside the checkout, or in a clone of \
+                 its own repository",
+                path.display(),
+                commit.name
+            )
+            .into()
+        })
+    }
+
     fn named(
         &mut self,
         path: &Path,
         commit: Option<&Commit>,
     ) -> Result<Option<SettingsFile>, Failure> {
         let Some(commit) = commit else { return self.on_disk(path).map(Some) };
-        // Read as text, since the checkout's links are the change's to choose.
-        let whole =
-            repository::without_parent_steps(&repository::here().unwrap_or_default().join(path));
+        let whole = whole_path(path);
         let (path, name) = (path.display(), &commit.name);
         if !whole.starts_with(&commit.root) {
             return Err(
@@ -92,10 +119,8 @@ impl PolicyFiles {
     }
 
     fn on_disk(&mut self, path: &Path) -> Result<SettingsFile, Failure> {
-        let name = repository::name_of(path);
-        let bytes = read_file(path).map_err(|error| format!("{name}: {error}"))?;
         self.folders.extend(repository::folder_of(path));
-        Ok(SettingsFile { name: Some(name), bytes })
+        read_from_disk(path)
     }
 
     /// Goes on with no policy, but only if nothing here shows that the base has one.
@@ -116,15 +141,37 @@ impl PolicyFiles {
     }
 }
 
+pub fn read_from_disk(path: &Path) -> Result<SettingsFile, Failure> {
+    let name = repository::name_of(path);
+    let bytes = read_file(path).map_err(|error| format!("{name}: {error}"))?;
+    Ok(SettingsFile { name: Some(name), bytes })
+}
+
+/// Read as text, since the checkout's links are the change's to choose.
+fn whole_path(path: &Path) -> PathBuf {
+    repository::without_parent_steps(&repository::here().unwrap_or_default().join(path))
+}
+
+/// Whether a change to the repository at `root` has a say in a file. It can commit a link or a
+/// submodule, but no `.git` folder.
+fn is_part_of(root: &Path, file: &Path) -> bool {
+    let real = file.canonicalize().ok();
+    let is_clone =
+        |folder: &Path| folder.join(".git").symlink_metadata().is_ok_and(|it| it.is_dir());
+    let mut inner = file.ancestors().take_while(|folder| *folder != root);
+    file.starts_with(root) && !(real.as_deref() == Some(file) && inner.any(is_clone))
+}
+
 fn named_commit(root: Option<&Path>, name: &str) -> Result<Commit, String> {
     let root = root.ok_or("--policy-ref needs a Git repository")?;
     Commit::find(root, name)
         .map_err(|why| format!("--policy-ref: cannot read {name}; is it fetched? ({why})"))
 }
 
-/// The policy file on disk that these arguments lead to.
-pub fn in_checkout(args: &AnalysisArgs) -> Option<PathBuf> {
-    args.config.clone().or_else(|| if args.no_config { None } else { nearest_in_checkout() })
+/// The policy files on disk that these arguments lead to.
+pub fn in_checkout(args: &LayerArgs) -> Vec<PathBuf> {
+    let found = (args.config.is_empty() && !args.no_config).then(nearest_in_checkout).flatten();
+    args.central.iter().chain(&args.config).cloned().chain(found).collect()
 }
 
 fn nearest_in_checkout() -> Option<PathBuf> {

@@ -1,6 +1,7 @@
 //! The whole job, stage by stage.
 
 use crate::analysis::Analysis;
+use crate::catalog::Catalog;
 use crate::given_source::GivenSource;
 use crate::plan::{Names, Plan};
 use crate::policy::Judge;
@@ -67,15 +68,31 @@ fn analyse(
 
 /// Masks a plan and reports on it.
 pub(crate) fn check_plan(plan: &mut Plan, options: &Options) -> PlanReport {
+    let mut floors = Vec::new();
+    for floor in &options.policy.floors {
+        // Masking uses the secrets up.
+        let secrets = plan.secrets.clone();
+        floors.push((floor, check_with(&floor.catalog, plan, options).into_verdict()));
+        plan.secrets = secrets;
+    }
+    let mut report = check_with(options.policy.catalog(), plan, options);
+    for (floor, found) in floors {
+        floor.uphold(found, &mut report);
+    }
+    report
+}
+
+fn check_with(catalog: &Catalog, plan: &mut Plan, options: &Options) -> PlanReport {
     let secrets = mask::mask(plan, options.show_values);
     plan.sort_resources();
-    let analysis = Analysis::new(plan, options.policy.catalog());
+    let analysis = Analysis::new(plan, catalog);
     // First, so that its working memory is free again before the report takes its own.
     let origins = origins::trace(&analysis, options, secrets);
     let cx = Context::new(&analysis);
     let mut judge = Judge::new(&options.policy, &cx, &options.source, &options.whereabouts);
     let weigh = |rule: &str, about, own| judge.at_most(&cx, rule, about, own);
-    let findings = rules::run(&cx, |rule| options.policy.is_on(rule), weigh);
+    let standing = |rule: &str, about, own| judge.standing(&cx, rule, about, own);
+    let findings = rules::run(&cx, |rule| options.policy.is_on(rule), weigh, standing);
     let findings = judge.findings(&cx, findings);
     let mut report = assemble::plan_report(&cx, options, findings);
     report.caveats.extend(rules::catalog_caveats(&analysis));

@@ -42,6 +42,8 @@
 //! | List and describe the rules | [`rules::RULES`] |
 //! | Work where memory can run out | [`read::footprint`], then [`check_within`] |
 //! | Take the options as plain values, as the command does | [`Settings::resolve`] |
+//! | Lay a repository's policy over an organisation's | [`Settings::central`] |
+//! | Say what a policy puts in force, or test it | [`policy::Policy::overview`], [`policy::Trial`] |
 //! | Give a plan its source | [`source::Sources::load`] |
 //! | Give it the configuration before the change | [`source::Base`] |
 //! | Tell whether a file in a folder could be a plan | [`read::look`] |
@@ -100,7 +102,7 @@ pub use options::Options;
 pub use report::Report;
 pub use request::Request;
 pub use saved_report::read_report;
-pub use settings::{Settings, SettingsFile};
+pub use settings::{RepositoryName, Settings, SettingsFile};
 
 /// This release of planlens, such as `1.2.3`.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::policy::FailOn;
 use crate::render::{Format, Style};
 use crate::source::{Base, Sources};
 use crate::suggest::improve_serde_message;
-use crate::{Error, ErrorCode, Options, Settings, SettingsFile};
+use crate::{Error, ErrorCode, Options, RepositoryName, Settings, SettingsFile};
 
 /// One call of the policy module or the viewer: how to analyse, and how to write the report.
 #[derive(Debug, Clone)]
@@ -25,7 +26,8 @@ pub struct Request {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an object")]
 struct RequestJson {
-    policy: Option<String>,
+    policy: Value,
+    repository: Option<String>,
     baseline: Option<String>,
     format: Option<String>,
     source: Option<String>,
@@ -55,13 +57,18 @@ impl Request {
         };
         let file = |text: String| SettingsFile { name: None, bytes: text.into() };
         let today = json.today.map(|day| day.parse()).transpose();
+        let named = |name| RepositoryName { name, according_to: "the options".into() };
+        let mut central = layers(json.policy)?;
         let settings = Settings {
-            policy: json.policy.map(file),
+            policy: central.pop(),
+            central,
+            repository: json.repository.map(named).into_iter().collect(),
             baseline: json.baseline.map(file),
             allow: json.allow.unwrap_or_default(),
             fail_on: json.fail_on,
             today: today.map_err(|problem: String| bad_options(&problem))?,
             show_values: json.show_values,
+            ..Settings::default()
         };
         let source = json.source.unwrap_or_else(|| "plan".into());
         let sources =
@@ -82,6 +89,29 @@ impl Request {
             },
             options,
         })
+    }
+}
+
+/// One text, or a list of layers. Each of those is a text, or an object that names one.
+fn layers(policy: Value) -> Result<Vec<SettingsFile>, Error> {
+    let wrong = || bad_options("`policy` is a text, or a list of texts or of {name, text} objects");
+    let layer = |(position, layer): (usize, Value)| {
+        let (name, text) = match &layer {
+            Value::String(text) => (format!("layer {}", position + 1), text.as_str()),
+            Value::Object(fields) if fields.len() == 2 => {
+                (layer["name"].as_str()?.to_owned(), layer["text"].as_str()?)
+            }
+            _ => return None,
+        };
+        Some(SettingsFile { name: Some(name), bytes: text.into() })
+    };
+    match policy {
+        Value::Null => Ok(Vec::new()),
+        Value::String(text) => Ok(vec![SettingsFile { name: None, bytes: text.into() }]),
+        Value::Array(all) => {
+            all.into_iter().enumerate().map(|it| layer(it).ok_or_else(wrong)).collect()
+        }
+        _ => Err(wrong()),
     }
 }
 

@@ -3,8 +3,10 @@ export type PlanInput = string | Blob | ArrayBuffer | ArrayBufferView | object;
 
 /** The options of the policy module. */
 export interface PolicyOptions {
-  /** The text of a `planlens.toml`. */
-  policy?: string;
+  /** The text of a `planlens.toml`, or several as layers, the organisation's first. */
+  policy?: string | (string | { name: string; text: string })[];
+  /** The repository's name, such as `acme/shop`, for rules and waivers that go by it. */
+  repository?: string;
   /** The text of a baseline file. */
   baseline?: string;
   /** The lowest severity that blocks. */

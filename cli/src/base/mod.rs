@@ -4,6 +4,7 @@ mod commit;
 pub mod configuration;
 mod git;
 mod job;
+pub mod name;
 
 use std::path::{Path, PathBuf};
 

@@ -142,6 +142,22 @@ impl TypeFacts {
         each_section!(self, |_, section| section.retain_mut(|entry| keep(entry)));
     }
 
+    /// The first key here whose purpose is to excuse the type from some rule.
+    pub(crate) fn excusing_key(&self) -> Option<&'static str> {
+        let keys = [
+            ("aliases", !self.aliases.is_empty()),
+            ("holds", self.holds.is_some_and(|holds| holds != Holds::Data)),
+            ("harmless", self.harmless),
+            ("serves", self.serves == Some(false)),
+            ("kept_when", self.kept_when.is_some()),
+            ("idle_when", self.idle_when.is_some()),
+            ("while_in_use", self.while_in_use.is_some()),
+            ("transient", self.transient),
+            ("any_version", !self.any_version.is_empty()),
+        ];
+        keys.into_iter().find_map(|(key, is_set)| is_set.then_some(key))
+    }
+
     /// Whether an entry says what a delete loses.
     pub(super) fn describes_contents(&self) -> bool {
         self.data.iter().any(|entry| !entry.detail.on_update)

@@ -50,7 +50,7 @@ impl Catalog {
     }
 
     /// The built-in facts and a team's own, which come first.
-    pub(crate) fn with_entries(own: Entries) -> Self {
+    pub(crate) fn with_entries(own: Vec<(String, TypeFacts)>) -> Self {
         Self { own: Own::new(own) }
     }
 

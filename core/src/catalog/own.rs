@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Entries, TypeFacts, builtin};
+use super::{TypeFacts, builtin};
 use crate::glob::matches_name;
 
 #[derive(Debug, Clone, Default)]
@@ -15,7 +15,7 @@ pub struct Own {
 
 impl Own {
     /// Any name of a type may be used, wherever a type is named.
-    pub fn new(entries: Entries) -> Self {
+    pub fn new(entries: Vec<(String, TypeFacts)>) -> Self {
         let mut own = Self::default();
         for (key, facts) in entries.iter().filter(|(key, _)| !is_pattern(key)) {
             let main = builtin::canonical(key);

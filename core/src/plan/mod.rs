@@ -60,6 +60,9 @@ pub struct Plan {
     pub resources: Vec<Resource>,
     /// The configuration; `None` for text, which has none.
     pub config: Option<Config>,
+    /// The key of the provider configuration of each object that is deleted, whose block may be
+    /// gone. Only a saved plan shows it.
+    pub providers_of_deletes: BTreeMap<Address, Text>,
     /// The values of the root module's variables, concealed, where the input has them.
     pub variables: BTreeMap<Text, Value>,
     /// Each provider's `namespace/name` and version, if the lock file is at hand.

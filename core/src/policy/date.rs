@@ -16,7 +16,16 @@ pub struct Date {
 impl Date {
     /// The day in UTC at so many seconds after the start of 1970.
     pub fn from_unix_seconds(seconds: u64) -> Self {
-        let days = (seconds / 86_400).min(datealgo::date_to_rd((9999, 12, 31)) as u64);
+        Self::from_days((seconds / 86_400) as i64)
+    }
+
+    pub(super) fn plus_days(self, days: u32) -> Self {
+        let start = datealgo::date_to_rd((self.year.into(), self.month, self.day));
+        Self::from_days(i64::from(start) + i64::from(days))
+    }
+
+    fn from_days(days: i64) -> Self {
+        let days = days.min(datealgo::date_to_rd((9999, 12, 31)).into());
         let (year, month, day) = datealgo::rd_to_date(days as i32);
         Self { year: year as u16, month, day }
     }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::baseline::{Accepting, Identity};
+use super::layers::Way;
 use super::rule::Scales;
 use super::waiving::Waiving;
 use super::whereabouts::{PlanPath, Whereabouts};
@@ -10,7 +11,7 @@ use super::{Policy, fingerprint, rule};
 use crate::finding::{About, Finding, Hazard};
 use crate::query::Context;
 use crate::report::{Doubts, Notes, PlanReport, PolicyNotes, Verdict};
-use crate::terms::Severity;
+use crate::terms::{CaveatCode, Severity};
 
 /// The built-in rule whose every finding is about an import.
 const IMPORT_RULE: &str = "import-replace";
@@ -33,7 +34,8 @@ impl<'a> Judge<'a> {
         name: &str,
         whereabouts: &Whereabouts,
     ) -> Self {
-        let path = PlanPath::new(name, cx.plan.unit.as_deref(), whereabouts);
+        let mut path = PlanPath::new(name, cx.plan.unit.as_deref(), whereabouts);
+        path.repository.clone_from(&policy.repository);
         Self {
             policy,
             waiving: policy.waivers.of_plan(&path, policy.today),
@@ -53,6 +55,12 @@ impl<'a> Judge<'a> {
         own: Severity,
     ) -> Option<Severity> {
         self.scales.at_most(cx, rule, about, own)
+    }
+
+    /// The severity with which a finding may supersede others. Were it the last layer's, that could
+    /// raise an open rule over a closed one, and then waive it.
+    pub fn standing(&self, cx: &Context<'_>, rule: &str, about: About, own: Severity) -> Severity {
+        self.scales.standing(cx, rule, about, own)
     }
 
     /// The built-in findings and those of the team's rules, worst first and each with its ruling.
@@ -84,6 +92,10 @@ impl<'a> Judge<'a> {
         let about_imports = policy.rules.iter().filter(|rule| rule.is_about_imports());
         let about_imports = Vec::from_iter(about_imports.map(|it| it.id()).chain([IMPORT_RULE]));
         for finding in &mut findings {
+            let Hazard { about, severity, .. } = finding.worst;
+            if let Some((line, remark)) = self.scales.overruled(cx, finding.rule, about, severity) {
+                self.doubts.add((line, format!("severity.{}", finding.rule)), Some(remark));
+            }
             self.weigh(cx, finding);
             let at_worst = finding.worst.at_worst();
             let identities = Vec::from_iter(finding.hazards().map(|it| Identity::new(cx, it)));
@@ -95,7 +107,9 @@ impl<'a> Judge<'a> {
             finding.ruling.may_block =
                 waived.is_none() && !finding.ruling.blocks && policy.fail_on.blocks(at_worst);
             finding.ruling.waived = waived;
-            self.accepting.list(finding, &identities);
+            if policy.layers.closing(Way::Baseline, finding.rule).is_none() {
+                self.accepting.list(finding, &identities);
+            }
         }
         findings.sort_by_key(|it| (it.ruling.waived.is_some(), Reverse(it.worst.severity)));
         findings
@@ -132,7 +146,11 @@ impl<'a> Judge<'a> {
     pub fn finish(mut self, report: &mut PlanReport) {
         let baseline = self.accepting.into_notes(&report.caveats);
         for caveat in &mut report.caveats {
-            caveat.blocks &= !self.waiving.covers_caveat(caveat);
+            caveat.blocks |= self.policy.layers.block_on().any(|code| code == caveat.code);
+            // Any other code may be the id of a team's rule, whose waivers are not for the caveat.
+            if caveat.blocks || CaveatCode::WAIVABLE.contains(&caveat.code) {
+                caveat.blocks &= !self.waiving.covers_caveat(caveat);
+            }
         }
         let blocked = report.findings.iter().any(|finding| finding.blocks)
             || report.caveats.iter().any(|caveat| caveat.blocks);

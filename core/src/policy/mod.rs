@@ -6,11 +6,17 @@ mod date;
 mod file;
 mod fingerprint;
 mod judge;
+mod layers;
+mod origin;
+mod overview;
 mod pattern;
 mod plan_pattern;
 mod rule;
+mod scope;
 mod sieve;
+mod trial;
 mod waiver;
+mod waiver_notices;
 mod waiving;
 mod whereabouts;
 
@@ -24,15 +30,18 @@ pub use baseline::Baseline;
 pub use date::Date;
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use judge::Judge;
+pub(crate) use layers::{Floor, Role};
+pub use overview::{Overview, RuleSummary, Setting};
+pub use trial::Trial;
 pub use whereabouts::Whereabouts;
 
+use crate::Error;
 use crate::catalog::Catalog;
 use crate::report::{Doubts, FORMAT_VERSION, InputError, PlanReport, Report, Verdict};
 use crate::rules::RULES;
 use crate::terms::Severity;
-use crate::{Error, ErrorCode};
+use layers::Layers;
 use rule::{AllLevels, TeamRule};
-use waiver::Waiver;
 use waiving::Waivers;
 
 /// Decides each finding's severity and whether it blocks. The default blocks on every error.
@@ -42,15 +51,20 @@ pub struct Policy {
     pub fail_on: FailOn,
     /// Today's date. Without it, no waiver with an expiry date applies.
     pub today: Option<Date>,
-    /// What the report calls the policy's file.
+    /// The name of the repository that is checked, such as `acme/shop`.
+    pub(crate) repository: Option<String>,
+    /// What the report calls the policy's files.
     pub(crate) name: Option<String>,
     /// What it calls the baseline's.
     pub(crate) baseline_name: Option<String>,
+    layers: Layers,
+    is_fail_on_overridden: bool,
     severities: AllLevels,
     waivers: Waivers,
     rules: Vec<TeamRule>,
     baseline: Arc<Baseline>,
     catalog: Catalog,
+    pub(crate) floors: Vec<Floor>,
 }
 
 /// The lowest severity that blocks a plan.
@@ -67,6 +81,19 @@ pub enum FailOn {
 }
 
 impl FailOn {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Never => "never",
+        }
+    }
+
+    /// How many severities it blocks.
+    fn strictness(self) -> usize {
+        usize::from(self.blocks(Severity::Error)) + usize::from(self.blocks(Severity::Warning))
+    }
+
     fn blocks(self, severity: Severity) -> bool {
         match self {
             Self::Error => severity == Severity::Error,
@@ -77,30 +104,17 @@ impl FailOn {
 }
 
 impl Policy {
-    /// Reads the text of a `planlens.toml`.
+    /// Reads the text of one `planlens.toml`. [`Settings`](crate::Settings) takes several, and the
+    /// repository's name and the date, which `repository` and `require.max_days` need.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        file::parse(text)
-    }
-
-    /// Accepts the findings that a baseline file lists.
-    pub fn set_baseline(&mut self, json: &str) -> Result<(), Error> {
-        self.baseline = Baseline::parse(json)?.into();
-        Ok(())
+        let mut policy = Self::default();
+        policy.add_layer("the policy", text, Role::Alone)?;
+        Ok(policy)
     }
 
     /// The baseline in force, which may be empty.
     pub fn baseline(&self) -> Arc<Baseline> {
         Arc::clone(&self.baseline)
-    }
-
-    /// Waives `RULE`, `RULE:ADDRESS-PATTERN` or a caveat's code for this run.
-    pub fn allow(&mut self, allowance: &str) -> Result<(), Error> {
-        let waiver = Waiver::for_one_run(allowance);
-        waiver.validate(&self.rule_ids()).map_err(|problem| {
-            Error::new(ErrorCode::BadPolicy, format!("cannot allow `{allowance}`: {problem}"))
-        })?;
-        self.waivers.add(waiver);
-        Ok(())
     }
 
     /// The built-in catalog, with the team's own entries.
@@ -127,7 +141,7 @@ impl Policy {
 
     /// Whether a rule can give a finding anywhere.
     pub(crate) fn is_on(&self, rule: &str) -> bool {
-        self.severities.get(rule).is_none_or(|levels| !levels.is_off())
+        self.severities.get(rule).and_then(|all| all.last()).is_none_or(|last| !last.is_off())
     }
 
     fn notices(&self, plans: &[PlanReport]) -> Vec<String> {
@@ -138,10 +152,29 @@ impl Policy {
             plan.doubts.0.iter().for_each(|(part, doubt)| doubts.add(part.clone(), doubt.clone()));
         }
         // Where no plan was judged, no waiver had its chance.
-        let waivers = self.waivers.iter().filter(|_| notes.clone().next().is_some());
-        let on_waivers = waivers.filter_map(|(at, it)| it.notice(uses.get(&at), self.today));
+        let is_judged = notes.clone().next().is_some();
+        let on_waivers =
+            is_judged.then(|| waiver_notices::notices(&self.waivers, &uses, self.today));
+        let is_nameless =
+            self.repository.is_none() && self.layers.0.iter().any(|it| it.goes_by_repository);
+        let on_repository = (is_judged && is_nameless).then(|| {
+            "the repository's name is not known, so the rules for every repository apply and the \
+             waivers for none; give it with --repository"
+                .to_owned()
+        });
         let on_baseline = baseline::notices(notes.clone().map(|plan| &plan.baseline));
-        doubts.0.into_values().flatten().chain(on_waivers).chain(on_baseline).collect()
+        let on_rules = on_repository.into_iter().chain(doubts.0.into_values().flatten());
+        on_rules.chain(on_waivers.into_iter().flatten()).chain(on_baseline).collect()
+    }
+
+    fn usual_severity(&self, id: &str) -> Option<Severity> {
+        let own = || self.rules.iter().find(|rule| rule.id() == id).map(|rule| rule.severity);
+        RULES.iter().find(|rule| rule.id == id).map(|rule| rule.severity).or_else(own)
+    }
+
+    /// The caveats that can block, and so be waived.
+    fn caveat_names(&self) -> Vec<&'static str> {
+        waiver::waivable_caveats().chain(self.layers.block_on().map(|it| it.as_str())).collect()
     }
 
     fn rule_ids(&self) -> BTreeSet<&str> {

@@ -35,15 +35,22 @@ impl PlanPattern {
         self.fits(plan, Glob::matches_in_any_case)
     }
 
+    /// Whether it matches this one spelling.
+    pub fn matches_path(&self, path: &str) -> bool {
+        self.fits_path(path, Glob::matches)
+    }
+
     pub fn glob(&self) -> &Glob {
         &self.globs[0]
     }
 
+    fn fits_path(&self, path: &str, fits: fn(&Glob, &str) -> bool) -> bool {
+        let path = if self.starts_anywhere { &format!("/{path}") } else { path };
+        self.globs.iter().any(|glob| fits(glob, path))
+    }
+
     fn fits(&self, plan: &PlanPath, fits: fn(&Glob, &str) -> bool) -> bool {
-        let fits = |path: &str| {
-            let path = if self.starts_anywhere { &format!("/{path}") } else { path };
-            self.globs.iter().any(|glob| fits(glob, path))
-        };
+        let fits = |path: &str| self.fits_path(path, fits);
         if self.is_absolute {
             return plan.spellings().any(fits);
         }

@@ -1,15 +1,16 @@
 //! A waiver: findings or a caveat that the team has chosen to accept.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::Date;
 use super::address_pattern::AddressPattern;
+use super::origin::Origin;
 use super::pattern::Patterns;
 use super::plan_pattern::PlanPattern;
-use crate::report::WaiverUse;
 use crate::suggest::hint;
 use crate::terms::CaveatCode;
 
@@ -23,11 +24,14 @@ pub(super) struct Waiver {
     pub rule: Spanned<String>,
     pub address: Option<Patterns<AddressPattern>>,
     pub plan: Option<Patterns<PlanPattern>>,
+    pub repository: Option<Patterns>,
     pub reason: String,
+    pub owner: Option<String>,
+    pub ticket: Option<String>,
     pub expires: Option<Date>,
-    /// Its line in the policy file; `None` for one that serves a single run.
+    /// `None` for one that serves a single run.
     #[serde(skip)]
-    pub line: Option<usize>,
+    pub origin: Option<Origin>,
 }
 
 impl Waiver {
@@ -38,17 +42,27 @@ impl Waiver {
             None => (allowance, None),
         };
         let (rule, reason) = (Spanned::new(0..0, rule.into()), "allowed for this run".into());
-        Self { rule, address, plan: None, reason, expires: None, line: None }
+        Self {
+            rule,
+            address,
+            plan: None,
+            repository: None,
+            reason,
+            owner: None,
+            ticket: None,
+            expires: None,
+            origin: None,
+        }
     }
 
     pub fn rule(&self) -> &str {
         self.rule.get_ref()
     }
 
-    pub fn validate(&self, rule_ids: &BTreeSet<&str>) -> Result<(), String> {
+    pub fn validate(&self, rule_ids: &BTreeSet<&str>, caveats: &[&str]) -> Result<(), String> {
         let rule = self.rule();
-        if !rule_ids.contains(rule) && !waivable_caveats().any(|name| name == rule) {
-            let known = Vec::from_iter(rule_ids.iter().copied().chain(waivable_caveats()));
+        if !rule_ids.contains(rule) && !caveats.contains(&rule) {
+            let known = Vec::from_iter(rule_ids.iter().chain(caveats).copied());
             Err(format!("unknown rule `{rule}`; {}", hint(rule, &known)))
         } else if !rule_ids.contains(rule) && self.address.is_some() {
             Err(format!("`{rule}` is about a whole plan, so it takes no address"))
@@ -63,28 +77,19 @@ impl Waiver {
         self.expires.is_none_or(|last| today.is_some_and(|today| today <= last))
     }
 
-    /// Why it waived nothing in this run, or less than it seems to.
-    pub fn notice(&self, used: Option<&WaiverUse>, today: Option<Date>) -> Option<String> {
-        let has_plain_star =
-            |patterns: &Patterns<AddressPattern>| patterns.any(|pattern| pattern.widened.is_some());
-        let problem = match (self.expires, today, used) {
-            (Some(last), Some(today), _) if last < today => &format!("expired on {last}"),
-            (Some(_), None, _) => "has an expiry date but today's is not given, so it is not used",
-            (.., Some(WaiverUse::Served)) => return None,
-            (.., Some(WaiverUse::FellShort(how))) => how,
-            _ if self.address.as_ref().is_some_and(has_plain_star) => {
-                "matches nothing; a `*` in a quoted key is a plain star, so leave the quotes out \
-                 to match several keys"
-            }
-            _ => "matches nothing",
-        };
-        let target = match &self.address {
-            Some(patterns) => format!("{} on {}", self.rule(), patterns.texts.join(", ")),
-            None => self.rule().to_owned(),
-        };
-        Some(match self.line {
-            Some(line) => format!("the waiver of {target} (policy line {line}) {problem}"),
-            None => format!("allowing {target} {problem}"),
-        })
+    /// Whether it is central and names no repository, so that most have no use for it.
+    pub fn is_for_anyone(&self) -> bool {
+        self.repository.is_none() && self.origin.as_ref().is_some_and(|it| it.is_central)
+    }
+}
+
+impl fmt::Display for Waiver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let on = self.address.as_ref().map(|it| format!(" on {}", it.texts.join(", ")));
+        let (rule, on) = (self.rule(), on.unwrap_or_default());
+        match &self.origin {
+            Some(origin) => write!(f, "the waiver of {rule}{on} ({origin})"),
+            None => write!(f, "allowing {rule}{on}"),
+        }
     }
 }

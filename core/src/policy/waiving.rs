@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Date;
 use super::address_pattern::{AddressPattern, Spelt};
+use super::scope::Stance;
 use super::sieve::Sieve;
 use super::waiver::Waiver;
 use super::whereabouts::PlanPath;
@@ -45,6 +46,8 @@ pub(super) struct Waiving<'a> {
     for_every_plan: &'a ByRule,
     for_this_plan: ByRule,
     today: Option<Date>,
+    /// For each rule that has been asked about, the first waiver in force that has no address.
+    blankets: FxHashMap<String, Option<usize>>,
     pub uses: FxHashMap<usize, WaiverUse>,
 }
 
@@ -71,14 +74,20 @@ impl Waivers {
         let spellings = Vec::from_iter(path.spellings().map(|path| format!("/{path}")));
         let near = spellings.iter().flat_map(|path| index.by_plan.candidates(path));
         let scoped = in_order(near.collect()).into_iter().map(|at| (at, &self.all[at]));
-        let scoped = scoped
-            .filter(|(_, waiver)| waiver.plan.iter().any(|plans| plans.any(|it| it.matches(path))));
+        let scoped = scoped.filter(|(_, it)| {
+            it.origin
+                .iter()
+                .any(|origin| Stance::Exempts.takes_plan(it.plan.as_ref(), origin, path))
+        });
+        let scoped = Vec::from_iter(scoped);
+        let concerned = scoped.iter().filter(|(_, waiver)| !waiver.is_for_anyone());
         Waiving {
             all: &self.all,
             for_every_plan: &index.for_every_plan,
-            for_this_plan: ByRule::new(scoped),
+            for_this_plan: ByRule::new(scoped.iter().copied()),
             today,
-            uses: FxHashMap::default(),
+            blankets: FxHashMap::default(),
+            uses: concerned.map(|&(at, _)| (at, WaiverUse::Idle)).collect(),
         }
     }
 }
@@ -110,9 +119,7 @@ struct Claim {
 
 impl Waiving<'_> {
     pub fn covers_caveat(&mut self, caveat: &Caveat) -> bool {
-        let waivers = self.for_every_address(caveat.code.as_str());
-        self.record(&waivers, WaiverUse::Served);
-        !waivers.is_empty()
+        self.blanket(caveat.code.as_str()).is_some()
     }
 
     /// A finding is waived when each of its subjects is, though not always by the same waiver.
@@ -127,15 +134,14 @@ impl Waiving<'_> {
         if self.of_rule(finding.rule).next().is_none() {
             return otherwise;
         }
-        let blanket = self.for_every_address(finding.rule);
-        self.record(&blanket, WaiverUse::Served);
+        let blanket = self.blanket(finding.rule);
         let mut seen = FxHashSet::default();
         let subjects = finding.hazards().map(|hazard| hazard.about).filter(|it| seen.insert(*it));
         let claim = |about| self.claim(cx, finding.rule, about, is_about_imports);
         let claims = Vec::from_iter(subjects.map(claim));
-        let first_of = |claim: &Claim| match (&claim.covering, blanket.first()) {
-            (Ok(own), Some(at)) if own.iter().all(|own| own < at) => Some(own.clone()),
-            (_, Some(&at)) => Some(vec![at]),
+        let first_of = |claim: &Claim| match (&claim.covering, blanket) {
+            (Ok(own), Some(at)) if own.iter().all(|&own| own < at) => Some(own.clone()),
+            (_, Some(at)) => Some(vec![at]),
             (own, None) => own.clone().ok(),
         };
         let covering: Option<Vec<_>> = claims.iter().map(first_of).collect();
@@ -165,7 +171,13 @@ impl Waiving<'_> {
     /// An object is waived where it was as well as where it goes, so that no change can carry one
     /// into a waiver. One that is imported was nowhere: if the plan also alters it, only the person
     /// who runs the check can vouch for it, by name.
-    fn claim(&self, cx: &Context<'_>, rule: &str, about: About, is_about_imports: bool) -> Claim {
+    fn claim(
+        &mut self,
+        cx: &Context<'_>,
+        rule: &str,
+        about: About,
+        is_about_imports: bool,
+    ) -> Claim {
         let resource = about.resource().map(|id| cx.resource(id));
         let address = match resource {
             Some(resource) => Spelt::new(cx.plan, &resource.address),
@@ -190,7 +202,7 @@ impl Waiving<'_> {
         if is_altered_import && !is_about_imports {
             let by_name = self.matching(rule, &address, AddressPattern::names).into_iter();
             let vouched =
-                by_name.filter(|&at| self.all[at].line.is_none()).map(|at| vec![at]).next();
+                by_name.filter(|&at| self.all[at].origin.is_none()).map(|at| vec![at]).next();
             covering = vouched.ok_or_else(|| {
                 Some(format!(
                     "does not cover {name}, which this plan imports and then alters; \
@@ -202,7 +214,7 @@ impl Waiving<'_> {
     }
 
     fn matching(
-        &self,
+        &mut self,
         rule: &str,
         address: &Spelt,
         fits: fn(&AddressPattern, &Spelt) -> bool,
@@ -215,16 +227,26 @@ impl Waiving<'_> {
         let matches = |&at: &usize| {
             self.all[at].address.iter().any(|patterns| patterns.any(|it| fits(it, address)))
         };
-        self.in_force(near).filter(matches).collect()
+        let matching = in_order(near).into_iter().filter(matches).collect();
+        self.in_force(matching)
     }
 
-    fn for_every_address(&self, rule: &str) -> Vec<usize> {
+    /// All the waivers of a whole rule serve at its first finding, so the rest need only the first.
+    fn blanket(&mut self, rule: &str) -> Option<usize> {
+        if let Some(&known) = self.blankets.get(rule) {
+            return known;
+        }
         let waivers = self.of_rule(rule).flat_map(|waivers| &waivers.for_every_address);
-        self.in_force(waivers.copied().collect()).collect()
+        let waivers = self.in_force(in_order(waivers.copied().collect()));
+        self.record(&waivers, WaiverUse::Served);
+        *self.blankets.entry(rule.into()).or_insert(waivers.first().copied())
     }
 
-    fn in_force(&self, waivers: Vec<usize>) -> impl Iterator<Item = usize> {
-        in_order(waivers).into_iter().filter(|&at| self.all[at].is_in_force(self.today))
+    /// Those that have expired are noted, since this plan would have used them.
+    fn in_force(&mut self, mut waivers: Vec<usize>) -> Vec<usize> {
+        self.record(&waivers, WaiverUse::Idle);
+        waivers.retain(|&at| self.all[at].is_in_force(self.today));
+        waivers
     }
 
     fn of_rule(&self, rule: &str) -> impl Iterator<Item = &OfRule> {
@@ -233,11 +255,16 @@ impl Waiving<'_> {
 
     fn waived(&self, waivers: Vec<usize>) -> Waived {
         let waivers = Vec::from_iter(waivers.into_iter().map(|at| &self.all[at]));
-        let mut seen = FxHashSet::default();
-        let reasons = waivers.iter().map(|it| it.reason.as_str()).filter(|it| seen.insert(*it));
+        let joined = |part: fn(&Waiver) -> Option<&str>, separator| {
+            let mut seen = FxHashSet::default();
+            let parts = waivers.iter().filter_map(|it| part(it)).filter(|it| seen.insert(*it));
+            Some(Vec::from_iter(parts).join(separator)).filter(|it| !it.is_empty())
+        };
         let expires = waivers.iter().filter_map(|waiver| waiver.expires).min();
         Waived {
-            reason: Vec::from_iter(reasons).join("; "),
+            reason: joined(|it| Some(&it.reason), "; ").unwrap_or_default(),
+            owner: joined(|it| it.owner.as_deref(), ", "),
+            ticket: joined(|it| it.ticket.as_deref(), ", "),
             expires: expires.map(|day| day.to_string()),
         }
     }

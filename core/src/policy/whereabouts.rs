@@ -25,6 +25,11 @@ pub(super) struct PlanPath {
     pub top: Option<String>,
     /// The run is in a repository, and no folder that a pattern could start from holds the plan.
     pub is_astray: bool,
+    pub runs_in_repository: bool,
+    /// The real path from the top of the repository, if that holds it.
+    pub from_top: Option<String>,
+    /// The repository's name.
+    pub repository: Option<String>,
 }
 
 impl PlanPath {
@@ -41,7 +46,14 @@ impl PlanPath {
         let Whereabouts { repository, folders, .. } = whereabouts;
         let relative: Vec<_> = repository.iter().chain(folders).flat_map(from).collect();
         let top = repository.as_ref().filter(|top| !from(top).is_empty());
+        let from_top = top.zip(absolute.first()).and_then(|(top, real)| {
+            let rest = real.strip_prefix(normalise_path(top).trim_end_matches('/'))?;
+            rest.strip_prefix('/').map(str::to_owned)
+        });
         Self {
+            runs_in_repository: repository.is_some(),
+            from_top,
+            repository: None,
             given: whole(name),
             top: top.map(|top| normalise_path(top)),
             is_astray: repository.is_some() && relative.is_empty(),

@@ -8,7 +8,7 @@ use crate::plan::{Content, Provider, ResourceId};
 /// Each part is `None` where the plan does not show it.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Place<'a> {
-    region: Option<Content<'a>>,
+    pub region: Option<Content<'a>>,
     account: Option<Content<'a>>,
     /// Its project or resource group.
     group: Option<Content<'a>>,

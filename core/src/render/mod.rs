@@ -32,7 +32,7 @@ pub use json::{write_error, write_json};
 pub use markdown::markdown;
 pub use style::Style;
 pub use tally::verdict_line;
-pub use text::{Order, Why, rule_list};
+pub use text::{Order, Why, policy_overview, rule_list, rule_settings};
 
 use crate::Report;
 use crate::policy::Baseline;

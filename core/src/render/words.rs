@@ -142,8 +142,8 @@ pub(super) fn details(finding: &Finding) -> Vec<(&'static str, String)> {
     // The only step of an apply is no news, unless it fails.
     let when = finding.when.as_ref().filter(|when| when.fails || when.waves > 1);
     let waived = finding.waived.as_ref().map(|waived| match &waived.expires {
-        Some(day) => format!("{} (until {day})", waived.reason),
-        None => waived.reason.clone(),
+        Some(day) => format!("{} (until {day})", waived.grounds()),
+        None => waived.grounds(),
     });
     let details = [
         ("waived", waived),

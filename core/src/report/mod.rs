@@ -13,6 +13,7 @@ mod look;
 mod origin;
 mod policy_notes;
 mod recovery;
+mod second_look;
 mod skipped;
 mod step;
 mod summary;

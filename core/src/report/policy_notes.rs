@@ -55,6 +55,8 @@ impl Doubts {
 
 #[derive(Debug, Clone)]
 pub(crate) enum WaiverUse {
+    /// It is for a plan of the run, or would have matched had it not expired.
+    Idle,
     Served,
     /// It matched something, and a finding stands all the same. This says why.
     FellShort(String),
@@ -63,7 +65,8 @@ pub(crate) enum WaiverUse {
 impl WaiverUse {
     /// Records it for the waiver at a position. The first shortfall is the one to tell of.
     pub fn add_to(&self, uses: &mut FxHashMap<usize, Self>, at: usize) {
-        if let earlier @ Self::Served = uses.entry(at).or_insert(Self::Served) {
+        let earlier = uses.entry(at).or_insert(Self::Idle);
+        if !matches!((&*earlier, self), (Self::FellShort(_), _) | (_, Self::Idle)) {
             earlier.clone_from(self);
         }
     }

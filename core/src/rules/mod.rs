@@ -64,10 +64,12 @@ pub fn find(id: &str) -> Result<&'static Rule, String> {
 
 /// The findings of every rule that is switched on. `severity_of` gives the severity that the policy
 /// makes of a rule's own, or `None` where it is off; the findings still have their own.
+/// `standing_of` gives the one with which a finding supersedes others.
 pub(crate) fn run(
     cx: &Context<'_>,
     is_on: impl Fn(&str) -> bool,
     severity_of: impl Fn(&str, About, Severity) -> Option<Severity>,
+    standing_of: impl Fn(&str, About, Severity) -> Severity,
 ) -> Vec<Finding<'static>> {
     let on = RULES.iter().filter(|rule| is_on(rule.id));
     let mut by_rule: Vec<_> = on.map(|rule| (rule.id, (rule.check)(cx))).collect();
@@ -75,8 +77,7 @@ pub(crate) fn run(
     for (rule, hazards) in &mut by_rule {
         hazards.retain(|hazard| severity_of(rule, hazard.about, hazard.at_worst()).is_some());
     }
-    precedence::apply(cx, &mut by_rule, |rule, about, own| {
-        severity_of(rule, about, own).unwrap_or(own)
-    });
+    let weigh = |rule: &str, about, own| severity_of(rule, about, own).unwrap_or(own);
+    precedence::apply(cx, &mut by_rule, weigh, standing_of);
     by_rule.into_iter().flat_map(|(rule, hazards)| merge(cx, rule, hazards)).collect()
 }

@@ -113,14 +113,16 @@ struct Superior {
 
 type Explained = FxHashMap<ResourceId, Superior>;
 
-/// Applies [`PRECEDENCE`], row by row. `severity_of` gives what the policy makes of a severity.
+/// Applies [`PRECEDENCE`], row by row. `severity_of` gives what the policy makes of a severity,
+/// and `standing_of` the same for the hazard that would supersede.
 pub fn apply(
     cx: &Context<'_>,
     by_rule: &mut [(&'static str, Vec<Hazard>)],
     severity_of: impl Fn(&str, About, Severity) -> Severity,
+    standing_of: impl Fn(&str, About, Severity) -> Severity,
 ) {
     for (superiors, effect) in PRECEDENCE {
-        let explained = explained_by(superiors, effect, by_rule, &severity_of);
+        let explained = explained_by(superiors, effect, by_rule, &standing_of);
         let superior = |hazard: &Hazard| explained.get(&hazard.origin()?);
         for (rule, hazards) in by_rule.iter_mut().filter(|_| !explained.is_empty()) {
             let is_hidden = |hazard: &Hazard| {

@@ -68,7 +68,21 @@ pub struct Location {
 pub struct Waived {
     /// The reason that the waiver gives.
     pub reason: String,
+    /// Who answers for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
+    /// Where it is tracked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ticket: Option<String>,
     /// Its last day, as `YYYY-MM-DD`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires: Option<String>,
+}
+
+impl Waived {
+    /// Its reason, followed by its owner and its ticket.
+    pub fn grounds(&self) -> String {
+        let parts = [Some(&self.reason), self.owner.as_ref(), self.ticket.as_ref()];
+        Vec::from_iter(parts.into_iter().flatten().map(String::as_str)).join(" · ")
+    }
 }

@@ -25,8 +25,10 @@ export type Files = Record<string, string>;
 export interface CheckOptions {
   /** The plan's name in the report and for waivers. By default, `plan`. */
   source?: string;
-  /** The text of a `planlens.toml`. No file is read. */
-  policy?: string;
+  /** The text of a `planlens.toml`, or several as layers, the organisation's first. No file is read. */
+  policy?: string | (string | { name: string; text: string })[];
+  /** The repository's name, such as `acme/shop`, for rules and waivers that go by it. */
+  repository?: string;
   /** The text of a baseline file. */
   baseline?: string;
   /** The lowest severity that blocks. It overrides the policy's. */

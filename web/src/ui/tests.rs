@@ -170,8 +170,11 @@ async fn caveats_waivers_notices_and_locations_are_shown_but_no_script_link() {
         Caveat::new(CaveatCode::Incomplete, "Cut short."),
         Caveat::new(CaveatCode::Partial, "Targeted."),
     ];
-    plan.findings[0].waived =
-        Some(Waived { reason: "agreed".into(), expires: Some("2030-01-31".into()) });
+    plan.findings[0].waived = Some(Waived {
+        reason: "agreed".into(),
+        expires: Some("2030-01-31".into()),
+        ..Waived::default()
+    });
     plan.findings[0].location = Some(Location { file: "main.tf".into(), line: 12 });
     plan.findings[0].reference = Some("javascript:alert(1)".into());
     let screen = Screen::open(showing(report)).await;

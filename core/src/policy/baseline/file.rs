@@ -88,6 +88,11 @@ impl Baseline {
         Some(renewed)
     }
 
+    /// The rules that it has entries of, once for each plan.
+    pub(in crate::policy) fn rules(&self) -> impl Iterator<Item = &str> {
+        self.plans.values().flat_map(BTreeMap::keys).map(String::as_str)
+    }
+
     /// A plan's entries, and the path that they are under. Entries without a cause have the path as
     /// it was once typed.
     pub(super) fn entries_of(&self, plan: &BaselineNotes) -> Option<(&String, &BaselineEntries)> {

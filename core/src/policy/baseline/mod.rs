@@ -64,7 +64,7 @@ impl<'a> Accepting<'a> {
             return None;
         }
         self.notes.accepted_blindly += usize::from(matches.iter().any(|it| it.0 == ANY_CAUSE));
-        Some(Waived { reason: REASON.into(), expires: None })
+        Some(Waived { reason: REASON.into(), ..Waived::default() })
     }
 
     /// Lists a finding for the next baseline. One under a waiver is left to that, so that its

@@ -5,13 +5,15 @@ use super::attributes::Search;
 use super::table::Table;
 use super::{Scene, tags};
 use crate::plan::{Address, Mode, Resource, first_name};
+use crate::policy::origin::Origin;
+use crate::policy::scope::Stance;
 use crate::report::Doubts;
 use crate::terms::{ChangeAction, InputForm};
 
 /// The tables of a team's rule, or the `when` of a severity.
 pub(super) struct Conditions<'r> {
     pub id: &'r str,
-    pub line: usize,
+    pub origin: &'r Origin,
     pub when: &'r Table,
     pub unless: Option<&'r Table>,
 }
@@ -30,6 +32,11 @@ struct Reviewer<'r, 'a> {
 }
 
 pub(super) fn gather(rule: &Conditions<'_>, scene: &Scene<'_, '_>, doubts: &mut Doubts) {
+    if !Stance::Obliges
+        .takes_repository(rule.when.repository.as_ref(), scene.path.repository.as_deref())
+    {
+        return;
+    }
     let mut reviewer = Reviewer { rule, scene, doubts };
     for (part, problem) in contradictions(rule) {
         reviewer.doubt(part, problem);
@@ -38,7 +45,7 @@ pub(super) fn gather(rule: &Conditions<'_>, scene: &Scene<'_, '_>, doubts: &mut 
         reviewer.plans(table);
         reviewer.types(table);
         reviewer.addresses(table);
-        if rule.when.is_for_plan(scene.path) {
+        if rule.when.is_for(scene.path, rule.origin, Stance::Obliges) {
             reviewer.values(table);
         }
     }
@@ -89,6 +96,15 @@ impl Reviewer<'_, '_> {
                 self.doubt(&part, "it names no folder; leave `plan` out to match every plan");
             } else if pattern.matches_in_any_case(path) {
                 self.doubt(&part, &format!("it differs in case from {}", path.given));
+            } else if self.rule.origin.is_central
+                && path.runs_in_repository
+                && path.from_top.is_none()
+            {
+                let given = &path.given;
+                self.doubt(
+                    &part,
+                    &format!("{given} is outside the repository, so no path frees it"),
+                );
             } else if path.is_astray {
                 let given = &path.given;
                 self.doubt(
@@ -199,13 +215,13 @@ impl Reviewer<'_, '_> {
     }
 
     fn doubt(&mut self, part: &str, problem: &str) {
-        let (id, line) = (self.rule.id, self.rule.line);
-        let remark = format!("the rule {id} (policy line {line}), at {part}: {problem}");
-        self.doubts.add((line, format!("{id} {part}")), Some(remark));
+        let (id, origin) = (self.rule.id, self.rule.origin);
+        let remark = format!("the rule {id} ({origin}), at {part}: {problem}");
+        self.doubts.add((origin.line, format!("{id} {part}")), Some(remark));
     }
 
     fn clear(&mut self, part: &str) {
-        self.doubts.add((self.rule.line, format!("{} {part}", self.rule.id)), None);
+        self.doubts.add((self.rule.origin.line, format!("{} {part}", self.rule.id)), None);
     }
 }
 

@@ -2,40 +2,37 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer};
 
-use super::question::{Change, Question};
 use super::table::Table;
-use super::types::PlanTypes;
-use crate::condition::{Formula, Truth};
-use crate::finding::About;
-use crate::policy::whereabouts::PlanPath;
-use crate::query::Context;
+use crate::policy::origin::Origin;
+use crate::policy::scope::Stance;
 use crate::terms::Severity;
 
-/// By rule id.
-pub type AllLevels = BTreeMap<String, Levels>;
+/// By rule id, and then in the layers' order.
+pub(in crate::policy) type AllLevels = BTreeMap<String, Vec<Levels>>;
 
-/// One rule's. The first whose `when` holds is the one that counts.
+/// One rule's in one layer. The first whose `when` holds is the one that counts.
 #[derive(Debug, Clone)]
-pub struct Levels {
-    each: Vec<Scoped>,
-    /// Where the rule is named in the policy file.
-    pub line: usize,
+pub(in crate::policy) struct Levels {
+    pub(super) each: Vec<Scoped>,
+    /// Where the rule is named.
+    pub origin: Origin,
+    /// The earlier layer that does not let them lower a finding.
+    pub held_by: Option<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Scoped {
-    level: Level,
+pub(super) struct Scoped {
+    pub level: Level,
     #[serde(default)]
-    when: Table,
+    pub when: Table,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Level {
+pub(super) enum Level {
     Error,
     Warning,
     Note,
@@ -43,7 +40,7 @@ enum Level {
 }
 
 impl Level {
-    fn severity(self) -> Option<Severity> {
+    pub fn severity(self) -> Option<Severity> {
         match self {
             Self::Error => Some(Severity::Error),
             Self::Warning => Some(Severity::Warning),
@@ -61,7 +58,7 @@ impl<'de> Deserialize<'de> for Levels {
             word => word.try_into().map(|level| vec![Scoped { level, when: Table::default() }]),
         };
         let each = each.map_err(|error| serde::de::Error::custom(error.message()))?;
-        Ok(Self { each, line: 0 })
+        Ok(Self { each, origin: Origin::default(), held_by: None })
     }
 }
 
@@ -77,86 +74,37 @@ impl Levels {
         matches!(&self.each[..], [only] if only.level == Level::Off && only.when.is_empty())
     }
 
-    pub(super) fn tables(&self) -> impl Iterator<Item = &Table> {
-        self.each.iter().map(|scoped| &scoped.when).filter(|when| !when.is_empty())
-    }
-}
-
-/// The levels that are in force in one plan.
-pub struct Scales<'a>(FxHashMap<&'a str, Vec<Weight<'a>>>);
-
-/// A level that raises a finding holds for the object as it was or will be. One that lowers it is
-/// an exemption, which a change must not be able to arrange for itself.
-struct Weight<'a> {
-    level: Option<Severity>,
-    /// `None` if it holds for the whole plan.
-    raises_and_lowers: Option<[Formula<Question<'a>>; 2]>,
-}
-
-impl<'a> Scales<'a> {
-    pub fn new(levels: &'a AllLevels, cx: &Context<'a>, path: &PlanPath) -> Self {
-        let is_needed = levels.values().any(|it| it.tables().next().is_some());
-        let types = is_needed.then(|| PlanTypes::new(cx));
-        let weight = |Scoped { level, when }: &'a Scoped| Weight {
-            level: level.severity(),
-            raises_and_lowers: types.as_ref().filter(|_| when.asks_about_changes()).map(|types| {
-                [when.as_trigger(types, when.addresses_in(&[])), when.as_exemption(types, when)]
-            }),
-        };
-        let by_rule = levels.iter().map(|(rule, levels)| {
-            let in_force = levels.each.iter().filter(|scoped| scoped.when.is_for_plan(path));
-            (rule.as_str(), in_force.map(weight).collect())
-        });
-        Self(by_rule.collect())
+    /// Whether they are sure to lower what earlier layers make of a rule. Where only a plan can
+    /// tell, `held_by` sees to it.
+    pub fn lowers(&self, earlier: &[Self], usual: Severity, repository: Option<&str>) -> bool {
+        let mut before = vec![Some(usual)];
+        for levels in earlier {
+            let (possible, always_holds) = levels.possible(repository);
+            let least = before.iter().min().copied().flatten().filter(|_| levels.held_by.is_some());
+            before.retain(|_| !always_holds);
+            before.extend(possible.into_iter().map(|level| level.max(least)));
+        }
+        match self.possible(repository) {
+            (own, true) if own.len() == 1 => own.first() < before.iter().max(),
+            (own, _) => own.iter().any(|level| Some(level) < before.iter().min()),
+        }
     }
 
-    /// What becomes of a severity, as far as the plan shows; `None` if the finding is switched off.
-    pub fn weigh(
-        &self,
-        cx: &Context<'_>,
-        rule: &str,
-        about: About,
-        own: Severity,
-    ) -> Option<Severity> {
-        self.levels(cx, rule, about, own).last().flatten()
-    }
-
-    /// The most that it may become, once all that the input hides is known.
-    pub fn at_most(
-        &self,
-        cx: &Context<'_>,
-        rule: &str,
-        about: About,
-        own: Severity,
-    ) -> Option<Severity> {
-        self.levels(cx, rule, about, own).max().flatten()
-    }
-
-    /// The levels that may hold, and last the one that does.
-    fn levels(
-        &self,
-        cx: &Context<'_>,
-        rule: &str,
-        about: About,
-        own: Severity,
-    ) -> impl Iterator<Item = Option<Severity>> {
-        let mut levels = Vec::new();
-        for Weight { level, raises_and_lowers } in self.0.get(rule).into_iter().flatten() {
-            let holds = match (raises_and_lowers, about.resource()) {
-                (None, _) => Truth::True,
-                (Some(_), None) => Truth::False,
-                (Some([raises, lowers]), Some(id)) => {
-                    let change = Change::new(cx, id);
-                    let formula = if *level >= Some(own) { raises } else { lowers };
-                    formula.evaluate(&|question| question.answer(cx, &change))
-                }
-            };
-            match holds {
-                Truth::True => return levels.into_iter().chain([*level]),
-                Truth::Unseen => levels.push(*level),
-                Truth::False => {}
+    /// The levels that may hold in a repository, and whether one of them always does.
+    fn possible(&self, repository: Option<&str>) -> (Vec<Option<Severity>>, bool) {
+        let mut possible = Vec::new();
+        for Scoped { level, when } in &self.each {
+            let holds =
+                |stance: Stance| stance.takes_repository(when.repository.as_ref(), repository);
+            possible.extend(holds(Stance::Obliges).then(|| level.severity()));
+            if holds(Stance::Exempts) && when.plan.is_none() && !when.asks_about_changes() {
+                return (possible, true);
             }
         }
-        levels.into_iter().chain([Some(own)])
+        (possible, false)
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.each.iter().map(|scoped| &scoped.when).filter(|when| !when.is_empty())
     }
 }

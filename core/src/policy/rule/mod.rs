@@ -3,7 +3,9 @@
 mod attributes;
 mod doubts;
 mod levels;
+mod provider;
 mod question;
+mod scales;
 mod table;
 mod tags;
 mod types;
@@ -16,7 +18,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::address_pattern::Spelt;
-use super::waiver::waivable_caveats;
+use super::origin::Origin;
+use super::pattern::Patterns;
+use super::scope::Stance;
 use super::whereabouts::PlanPath;
 use crate::condition::{Formula, Truth};
 use crate::finding::{Finding, Hazard};
@@ -26,8 +30,9 @@ use crate::remedy::Remedy;
 use crate::report::Doubts;
 use crate::terms::{ChangeAction, Severity};
 use doubts::Conditions;
-pub(super) use levels::{AllLevels, Levels, Scales};
+pub(super) use levels::{AllLevels, Levels};
 use question::{Change, Question};
+pub(super) use scales::Scales;
 use table::Table;
 use types::PlanTypes;
 
@@ -35,9 +40,9 @@ use types::PlanTypes;
 #[serde(deny_unknown_fields)]
 pub(super) struct TeamRule {
     pub id: Spanned<String>,
-    message: String,
+    pub message: String,
     #[serde(default)]
-    severity: Severity,
+    pub severity: Severity,
     /// The severity when the plan hides a value that decides the matter.
     if_unseen: Option<Severity>,
     fix: Option<String>,
@@ -45,9 +50,8 @@ pub(super) struct TeamRule {
     max: Option<usize>,
     when: Table,
     unless: Option<Table>,
-    /// Its line in the policy file.
     #[serde(skip)]
-    pub line: usize,
+    pub origin: Origin,
 }
 
 /// What every rule needs to know of one plan.
@@ -77,8 +81,9 @@ pub(super) fn run<'r>(
     path: &PlanPath,
     doubts: &mut Doubts,
 ) -> Vec<Finding<'r>> {
-    let of_levels = levels.iter().flat_map(|(id, levels)| {
-        levels.tables().map(|when| Conditions { id, line: levels.line, when, unless: None })
+    let of_levels = levels.iter().flat_map(|(id, all)| all.iter().map(move |it| (id, it)));
+    let of_levels = of_levels.flat_map(|(id, levels)| {
+        levels.tables().map(|when| Conditions { id, origin: &levels.origin, when, unless: None })
     });
     let conditions: Vec<_> = rules.iter().map(|rule| rule.conditions()).chain(of_levels).collect();
     if conditions.is_empty() {
@@ -99,7 +104,8 @@ pub(super) fn run<'r>(
         addresses: addresses.map(spelt).collect(),
     };
     conditions.iter().for_each(|rule| doubts::gather(rule, &scene, doubts));
-    let in_scope = rules.iter().filter(|rule| rule.when.is_for_plan(path));
+    let in_scope =
+        rules.iter().filter(|rule| rule.when.is_for(path, &rule.origin, Stance::Obliges));
     in_scope.flat_map(|rule| rule.findings(&scene)).collect()
 }
 
@@ -113,7 +119,7 @@ impl TeamRule {
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
         if id.is_empty() || !id.chars().all(is_allowed) {
             Err(format!("the rule id `{id}` must be letters, digits, hyphens and underscores"))
-        } else if taken_ids.contains(id) || waivable_caveats().any(|name| name == id) {
+        } else if taken_ids.contains(id) {
             Err(format!("the rule id `{id}` is already taken"))
         } else {
             Ok(())
@@ -124,10 +130,18 @@ impl TeamRule {
         self.when.action.contains(&ChangeAction::Import)
     }
 
+    pub fn repositories(&self) -> Option<&Patterns> {
+        self.when.repository.as_ref()
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        [&self.when].into_iter().chain(&self.unless)
+    }
+
     fn conditions(&self) -> Conditions<'_> {
         Conditions {
             id: self.id(),
-            line: self.line,
+            origin: &self.origin,
             when: &self.when,
             unless: self.unless.as_ref(),
         }
@@ -136,7 +150,10 @@ impl TeamRule {
     fn findings(&self, scene: &Scene<'_, '_>) -> Vec<Finding<'_>> {
         let Scene { cx, types, .. } = scene;
         let trigger = self.when.as_trigger(types, self.when.addresses_in(&scene.addresses));
-        let unless = self.unless.iter().filter(|it| !it.is_empty() && it.is_for_plan(scene.path));
+        let unless = self
+            .unless
+            .iter()
+            .filter(|it| !it.is_empty() && it.is_for(scene.path, &self.origin, Stance::Exempts));
         let unexcused = unless.map(|unless| unless.as_exemption(types, &self.when).negated());
         let formula = Formula::All([trigger].into_iter().chain(unexcused).collect());
         let hits = scene.changes.iter().filter_map(|change| {

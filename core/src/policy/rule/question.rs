@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::tags;
+use super::{provider, tags};
 use crate::condition::{Test, Truth};
 use crate::diff::Difference;
 use crate::plan::{Action, Address, Path, Resource, ResourceId, Value, overlaps, paired_members};
@@ -20,6 +20,9 @@ pub(super) enum Question<'a> {
     Type(Side, FxHashSet<&'a str>),
     Address(Side, Vec<&'a AddressPattern>),
     Tag(Side, &'a str, &'a Patterns),
+    Provider(&'a Patterns),
+    /// An argument of its provider's configuration matches.
+    ProviderSets(&'a str, &'a Patterns),
     /// Anything that the catalog can ask about a value.
     Value(Test),
     /// Nothing changes outside these dotted paths.
@@ -91,6 +94,8 @@ impl Question<'_> {
             Self::Tag(side, key, patterns) => {
                 tags::has(resource, side.values(resource), key, patterns)
             }
+            Self::Provider(patterns) => provider::is_named(cx, change.id, patterns),
+            Self::ProviderSets(path, patterns) => provider::sets(cx, change.id, path, patterns),
             Self::Value(test) => test.evaluate(&cx.subject(change.id)),
             Self::ChangesOnly(paths) => changes_only(cx, change.id, paths).into(),
             Self::ForcedBySome(patterns) => Truth::any(forcing(cx, change.id, patterns)),
@@ -112,6 +117,8 @@ impl Question<'_> {
     pub fn hidden_part(&self) -> String {
         match self {
             Self::Tag(_, key, _) => format!("the tag {key}"),
+            Self::Provider(_) => "its provider configuration".into(),
+            Self::ProviderSets(path, _) => format!("its provider's {path}"),
             Self::Value(test) => test.path().into(),
             _ => "what forces the replacement".into(),
         }

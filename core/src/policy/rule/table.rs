@@ -13,24 +13,29 @@ use super::types::PlanTypes;
 use super::wanted::Wanted;
 use crate::condition::{Change, Check, Formula, Root, Test};
 use crate::policy::address_pattern::{AddressPattern, Spelt};
+use crate::policy::origin::Origin;
 use crate::policy::pattern::Patterns;
 use crate::policy::plan_pattern::PlanPattern;
+use crate::policy::scope::Stance;
 use crate::policy::whereabouts::PlanPath;
 use crate::terms::ChangeAction;
 
 /// Conditions that must all hold for one change.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Table {
+pub(in crate::policy) struct Table {
     #[serde(rename = "type")]
     pub types: Option<Patterns>,
     pub address: Option<Patterns<AddressPattern>>,
     pub plan: Option<Patterns<PlanPattern>>,
+    pub repository: Option<Patterns>,
+    provider: Option<Patterns>,
+    provider_config: BTreeMap<String, Patterns>,
     #[serde(deserialize_with = "actions")]
     pub action: Vec<ChangeAction>,
     pub tags: BTreeMap<String, Patterns>,
-    pub before: BTreeMap<String, Wanted>,
-    pub after: BTreeMap<String, Wanted>,
+    pub(super) before: BTreeMap<String, Wanted>,
+    pub(super) after: BTreeMap<String, Wanted>,
     changes: Option<Patterns>,
     grows: Option<Patterns>,
     shrinks: Option<Patterns>,
@@ -46,15 +51,18 @@ type Asked<'a> = Formula<Question<'a>>;
 
 impl Table {
     pub fn is_empty(&self) -> bool {
-        self.plan.is_none() && !self.asks_about_changes()
+        self.plan.is_none() && self.repository.is_none() && !self.asks_about_changes()
     }
 
-    /// Whether it has a condition besides `plan`.
+    /// Whether it has a condition besides `plan` and `repository`.
     pub fn asks_about_changes(&self) -> bool {
         let Self {
             types,
             address,
             plan: _,
+            repository: _,
+            provider,
+            provider_config,
             action,
             tags,
             before,
@@ -64,9 +72,12 @@ impl Table {
             shrinks,
             forced_by,
         } = self;
-        [types, changes, grows, shrinks, forced_by].iter().any(|patterns| patterns.is_some())
+        [types, provider, changes, grows, shrinks, forced_by]
+            .iter()
+            .any(|patterns| patterns.is_some())
             || [before, after].iter().any(|table| !table.is_empty())
             || !tags.is_empty()
+            || !provider_config.is_empty()
             || address.is_some()
             || !action.is_empty()
     }
@@ -86,8 +97,9 @@ impl Table {
             .filter_map(|(change, paths)| Some((change, paths.as_ref()?.texts.as_slice())))
     }
 
-    pub fn is_for_plan(&self, path: &PlanPath) -> bool {
-        self.plan.as_ref().is_none_or(|patterns| patterns.any(|pattern| pattern.matches(path)))
+    pub fn is_for(&self, path: &PlanPath, origin: &Origin, stance: Stance) -> bool {
+        stance.takes_repository(self.repository.as_ref(), path.repository.as_deref())
+            && stance.takes_plan(self.plan.as_ref(), origin, path)
     }
 
     /// Whether it lists actions, and none but these.
@@ -96,7 +108,7 @@ impl Table {
     }
 
     /// The table as a `when`. `addresses` are its address patterns as this plan reads them.
-    pub fn as_trigger<'a>(
+    pub(super) fn as_trigger<'a>(
         &'a self,
         types: &PlanTypes<'a>,
         addresses: Vec<&'a AddressPattern>,
@@ -118,7 +130,7 @@ impl Table {
     }
 
     /// The table as the `unless` of a rule with this `when`.
-    pub fn as_exemption<'a>(&'a self, types: &PlanTypes<'a>, when: &Self) -> Asked<'a> {
+    pub(super) fn as_exemption<'a>(&'a self, types: &PlanTypes<'a>, when: &Self) -> Asked<'a> {
         let both = |ask: &dyn Fn(Side) -> Question<'a>| Formula::All(on_each_side(ask));
         let does = self.action.iter().map(|&action| Formula::Ask(Question::Is(action)));
         let mut all =
@@ -158,10 +170,16 @@ impl Table {
         read.collect()
     }
 
-    fn values<'a>(&self) -> impl Iterator<Item = Asked<'a>> {
+    /// The conditions that `when` and `unless` read alike.
+    fn values(&self) -> impl Iterator<Item = Asked<'_>> {
+        let settings =
+            self.provider_config.iter().map(|(path, it)| Question::ProviderSets(path, it));
+        let provider =
+            self.provider.iter().map(Question::Provider).chain(settings).map(Formula::Ask);
         let before = self.before.iter().map(|(path, patterns)| value(Root::Old, path, patterns));
         let after = self.after.iter().map(|(path, patterns)| value(Root::New, path, patterns));
-        before.chain(after).chain(self.edits().map(|(change, paths)| edit(&change, paths)))
+        let edits = self.edits().map(|(change, paths)| edit(&change, paths));
+        provider.chain(before).chain(after).chain(edits)
     }
 }
 

@@ -45,6 +45,17 @@ pub fn resource(entry: &wire::ResourceChange, secrets: &mut Secrets) -> Result<R
     })
 }
 
+/// The key that the configuration has for `module.a.provider["host/namespace/name"].alias`.
+pub fn provider_key(address: &str) -> Option<Text> {
+    let (module, rest) = address.split_once("provider[\"")?;
+    let (source, alias) = rest.split_once("\"]")?;
+    let (name, alias) = (source.rsplit('/').next()?, alias.split('[').next()?);
+    Some(match module.strip_suffix('.') {
+        Some(module) => format!("{module}:{name}{alias}").into(),
+        None => format!("{name}{alias}").into(),
+    })
+}
+
 /// The change of an output, masked if it is marked.
 pub fn output(entry: &wire::OutputChange, secrets: &mut Secrets) -> Result<OutputChange, Error> {
     let (action, _) = action(entry.change.action, Mode::Managed);

@@ -22,7 +22,7 @@ pub use self::refusal::{damaged, refuse_other_forms};
 use super::extent::Extent;
 use super::planned::{attach_drift, note_drift};
 use crate::Error;
-use crate::plan::{Address, Plan, Resource, Text, Tool};
+use crate::plan::{Action, Address, Plan, Resource, Text, Tool};
 use crate::source::{Declared, Sources, declare};
 use crate::terms::InputForm;
 
@@ -107,7 +107,12 @@ fn add_changes(
     plan.caveats.extend(unread_source);
 
     for entry in message.resource_changes {
-        plan.resources.push(changes::resource(&entry, &mut plan.secrets)?);
+        let resource = changes::resource(&entry, &mut plan.secrets)?;
+        if resource.action == Action::Delete {
+            let key = changes::provider_key(&entry.provider);
+            plan.providers_of_deletes.extend(key.map(|key| (resource.address.clone(), key)));
+        }
+        plan.resources.push(resource);
     }
     plan.sort_resources();
     let drift = message.drift.iter().map(|entry| changes::resource(entry, &mut plan.secrets));

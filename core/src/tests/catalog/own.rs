@@ -90,7 +90,12 @@ fn an_entry_matches_under_any_name_of_its_type() {
 #[test]
 fn the_written_layer_overrides_the_generated_one() {
     let own = "[aws_backup_selection]\nidentity = ['id']\nparents = {}\nlinks = { plan_id = 'acme_plan' }";
-    let (builtin, team) = (Catalog::builtin(), Catalog::with_entries(toml::from_str(own).unwrap()));
+    let (builtin, team) = (
+        Catalog::builtin(),
+        Catalog::with_entries(
+            toml::from_str::<crate::catalog::Entries>(own).unwrap().into_iter().collect(),
+        ),
+    );
     let [generated, written] = [&builtin, &team].map(|it| it.describe("aws_backup_selection"));
     assert!(generated.links().contains(&("plan_id", "aws_backup_plan")));
     assert!(written.links().contains(&("plan_id", "acme_plan")));

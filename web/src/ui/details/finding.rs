@@ -81,7 +81,7 @@ fn outage(context: &Context, downtime: &Downtime) -> Html {
 
 fn waiver(waived: &Waived) -> Html {
     let until = waived.expires.as_ref().map(|day| format!(" until {day}")).unwrap_or_default();
-    html! { <p class="waiver"><strong>{ format!("Waived{until}: ") }</strong>{ &waived.reason }</p> }
+    html! { <p class="waiver"><strong>{ format!("Waived{until}: ") }</strong>{ waived.grounds() }</p> }
 }
 
 fn timing(context: &Context, position: usize, when: &Aftermath) -> Html {
