@@ -11,6 +11,11 @@ inputs:
   config:
     description: The policy's path. By default the nearest planlens.toml in or above the working directory.
     default: ""
+  central-policy:
+    description: >-
+      The path of an organisation's policy, or several, one on each line. The repository's own policy and the other
+      inputs can loosen only what it declares open. Check it out with a step of its own, or keep it outside the checkout.
+    default: ""
   baseline:
     description: A baseline's path.
     default: ""
@@ -71,6 +76,7 @@ runs:
         HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
         INPUT_PLANS: ${{ inputs.plans }}
         INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_CENTRAL_POLICY: ${{ inputs.central-policy }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_POLICY_REF: ${{ inputs.policy-ref }}
         INPUT_BASE_REF: ${{ inputs.base-ref }}

@@ -77,6 +77,9 @@ if [[ -n $INPUT_BASE_REF && ! $INPUT_ARGS =~ --base(-ref)?([=[:space:]]|$) ]]; t
 fi
 # A sparse checkout has those commits without their files' content.
 export GIT_NO_LAZY_FETCH=0
+add_lines --central= "$INPUT_CENTRAL_POLICY"
+# Given here, it cannot be given again in `args`, as a format that exits 0 on a blocked plan.
+[[ ! $INPUT_CENTRAL_POLICY =~ [^[:space:]] ]] || arguments+=(--format=text)
 [[ -z $INPUT_CONFIG ]] || arguments+=("--config=$INPUT_CONFIG")
 [[ -z $INPUT_BASELINE ]] || arguments+=("--baseline=$INPUT_BASELINE")
 add_lines --fail-on= "$INPUT_FAIL_ON"
@@ -87,6 +90,7 @@ add_lines "" "$INPUT_PLANS"
 
 status=0
 "$PLANLENS" check "${arguments[@]}" </dev/null || status=$?
+[[ $status != 0 || -s $folder/planlens.sarif ]] || fail "planlens checked nothing; see the input 'args'"
 [[ ! -s $folder/planlens.sarif ]] || set_output sarif-file "$folder/planlens.sarif"
 [[ ! -s $folder/planlens.md ]] || set_output markdown-file "$folder/planlens.md"
 case $status in

@@ -54,6 +54,18 @@ test("a pull request cannot loosen, add or bring its own policy", async () => {
   await onPullRequest("blocked", {}, { "ci/my policy.toml": LENIENT }, { config: "ci/my policy.toml" });
 });
 
+test("a central policy binds the repository's own policy, and the inputs", async () => {
+  const central = (text) => ({ "central-policy": path.join(folderWith({ "org.toml": text }), "org.toml") });
+  const { log } = await onPullRequest("error", { "planlens.toml": LENIENT }, {}, central(STRICT));
+  assert.match(log, /`fail_on` cannot be loosened: .*org\.toml/);
+  await onPullRequest("pass", { "planlens.toml": LENIENT }, {}, central('open.fail_on = "never"'));
+  await onPullRequest("blocked", {}, { "planlens.toml": LENIENT }, central('open.fail_on = "never"'));
+  for (const loosening of [{ "fail-on": "never" }, { args: "--format=atlantis" }, { args: "--help" }]) {
+    await onPullRequest("error", {}, {}, { ...central(STRICT), ...loosening });
+  }
+  await onPullRequest("error", {}, { "org.toml": LENIENT }, { "central-policy": "org.toml" });
+});
+
 test("the base branch's policy counts, by commit or by name", async () => {
   await onPullRequest("pass", { "planlens.toml": LENIENT }, { "planlens.toml": STRICT });
   await onPullRequest("pass", { "ci/p.toml": LENIENT }, {}, { config: "./ci/p.toml", "policy-ref": "main" });

@@ -11,13 +11,17 @@ mod formats;
 mod html;
 mod inert_text;
 mod init;
+mod layers;
 mod looks;
 mod many_plans;
 mod own_rules;
 mod plan_paths;
 mod policy;
+mod policy_command;
+mod providers;
 #[cfg(unix)]
 mod pull_request;
+mod repositories;
 mod rule_remarks;
 mod schemas;
 mod support;

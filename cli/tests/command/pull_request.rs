@@ -275,3 +275,35 @@ fn a_named_commit_gives_the_named_policy_and_baseline_too() {
         project.check(&format!("--policy-ref={name}"), &[]).assert_refused("is it fetched?");
     }
 }
+
+#[test]
+fn a_central_policy_is_read_from_where_the_change_cannot_edit_it() {
+    let with_central = |project: &Project, path: &str| {
+        project.check(&format!("--central {path} --policy-ref origin/main"), &[])
+    };
+    let edited = Project::new(&[Write("org.toml", NO_DESTROYS)], &[Write("org.toml", "")], "");
+    assert_eq!(with_central(&edited, "../../org.toml").code, 1);
+
+    let added = Project::new(&[], &[Write("org.toml", ""), Link("central", ".")], "");
+    for path in ["../../org.toml", "../../central/org.toml"] {
+        with_central(&added, path).assert_refused("is not in origin/main");
+    }
+
+    added.shell("clone", "git init policy");
+    for path in ["clone/policy/org.toml", "outside.toml"] {
+        std::fs::write(added.0.path(path), NO_DESTROYS).unwrap();
+        assert_eq!(with_central(&added, &format!("../../../{path}")).code, 1, "{path}");
+    }
+}
+
+#[test]
+fn the_repository_is_named_by_its_job_or_else_by_origin() {
+    let waiver = "[[waiver]]\nrule = 'no-destroys'\nreason = 'r'\nrepository = 'team/infra'";
+    let project = Project::new(&[], &[Write("org.toml", &format!("{NO_DESTROYS}{waiver}"))], "");
+    let check = |flags: &str, job| project.check(&format!("--central ../../org.toml {flags}"), job);
+    assert_eq!(check("", &[]).code, 1);
+    project.shell("clone", "git remote set-url origin git@example.com:Team/infra.git");
+    assert_eq!(check("", &[]).code, 0);
+    assert_eq!(check("", &[("GITHUB_REPOSITORY", "team/other")]).code, 1);
+    check("--repository team/other", &[]).assert_refused("Team/infra by the remote `origin`");
+}

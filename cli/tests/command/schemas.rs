@@ -71,7 +71,9 @@ fn the_schema_and_the_parser_agree_on_policies() {
     let (manual, example) = (read("docs/policy.md"), read("examples/planlens.toml"));
     let in_manual =
         manual.split("```toml\n").skip(1).map(|block| block.split("```").next().unwrap());
-    for policy in in_manual.chain([example.as_str()]) {
+    let central = read("docs/organisation.md");
+    let central = central.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
+    for policy in in_manual.chain([example.as_str(), central]) {
         Policy::parse(policy).unwrap();
         validate(&as_json(toml::from_str(policy).unwrap())).unwrap();
     }

@@ -146,16 +146,20 @@ impl<'a> Judge<'a> {
     pub fn finish(mut self, report: &mut PlanReport) {
         let baseline = self.accepting.into_notes(&report.caveats);
         for caveat in &mut report.caveats {
-            caveat.blocks |= self.policy.layers.block_on().any(|code| code == caveat.code);
+            caveat.blocks |= self.policy.layers.blocks_on(caveat.code);
             // Any other code may be the id of a team's rule, whose waivers are not for the caveat.
             if caveat.blocks || CaveatCode::WAIVABLE.contains(&caveat.code) {
                 caveat.blocks &= !self.waiving.covers_caveat(caveat);
             }
+            self.policy.layers.note_if_closed(caveat);
         }
         let blocked = report.findings.iter().any(|finding| finding.blocks)
             || report.caveats.iter().any(|caveat| caveat.blocks);
         report.verdict = if blocked { Verdict::Blocked } else { Verdict::Pass };
-        let notes = Notes { waivers: self.waiving.uses, doubts: self.doubts, baseline };
+        let waiver = |code| Some((code, self.waiving.would_cover(code)?));
+        let caveat_waivers = self.policy.layers.block_on().filter_map(waiver).collect();
+        let notes =
+            Notes { waivers: self.waiving.uses, caveat_waivers, doubts: self.doubts, baseline };
         report.policy_notes = PolicyNotes(Some(Box::new(notes)));
     }
 }

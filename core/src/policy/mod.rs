@@ -37,9 +37,9 @@ pub use whereabouts::Whereabouts;
 
 use crate::Error;
 use crate::catalog::Catalog;
-use crate::report::{Doubts, FORMAT_VERSION, InputError, PlanReport, Report, Verdict};
+use crate::report::{Doubts, FORMAT_VERSION, InputError, PlanReport, Report, Verdict, WaiverUse};
 use crate::rules::RULES;
-use crate::terms::Severity;
+use crate::terms::{Caveat, Severity};
 use layers::Layers;
 use rule::{AllLevels, TeamRule};
 use waiving::Waivers;
@@ -137,6 +137,23 @@ impl Policy {
             skipped: Vec::new(),
             notices,
         }
+    }
+
+    /// Adds a caveat that only the whole run shows to a plan that has been judged, and rules on it.
+    pub fn add_caveat(&self, plan: &mut PlanReport, mut caveat: Caveat) {
+        caveat.blocks |= self.layers.blocks_on(caveat.code);
+        if let Some(notes) = &mut plan.policy_notes.0
+            && let Some(&(_, at)) = notes.caveat_waivers.iter().find(|it| it.0 == caveat.code)
+        {
+            WaiverUse::Served.add_to(&mut notes.waivers, at);
+            caveat.blocks = false;
+        }
+        self.layers.note_if_closed(&mut caveat);
+        if caveat.blocks {
+            plan.verdict = Verdict::Blocked;
+        }
+        plan.caveats.push(caveat);
+        plan.headline = crate::assemble::headline(plan);
     }
 
     /// Whether a rule can give a finding anywhere.

@@ -14,7 +14,7 @@ use crate::finding::{About, Finding};
 use crate::plan::Resource;
 use crate::query::Context;
 use crate::report::WaiverUse;
-use crate::terms::{Caveat, Waived};
+use crate::terms::{Caveat, CaveatCode, Waived};
 
 /// A policy's waivers. Each is known by its position.
 #[derive(Debug, Clone, Default)]
@@ -120,6 +120,12 @@ struct Claim {
 impl Waiving<'_> {
     pub fn covers_caveat(&mut self, caveat: &Caveat) -> bool {
         self.blanket(caveat.code.as_str()).is_some()
+    }
+
+    /// The waiver that would cover a caveat, which has not served for that.
+    pub fn would_cover(&self, code: CaveatCode) -> Option<usize> {
+        let waivers = self.of_rule(code.as_str()).flat_map(|waivers| &waivers.for_every_address);
+        waivers.copied().find(|&at| self.all[at].is_in_force(self.today))
     }
 
     /// A finding is waived when each of its subjects is, though not always by the same waiver.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::terms::Severity;
+use crate::terms::{CaveatCode, Severity};
 
 /// What [`Policy::conclude`](crate::policy::Policy::conclude) and a new baseline need to know of
 /// one plan. It is no part of the format, so a report that was read back from JSON has none.
@@ -35,6 +35,8 @@ impl PartialEq for PolicyNotes {
 pub(crate) struct Notes {
     /// What the waivers did, by their positions. One that matched nothing is left out.
     pub waivers: FxHashMap<usize, WaiverUse>,
+    /// For a caveat that is added later: the waiver in force for each code that is made to block.
+    pub caveat_waivers: Vec<(CaveatCode, usize)>,
     pub doubts: Doubts,
     pub baseline: BaselineNotes,
 }

@@ -12,6 +12,9 @@ pub struct Caveat {
     /// Whether it blocks the plan under the policy.
     #[serde(default)]
     pub blocks: bool,
+    /// The layer of the policy that does not let one run allow it, if it blocks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub closed_by: Option<String>,
 }
 
 /// The kinds of [`Caveat`].
@@ -61,7 +64,7 @@ impl CaveatCode {
 impl Caveat {
     /// A caveat that blocks if its kind does.
     pub fn new(code: CaveatCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), blocks: code.blocks_by_default() }
+        Self { code, message: message.into(), blocks: code.blocks_by_default(), closed_by: None }
     }
 }
 

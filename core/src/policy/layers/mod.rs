@@ -16,7 +16,7 @@ pub(super) use requirements::Requirements;
 
 use super::FailOn;
 use crate::catalog::Entries;
-use crate::terms::CaveatCode;
+use crate::terms::{Caveat, CaveatCode};
 
 /// What remains of one file once its rules, levels and waivers have joined the policy's.
 #[derive(Debug, Clone)]
@@ -97,6 +97,16 @@ impl Layers {
             }
         }
         Ok(())
+    }
+
+    pub fn blocks_on(&self, code: CaveatCode) -> bool {
+        self.block_on().any(|blocking| blocking == code)
+    }
+
+    /// So that no output advises a flag that would be refused.
+    pub fn note_if_closed(&self, caveat: &mut Caveat) {
+        let closing = self.closing(Way::Allow, caveat.code.as_str()).filter(|_| caveat.blocks);
+        caveat.closed_by = closing.map(|layer| layer.name.clone());
     }
 
     /// The caveats that are made to block.

@@ -58,7 +58,7 @@ pub fn caveat(message: &[u8]) -> Option<Caveat> {
          Check the output of `terraform show -json tfplan`, or update planlens.",
         list_if_any(news.names.iter().map(String::as_str))?
     );
-    Some(Caveat { code: CaveatCode::UnknownAction, message, blocks: news.is_decisive })
+    Some(Caveat { blocks: news.is_decisive, ..Caveat::new(CaveatCode::UnknownAction, message) })
 }
 
 fn find(mut rest: &[u8], known: &Known, news: &mut News) -> Option<()> {

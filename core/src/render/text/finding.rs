@@ -63,7 +63,9 @@ pub(super) fn caveat(page: &mut Page, caveat: &Caveat) {
     let code = caveat.code.as_str();
     let (tone, level) = if caveat.blocks { (Tone::Bad, "error") } else { (Tone::Remark, "caveat") };
     page.span(tone, &format!("{level}[{code}]")).plain(": ").prose(Tone::Plain, &caveat.message, 2);
-    if caveat.blocks {
+    if let Some(layer) = &caveat.closed_by {
+        page.field("policy", &format!("{layer} does not let a run allow this"));
+    } else if caveat.blocks {
         page.field("allow", &format!("`planlens check --allow {code}` accepts the plan as it is"));
     }
 }
