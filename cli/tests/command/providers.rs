@@ -4,8 +4,8 @@ use crate::support::{Folder, rule};
 
 /// The topics that a condition matches in one form of the plan, with `?` where it cannot tell.
 fn matched(form: &str, when: &str) -> String {
-    let folder =
-        Folder::new().with_copy("plan.json", &format!("two-provider-configurations/{form}"));
+    let folder = Folder::new()
+        .with_copy("plan.json", &format!("../policy/two-provider-configurations/{form}"));
     let findings = folder.with_policy(&rule(&format!("when.{when}"))).findings("");
     let ours = findings.iter().filter(|finding| finding["rule"] == "ours").map(|finding| {
         let name = finding["address"].as_str().unwrap().replace("aws_sns_topic.", "");

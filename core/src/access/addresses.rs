@@ -47,6 +47,15 @@ impl Addresses {
         Self { last: self.first, ..self }
     }
 
+    /// The CIDR ranges that hold it, the smallest first.
+    pub fn blocks_around(self) -> impl Iterator<Item = Self> {
+        let most = if self.is_v6 { u128::BITS } else { u32::BITS };
+        (u128::BITS - (self.first ^ self.last).leading_zeros()..=most).map(move |bits| {
+            let hosts = u128::MAX.checked_shr(u128::BITS - bits).unwrap_or(0);
+            Self { first: self.first & !hosts, last: self.first | hosts, ..self }
+        })
+    }
+
     pub fn contains(self, other: Self) -> bool {
         self.is_v6 == other.is_v6 && self.first <= other.first && other.last <= self.last
     }

@@ -7,6 +7,7 @@ pub mod documents;
 pub mod firewall;
 pub mod grants;
 mod name;
+mod name_index;
 pub mod openings;
 pub mod permissions;
 pub mod policies;

@@ -1,10 +1,14 @@
 //! What a set of statements allows or denies, asked one principal, action and resource at a time.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
+use std::cmp::Ordering;
 
+use rustc_hash::FxHashSet;
+
+use super::name_index::NameIndex;
 use super::statement::{Names, Requirement};
 use super::{Budget, Name, Statement};
-use crate::plan::Fingerprint;
+use crate::plan::Content;
 
 /// One thing that a statement says. A part that the statement leaves out is `None`.
 #[derive(Debug, Clone, Copy)]
@@ -15,13 +19,15 @@ pub struct Permission<'s> {
     pub resource: Option<&'s Name>,
 }
 
-/// Statements, indexed by the actions that they name.
+/// Statements, indexed by all that they name.
 #[derive(Default)]
 pub struct Permissions<'s> {
     all: FxHashSet<&'s Statement>,
-    by_action: FxHashMap<Option<Fingerprint>, Vec<&'s Statement>>,
-    /// Those that may be about actions which they do not name.
-    open_ended: Vec<&'s Statement>,
+    by_principal: NameIndex<'s>,
+    by_action: NameIndex<'s>,
+    by_resource: NameIndex<'s>,
+    /// The positions of a statement and of a resource in it, in the resources' order in any case.
+    resources: OnceCell<Vec<(usize, usize)>>,
 }
 
 impl Permission<'_> {
@@ -46,6 +52,13 @@ impl Statement {
                 each(&self.resources).map(with)
             })
         })
+    }
+
+    fn is_about(&self, wanted: Permission<'_>) -> bool {
+        let theirs = wanted.statement;
+        self.denies == theirs.denies
+            && self.principals.take_in(wanted.principal, &theirs.principals)
+            && self.actions.take_in(Some(wanted.action), &theirs.actions)
     }
 
     /// The condition of an older statement that this one drops or loosens, with none in its place.
@@ -92,34 +105,85 @@ impl<'s> Permissions<'s> {
         if !self.all.insert(statement) {
             return;
         }
-        let Names { names, is_negated } = &statement.actions;
-        if *is_negated || names.iter().any(|name| name.has_wildcard() || !name.is_seen()) {
-            self.open_ended.push(statement);
-        } else {
-            names.iter().for_each(|it| self.by_action.entry(it.key()).or_default().push(statement));
-        }
+        self.by_principal.add(statement, &statement.principals);
+        self.by_action.add(statement, &statement.actions);
+        self.by_resource.add(statement, &statement.resources);
+        self.resources.take();
     }
 
     pub fn has(&self, statement: &Statement) -> bool {
         self.all.contains(statement)
     }
 
-    /// The statements with the same effect for its principal and action, on whatever resources.
-    pub fn about(&self, wanted: Permission<'_>, budget: &Budget<'_>) -> Vec<&'s Statement> {
-        let named = self.by_action.get(&wanted.action.key()).into_iter().flatten();
-        let theirs = wanted.statement;
-        let found = budget.meter(named.chain(&self.open_ended)).filter(|own| {
-            own.denies == theirs.denies
-                && own.principals.take_in(wanted.principal, &theirs.principals)
-                && own.actions.take_in(Some(wanted.action), &theirs.actions)
-        });
-        found.copied().collect()
+    /// Whether a statement has the same effect for its principal and action, on whatever resources.
+    pub fn has_one_about(&self, wanted: Permission<'_>, budget: &Budget<'_>) -> bool {
+        let near =
+            [self.by_action.near(Some(wanted.action)), self.by_principal.near(wanted.principal)];
+        budget.meter(fewest(near.into())).any(|own| own.is_about(wanted))
     }
 
-    /// The statements that say the same, under whatever conditions.
+    /// The statements that say the same, under whatever conditions. One may be there twice.
     pub fn saying(&self, wanted: Permission<'_>, budget: &Budget<'_>) -> Vec<&'s Statement> {
-        let mut found = self.about(wanted, budget);
-        found.retain(|own| own.resources.take_in(wanted.resource, &wanted.statement.resources));
-        found
+        let near = vec![
+            self.by_action.near(Some(wanted.action)),
+            self.by_principal.near(wanted.principal),
+            self.by_resource.near(wanted.resource),
+        ];
+        let says = |own: &&Statement| {
+            own.is_about(wanted)
+                && own.resources.take_in(wanted.resource, &wanted.statement.resources)
+        };
+        budget.meter(fewest(near)).filter(says).collect()
     }
+
+    /// Whether such a statement names a resource that its pattern covers, and that passes a test.
+    pub fn names_one_inside(
+        &self,
+        wanted: Permission<'_>,
+        budget: &Budget<'_>,
+        test: impl Fn(&Name) -> bool,
+    ) -> bool {
+        let Some(pattern) = wanted.resource else { return false };
+        let start = pattern.content().and_then(|it| it.part(|text| text.split(['*', '?']).next()));
+        let Some(start) = start else { return false };
+        let all = self.resources.get_or_init(|| self.sorted_resources());
+        let first = all.partition_point(|&at| in_any_case(self.resource(at).1, start).is_lt());
+        let starts_so = |text: &str, start: &str| {
+            text.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start))
+        };
+        let near = all[first..].iter().map(|&at| self.resource(at));
+        let near = near.take_while(|(_, text, _)| text.relates_to(start, starts_so));
+        budget
+            .meter(near)
+            .any(|(name, _, own)| pattern.covers(name) && test(name) && own.is_about(wanted))
+    }
+
+    fn resource(
+        &self,
+        (statement, name): (usize, usize),
+    ) -> (&'s Name, Content<'s>, &'s Statement) {
+        let statement = self.by_resource.all()[statement];
+        let name = &statement.resources.names[name];
+        (name, name.content().unwrap_or("".into()), statement)
+    }
+
+    fn sorted_resources(&self) -> Vec<(usize, usize)> {
+        let mut all = Vec::new();
+        for (at, Statement { resources, .. }) in self.by_resource.all().iter().enumerate() {
+            let count = if resources.is_negated { 0 } else { resources.names.len() };
+            all.extend((0..count).map(|name| (at, name)));
+        }
+        all.sort_unstable_by(|&a, &b| in_any_case(self.resource(a).1, self.resource(b).1));
+        all
+    }
+}
+
+fn fewest<'i, 's>(choices: Vec<Vec<&'i [&'s Statement]>>) -> impl Iterator<Item = &'s Statement> {
+    let size = |lists: &Vec<&[&Statement]>| lists.iter().map(|list| list.len()).sum::<usize>();
+    choices.into_iter().min_by_key(size).into_iter().flatten().flatten().copied()
+}
+
+fn in_any_case(a: Content<'_>, b: Content<'_>) -> Ordering {
+    let lower = |byte: u8| byte.to_ascii_lowercase();
+    a.find(|a| b.find(|b| a.bytes().map(lower).cmp(b.bytes().map(lower))))
 }

@@ -5,7 +5,7 @@ use super::values::{conceal, path, unpack};
 use super::wire;
 use crate::Error;
 use crate::plan::{
-    Action, Address, Invocation, Mode, OutputChange, Reason, Resource, Secrets, Value,
+    Action, Address, Invocation, Mode, OutputChange, Reason, Resource, Secrets, Text, Value,
 };
 
 /// The resource that a change is about, with its marked values masked.

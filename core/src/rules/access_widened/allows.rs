@@ -116,7 +116,7 @@ impl Setting<'_, '_> {
             _ => return None,
         };
         // One more bucket for those who have every action on another is as narrow as that.
-        let has_it_elsewhere = || !self.before.about(permission, self.budget).is_empty();
+        let has_it_elsewhere = || self.before.has_one_about(permission, self.budget);
         (resource.is_some_and(is_every_resource) || !has_it_elsewhere()).then_some(width)
     }
 
@@ -138,17 +138,9 @@ impl Setting<'_, '_> {
         }
         let is_far_inside = |old: &Name| {
             let texts = pattern.content().zip(old.content());
-            pattern.covers(old)
-                && !texts.is_some_and(|(new, old)| {
-                    new.relates_to(old, |new, old| new.strip_suffix('*') == Some(old))
-                })
+            !texts.is_some_and(|(new, old)| new.relates_to(old, |new, old| new.strip_suffix('*') == Some(old)))
         };
-        let before = self.before.about(permission, self.budget);
-        let named = before.iter().filter(|old| !old.resources.is_negated);
-        self.budget
-            .meter(named.flat_map(|old| &old.resources.names))
-            .any(is_far_inside)
-            .then_some(Width::Resources)
+        self.before.names_one_inside(permission, self.budget, is_far_inside).then_some(Width::Resources)
     }
 
     fn of_principal(&self, permission: Permission<'_>) -> Option<Width> {

@@ -190,7 +190,7 @@ fn no_longer_denied(
     let is_moot = |permission: Permission<'_>| {
         let allowing = Statement { denies: false, ..permission.statement.clone() };
         let allowed = Permission { statement: &allowing, ..permission };
-        !setting.before.about(allowed, budget).is_empty() && after.about(allowed, budget).is_empty()
+        setting.before.has_one_about(allowed, budget) && !after.has_one_about(allowed, budget)
     };
     let gone = document.policy.old.iter().filter(|old| old.denies && !after.has(old));
     let (statement, Said { who, what }) = gone.into_iter().find_map(|statement| {

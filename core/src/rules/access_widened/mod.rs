@@ -1,5 +1,6 @@
 //! A network, a store or a permission opens to more than before.
 
+mod admitted;
 mod allows;
 mod documents;
 mod grants;

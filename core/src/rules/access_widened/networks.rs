@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::admitted::{Admitted, spellings};
 use crate::access::firewall::{Ports, Protocol, Rule, Source, Traffic, rules};
-use crate::access::openings::{Opening, openings};
-use crate::access::{Addresses, Budget, Name, Party, Side, State, Target, Targets, is_altered};
+use crate::access::openings::{BySource, Opening, openings};
+use crate::access::{Addresses, Budget, Party, Side, State, Target, Targets, is_altered};
 use crate::catalog::Entry;
 use crate::catalog::sections::Firewall;
 use crate::finding::Hazard;
@@ -14,7 +15,7 @@ use crate::plan::ResourceId;
 use crate::query::Context;
 use crate::remedy::Remedy;
 use crate::terms::Severity;
-use crate::wording::{and_then, list, list_if_any};
+use crate::wording::{and_then, list};
 
 const WEB_PORTS: [u16; 2] = [80, 443];
 /// From here on, ports are those that clients get their replies at.
@@ -75,10 +76,11 @@ pub fn check(targets: &Targets<'_, '_>) -> Vec<Hazard> {
         wall.new.extend(found.iter().filter(|rule| !gone.contains(&rule.traffic)).cloned());
         wall.old.extend(found);
     }
-    let mut gains = BTreeMap::<_, Vec<_>>::new();
+    let (mut gains, mut indexes) = (BTreeMap::<_, Vec<_>>::new(), FxHashMap::default());
     for (of, probe) in &probes {
         let Some(wall) = walls.get(of) else { continue };
-        let found = openings([&wall.old, &wall.new], &probe.traffic, &Budget::new(cx, probe.id));
+        let sides = indexes.entry(*of).or_insert_with(|| [BySource::new(&wall.old), BySource::new(&wall.new)]);
+        let found = openings(sides, &probe.traffic, &Budget::new(cx, probe.id));
         for opening in found.into_iter().filter(|opening| !is_ordinary(opening)) {
             let cause = match opening.was_denied_by {
                 Some(rule) if gone.get(of).is_some_and(|it| it.contains(&rule.traffic)) => rule,
@@ -90,9 +92,11 @@ pub fn check(targets: &Targets<'_, '_>) -> Vec<Hazard> {
             }
         }
     }
+    let mut admitted = FxHashMap::default();
     let hazards = gains.into_iter().filter_map(|((id, was_denied), gains)| {
-        let former = walls.get(&gains.first()?.of.target)?;
-        hazard(cx, id, was_denied, gains, &former.old)
+        let (of, wall) = walls.get_key_value(&gains.first()?.of.target)?;
+        let former = admitted.entry(*of).or_insert_with(|| Admitted::new(&wall.old));
+        hazard(cx, id, was_denied, gains, former)
     });
     hazards.collect()
 }
@@ -191,7 +195,7 @@ fn hazard(
     id: ResourceId,
     was_denied: bool,
     mut gains: Vec<Gain<'_, '_>>,
-    old: &[Rule<'_>],
+    admitted: &mut Admitted<'_, '_>,
 ) -> Option<Hazard> {
     let is_public = gains.iter().any(|gain| gain.probe.traffic.source.is_vast());
     gains.retain(|gain| gain.probe.traffic.source.is_vast() == is_public);
@@ -213,15 +217,7 @@ fn hazard(
         (Some(one), None) | (None, Some(one)) => format!("{one} "),
         (None, None) => String::new(),
     };
-    let admitted = Budget::new(cx, id)
-        .meter(old)
-        .filter(|was| {
-            let Traffic { ports, protocol, denies, .. } = was.traffic;
-            let is_alike = protocol == probe.traffic.protocol && !denies;
-            is_alike && ports.first <= opening.ports.last && opening.ports.first <= ports.last
-        })
-        .collect::<Vec<_>>();
-    let why = match spellings(admitted.into_iter()) {
+    let why = match admitted.at(probe.traffic.protocol, opening.ports, &Budget::new(cx, id)) {
         _ if was_denied => {
             "a rule that refused this traffic goes, and one that admits it stays".into()
         }
@@ -256,11 +252,6 @@ fn hazard(
             hazard.hidden(cx, "which traffic the rule is for, which this input does not show")
         }
     })
-}
-
-fn spellings<'r>(rules: impl Iterator<Item = &'r Rule<'r>>) -> Option<String> {
-    let names = Name::sorted(rules.map(|rule| rule.spelling.clone()).collect());
-    list_if_any(names.iter().filter(|name| name.is_seen()))
 }
 
 /// `None` for a firewall that has no ports, or does not show them.

@@ -28,14 +28,14 @@ fn rule(n: usize, prefix: u8) -> Value {
 pub fn inline_rules(count: usize) -> String {
     let group = |prefix| json!({"id": GROUP, "ingress": (0..count).map(|n| rule(n, prefix)).collect::<Value>()});
     let mut plan = Plan::default();
-    plan.change("aws_security_group.all", &["update"], group(28), group(26), "", &[]);
+    plan.change("aws_security_group.all", &["update"], group(32), group(24), "", &[]);
     plan.finish()
 }
 
 pub fn separate_rules(count: usize) -> String {
     let mut plan = Plan::default();
     for n in 0..count {
-        let [before, after] = [28, 26].map(|prefix| {
+        let [before, after] = [32, 24].map(|prefix| {
             let mut rule = rule(n, prefix);
             (rule["type"], rule["security_group_id"]) = ("ingress".into(), GROUP.into());
             rule

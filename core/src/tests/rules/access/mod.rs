@@ -3,6 +3,7 @@
 mod documents;
 mod grants;
 mod losses;
+mod many;
 mod networks;
 mod overwrite;
 mod switches;
