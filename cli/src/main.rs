@@ -13,6 +13,7 @@ mod input;
 mod inspect;
 mod logs;
 mod output;
+mod policy;
 mod policy_files;
 mod recover;
 mod repository;
@@ -53,6 +54,7 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
         Command::Compare(args) => return compare::run(&args, style),
         Command::Fix(args) => return fix::run(&args),
         Command::Recover(args) => return recover::run(&args, &style),
+        Command::Policy(command) => return policy::run(&command, &style),
         Command::Why(args) => inspect::why(&args, &style)?,
         Command::Order(args) => inspect::order(&args, &style)?,
         Command::Init(args) => init::run(&args)?,

@@ -35,7 +35,7 @@ pub use json::{write_error, write_json};
 pub use markdown::markdown;
 pub use style::Style;
 pub use tally::verdict_line;
-pub use text::{Order, Recover, Why, rule_list};
+pub use text::{Order, Recover, Why, policy_overview, rule_list, rule_settings};
 
 use crate::Report;
 use crate::policy::Baseline;

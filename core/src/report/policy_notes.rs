@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::terms::Severity;
+use crate::terms::{CaveatCode, Severity};
 
 /// What [`Policy::conclude`](crate::policy::Policy::conclude) and a new baseline need to know of
 /// one plan. It is no part of the format, so a report that was read back from JSON has none.
@@ -35,6 +35,8 @@ impl PartialEq for PolicyNotes {
 pub(crate) struct Notes {
     /// What the waivers did, by their positions. One that matched nothing is left out.
     pub waivers: FxHashMap<usize, WaiverUse>,
+    /// For a caveat that is added later: the waiver in force for each code that is made to block.
+    pub caveat_waivers: Vec<(CaveatCode, usize)>,
     pub doubts: Doubts,
     pub baseline: BaselineNotes,
 }
@@ -55,6 +57,8 @@ impl Doubts {
 
 #[derive(Debug, Clone)]
 pub(crate) enum WaiverUse {
+    /// It is for a plan of the run, or would have matched had it not expired.
+    Idle,
     Served,
     /// It matched something, and a finding stands all the same. This says why.
     FellShort(String),
@@ -63,7 +67,8 @@ pub(crate) enum WaiverUse {
 impl WaiverUse {
     /// Records it for the waiver at a position. The first shortfall is the one to tell of.
     pub fn add_to(&self, uses: &mut FxHashMap<usize, Self>, at: usize) {
-        if let earlier @ Self::Served = uses.entry(at).or_insert(Self::Served) {
+        let earlier = uses.entry(at).or_insert(Self::Idle);
+        if !matches!((&*earlier, self), (Self::FellShort(_), _) | (_, Self::Idle)) {
             earlier.clone_from(self);
         }
     }

@@ -5,7 +5,7 @@ use super::values::{conceal, path, unpack};
 use super::wire;
 use crate::Error;
 use crate::plan::{
-    Action, Address, Invocation, Mode, OutputChange, Reason, Resource, Secrets, Value,
+    Action, Address, Invocation, Mode, OutputChange, Reason, Resource, Secrets, Text, Value,
 };
 
 /// The resource that a change is about, with its marked values masked.
@@ -42,6 +42,17 @@ pub fn resource(entry: &wire::ResourceChange, secrets: &mut Secrets) -> Result<R
         after,
         replace_paths: entry.replace_paths.iter().map(path).filter(|it| !it.0.is_empty()).collect(),
         ..Resource::default()
+    })
+}
+
+/// The key that the configuration has for `module.a.provider["host/namespace/name"].alias`.
+pub fn provider_key(address: &str) -> Option<Text> {
+    let (module, rest) = address.split_once("provider[\"")?;
+    let (source, alias) = rest.split_once("\"]")?;
+    let (name, alias) = (source.rsplit('/').next()?, alias.split('[').next()?);
+    Some(match module.strip_suffix('.') {
+        Some(module) => format!("{module}:{name}{alias}").into(),
+        None => format!("{name}{alias}").into(),
     })
 }
 
