@@ -4,24 +4,36 @@
 //! write. `create_before_destroy` on a delete reverses its edges to writes. Dependencies name
 //! blocks, so each edge stands for all instances and goes through a shared hub.
 
-use std::rc::Rc;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::declared::Declared;
 use super::flags::Flag;
 use super::step_graph::{Assumption, Node, StepGraph};
+use super::upstream::{Dependency, Upstream};
 use crate::graph::index::{BlockId, Index, ScopeId};
 use crate::plan::ResourceId;
 
 /// Which steps of a block a hub stands beside, and on which side.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Hub {
     BeforeDeletes,
     BeforeWrites,
     AfterWrites,
     AfterEarlyDeletes,
     BeforeLateDeletes,
+}
+
+impl Hub {
+    fn is_after(self) -> bool {
+        matches!(self, Self::AfterWrites | Self::AfterEarlyDeletes)
+    }
+}
+
+/// The steps that a hub is asked for.
+#[derive(Clone, Copy)]
+enum Steps {
+    Of(Group),
+    Upstream(Node),
 }
 
 /// The instances of a block that a dependency stands for: all, or those in one module instance.
@@ -39,6 +51,8 @@ struct Builder<'d, 'a> {
     flags: &'d [Flag],
     /// Each group's hubs by kind, once asked for. A hub with no step beside it is `Some(None)`.
     hubs: Vec<[Option<Option<Node>>; 5]>,
+    upstream: &'d Upstream,
+    upstream_hubs: FxHashMap<(Node, Hub), Option<Node>>,
 }
 
 pub fn add_destroy_edges(
@@ -47,42 +61,55 @@ pub fn add_destroy_edges(
     index: &Index<'_>,
     flags: &[Flag],
 ) {
-    let configured = configured_dependencies(graph, declared, index);
+    let upstream = &Upstream::new(graph, declared, index);
     let hubs = vec![Default::default(); index.blocks.len() + index.plan.resources.len()];
-    let mut builder = Builder { graph, index, flags, hubs };
+    let mut builder =
+        Builder { graph, index, flags, hubs, upstream, upstream_hubs: FxHashMap::default() };
     for (id, resource) in index.plan.resources.iter().enumerate() {
         let nodes = builder.graph.of_resource[id];
-        let of_config = || configured.get(&index.block_of(id)).map_or(&[][..], |blocks| blocks);
-        let dependencies = index.stored(id).map_or_else(of_config, |stored| &stored.all);
+        let stored = index.stored(id).into_iter().flat_map(|stored| &stored.all);
+        let configured = index.stored(id).map_or_else(|| upstream.of(index.block_of(id)), |_| &[]);
         let provider = declared.provider(index.config_of(id), resource.type_name());
         if let Some((provider, delete)) = provider.zip(nodes.delete) {
             builder.graph.order(provider, delete);
         }
-        for &block in dependencies.iter().filter(|block| **block != index.block_of(id)) {
-            let Some(group) = group(index, id, block) else { continue };
+        for dependency in stored.map(|it| Dependency::Block(*it)).chain(configured.iter().copied())
+        {
+            let Some(steps) = steps(index, id, dependency) else { continue };
             // Terraform drops an edge between two providers if it would close a cycle.
             let crosses_providers = provider.is_some() && index.plan.destroy_mode != Some(true);
             nodes
                 .delete
                 .into_iter()
-                .for_each(|delete| builder.order_delete(id, delete, group, crosses_providers));
-            nodes.write.into_iter().for_each(|write| builder.order_write(write, group));
+                .for_each(|delete| builder.order_delete(id, delete, steps, crosses_providers));
+            nodes.write.into_iter().for_each(|write| builder.order_write(write, steps));
         }
     }
 }
 
 /// Two instances of one module are not ordered against each other by these rules.
-fn group(index: &Index<'_>, from: ResourceId, block: BlockId) -> Option<Group> {
+fn steps(index: &Index<'_>, from: ResourceId, dependency: Dependency) -> Option<Steps> {
+    let block = match dependency {
+        Dependency::Upstream(node) => return Some(Steps::Upstream(node)),
+        Dependency::Block(block) if block == index.block_of(from) => return None,
+        Dependency::Block(block) => block,
+    };
     if !index.shares_module(from, block) {
-        return Some(Group { block, scope: None, slot: block });
+        return Some(Steps::Of(Group::whole(block)));
     }
     let scope = Some(index.scope_of(from));
     let first = index.instances(block, scope, None).next()?;
-    Some(Group { block, scope, slot: index.blocks.len() + first })
+    Some(Steps::Of(Group { block, scope, slot: index.blocks.len() + first }))
+}
+
+impl Group {
+    fn whole(block: BlockId) -> Self {
+        Self { block, scope: None, slot: block }
+    }
 }
 
 impl Builder<'_, '_> {
-    fn order_delete(&mut self, id: ResourceId, delete: Node, dependency: Group, may_yield: bool) {
+    fn order_delete(&mut self, id: ResourceId, delete: Node, dependency: Steps, may_yield: bool) {
         let Flag { is_set, is_guess } = self.flags[id];
         if let Some(hub) = self.hub(dependency, Hub::BeforeDeletes) {
             self.graph.add(delete, hub, may_yield);
@@ -97,7 +124,7 @@ impl Builder<'_, '_> {
         self.graph.assumptions.extend(is_guess.then_some(Assumption::StoredFlag));
     }
 
-    fn order_write(&mut self, write: Node, dependency: Group) {
+    fn order_write(&mut self, write: Node, dependency: Steps) {
         if let Some(hub) = self.hub(dependency, Hub::AfterEarlyDeletes) {
             self.graph.order(hub, write);
         }
@@ -106,7 +133,36 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn hub(&mut self, Group { block, scope, slot }: Group, kind: Hub) -> Option<Node> {
+    fn hub(&mut self, steps: Steps, kind: Hub) -> Option<Node> {
+        match steps {
+            Steps::Of(group) => self.group_hub(group, kind),
+            Steps::Upstream(node) => self.upstream_hub(node, kind),
+        }
+    }
+
+    /// Joins the hub of a node's own block and those of the nodes before it.
+    fn upstream_hub(&mut self, last: Node, kind: Hub) -> Option<Node> {
+        let (upstream, known) = (self.upstream, &mut self.upstream_hubs);
+        let is_new =
+            |node| !known.contains_key(&(node, kind)) && known.insert((node, kind), None).is_none();
+        for node in upstream.up_to(last, is_new) {
+            let (block, earlier) = upstream.at(node);
+            let own = block.and_then(|block| self.group_hub(Group::whole(block), kind));
+            let before = earlier.iter().filter_map(|it| self.upstream_hubs[&(*it, kind)]);
+            let mut parts = Vec::from_iter(before.chain(own));
+            parts.sort_unstable();
+            parts.dedup();
+            let joint = (parts.len() > 1).then(|| self.graph.helper());
+            for (joint, &part) in joint.iter().copied().cycle().zip(&parts) {
+                let (earlier, later) = if kind.is_after() { (part, joint) } else { (joint, part) };
+                self.graph.order(earlier, later);
+            }
+            self.upstream_hubs.insert((node, kind), joint.or(parts.first().copied()));
+        }
+        self.upstream_hubs[&(last, kind)]
+    }
+
+    fn group_hub(&mut self, Group { block, scope, slot }: Group, kind: Hub) -> Option<Node> {
         let (index, graph) = (self.index, &mut *self.graph);
         *self.hubs[slot][kind as usize].get_or_insert_with(|| {
             let mut hub = None;
@@ -121,60 +177,11 @@ impl Builder<'_, '_> {
                 let Some(step) = step else { continue };
                 let hub = *hub.get_or_insert_with(|| graph.helper());
                 let is_guess = depends_on_flag && flag.is_guess;
-                match kind {
-                    Hub::AfterWrites | Hub::AfterEarlyDeletes => graph.add(step, hub, is_guess),
-                    _ => graph.add(hub, step, is_guess),
-                }
+                let (earlier, later) = if kind.is_after() { (step, hub) } else { (hub, step) };
+                graph.add(earlier, later, is_guess);
                 graph.assumptions.extend(is_guess.then_some(Assumption::StoredFlag));
             }
             hub
         })
     }
-}
-
-/// For each block with an instance that has no state yet: the blocks upstream of it in the
-/// configuration that have a delete.
-fn configured_dependencies(
-    graph: &StepGraph,
-    declared: &Declared,
-    index: &Index<'_>,
-) -> FxHashMap<BlockId, Rc<[BlockId]>> {
-    let has_delete = |block: &crate::graph::index::Block<'_>| {
-        block.instances().any(|id| graph.of_resource[id].delete.is_some())
-    };
-    let has_delete: Vec<bool> = index.blocks.iter().map(has_delete).collect();
-    let mut found: FxHashMap<BlockId, Rc<[BlockId]>> = FxHashMap::default();
-    let is_new = |id: &ResourceId| index.stored(*id).is_none();
-    let mut new_writes: Vec<_> = (0..index.plan.resources.len())
-        .filter(is_new)
-        .filter_map(|id| Some((id, graph.of_resource[id].write?)))
-        .collect();
-    let is_relevant = |block: BlockId| has_delete[block] && declared.block(block).is_some();
-    if new_writes.is_empty() || !(0..index.blocks.len()).any(is_relevant) {
-        return found;
-    }
-    let predecessors = declared.predecessors(graph);
-    // Upstream blocks go first, so that a walk can stop at one whose answer is known.
-    let rank = super::finish::ranks(&predecessors);
-    new_writes.sort_by_key(|(_, write)| rank[*write as usize]);
-    for (id, write) in new_writes {
-        let block = index.block_of(id);
-        if found.contains_key(&block) {
-            continue;
-        }
-        let (mut upstream, mut seen, mut todo) = (Vec::new(), FxHashSet::default(), vec![write]);
-        while let Some(node) = todo.pop() {
-            let owner = declared.owner(node).filter(|owner| *owner != block);
-            upstream.extend(owner.filter(|owner| has_delete[*owner]));
-            match owner.and_then(|owner| found.get(&owner)) {
-                Some(known) => upstream.extend(known.iter()),
-                None => todo
-                    .extend(predecessors[node as usize].iter().filter(|node| seen.insert(**node))),
-            }
-        }
-        upstream.sort_unstable();
-        upstream.dedup();
-        found.insert(block, upstream.into());
-    }
-    found
 }

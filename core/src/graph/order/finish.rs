@@ -8,6 +8,8 @@ use super::step_graph::{Assumption, Edge, Inputs, Node, StepGraph};
 /// Graphs up to this size lose every implied edge. Larger ones lose those found close by.
 const FULLY_REDUCED_NODES: usize = 2000;
 const NEARBY_VISITS: usize = 48;
+/// A helper hands on at most this many inputs to another, or a chain of them would cost n².
+const MOST_HANDED_ON: usize = 256;
 
 /// Numbers the nodes so that each comes after its predecessors, as far as cycles allow.
 pub fn ranks(predecessors: &[Inputs]) -> Vec<u32> {
@@ -75,11 +77,13 @@ impl Acyclic {
 
     fn bypass_helpers(&mut self, is_step: &impl Fn(Node) -> bool) {
         let mut users = vec![0usize; self.predecessors.len()];
+        let mut feeds_helper = vec![false; users.len()];
         for &node in self.sorted.iter().rev() {
             if is_step(node) || users[node as usize] > 0 {
-                self.predecessors[node as usize]
-                    .iter()
-                    .for_each(|earlier| users[*earlier as usize] += 1);
+                for &earlier in &self.predecessors[node as usize] {
+                    users[earlier as usize] += 1;
+                    feeds_helper[earlier as usize] |= !is_step(node);
+                }
             }
         }
         let mut is_bypassed = vec![false; users.len()];
@@ -87,8 +91,9 @@ impl Acyclic {
         for &node in &self.sorted {
             let inputs = skip_bypassed(&mut self.predecessors, node, &is_bypassed, &users);
             let outputs = users[node as usize];
-            is_bypassed[node as usize] =
-                !is_step(node) && inputs.saturating_mul(outputs) <= inputs + outputs;
+            is_bypassed[node as usize] = !is_step(node)
+                && inputs.saturating_mul(outputs) <= inputs + outputs
+                && (inputs <= MOST_HANDED_ON || !feeds_helper[node as usize]);
         }
         self.sorted.retain(|node| !is_bypassed[*node as usize]);
     }

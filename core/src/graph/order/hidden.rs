@@ -3,10 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashSet;
-
 use super::declared::Declared;
-use super::step_graph::{Assumption, Inputs, Node, StepGraph};
+use super::step_graph::{Assumption, Node, StepGraph};
+use super::walker::Walker;
 use crate::graph::Links;
 use crate::graph::index::{BlockId, Index, Stored};
 use crate::plan::{Action, Key, Reason, ResourceId, Value};
@@ -30,17 +29,14 @@ pub fn add_hidden_references(
     index: &Index<'_>,
     links: &Links<'_>,
 ) {
-    let mut walker = Walker {
-        predecessors: declared.predecessors(graph),
-        locals: declared.hidden_locals.iter().copied().collect(),
-        reached_from: vec![None; graph.steps.len()],
-    };
+    let mut walker = Walker::new(graph, declared, index);
     let mut evidence: BTreeMap<Node, Evidence<'_>> = BTreeMap::new();
     let relevant = relevant_blocks(index);
     let key_of =
         |block, other| only_key(index, links, block, other).or_else(|| *relevant.get(&other)?);
     let mut guesses: Vec<(Node, BlockId, Option<&Key>)> = Vec::new();
-    let (mut accounted_for, mut blind_locals) = (vec![false; index.blocks.len()], BTreeSet::new());
+    let mut accounted_for = vec![false; index.blocks.len()];
+    let (mut of_all, mut of_written, mut of_new) = (Vec::new(), Vec::new(), Vec::new());
     for block in 0..index.blocks.len() {
         let Some((own, inputs)) = declared.block(block) else { continue };
         let is_current = |id: &ResourceId| {
@@ -55,26 +51,21 @@ pub fn add_hidden_references(
             .or_else(|| instances.clone().find(|id| index.stored(*id).is_some()))
             .unwrap_or(first);
         let start = instances.clone().find_map(|id| graph.of_resource[id].write);
-        let (visible, used_locals) = walker.visible_inputs(own, start, |node| {
-            declared.owner(node).or_else(|| Some(index.block_of(graph.steps[node as usize]?.0)))
-        });
-        if !used_locals.is_empty() {
-            graph.assumptions.insert(Assumption::Locals);
-        }
+        let starts = Vec::from_iter([own].into_iter().chain(start));
+        of_all.extend(&starts);
         if start.is_some() {
+            of_written.extend(&starts);
             let direct = index.stored(witness).map_or(&[][..], |stored| &stored.direct);
-            visible.iter().chain(direct).for_each(|block| accounted_for[*block] = true);
+            direct.iter().for_each(|block| accounted_for[*block] = true);
         }
         let Some(stored) = index.stored(witness) else {
-            blind_locals.extend(used_locals);
+            of_new.extend(&starts);
             graph.assumptions.extend(start.map(|_| Assumption::NewResources));
             continue;
         };
-        let is_unexplained = |other: &&BlockId| {
-            visible.binary_search(other).is_err() && declared.block(**other).is_some()
-        };
-        let unexplained = stored.direct.iter().filter(is_unexplained);
-        let unexplained: Vec<_> = unexplained.map(|&other| (other, key_of(block, other))).collect();
+        let (used_locals, unexplained) = walker.explain(&starts, &stored.direct);
+        let unexplained: Vec<_> =
+            unexplained.into_iter().map(|other| (other, key_of(block, other))).collect();
         for local in &used_locals {
             let evidence = evidence.entry(*local).or_default();
             evidence.users.push(stored);
@@ -93,6 +84,13 @@ pub fn add_hidden_references(
                     .flat_map(|&(other, key)| [(own, other, key), (inputs, other, key)]),
             );
         }
+    }
+    let mut blind_locals = Vec::new();
+    if !declared.hidden_locals.is_empty() {
+        graph.assumptions.extend(walker.all(&of_all).locals.first().map(|_| Assumption::Locals));
+        walker.all(&of_written).blocks.iter().for_each(|block| accounted_for[*block] = true);
+        blind_locals = walker.all(&of_new).locals;
+        blind_locals.sort_unstable();
     }
     blind_locals.retain(|local| !evidence.contains_key(local));
     if blind_locals.len() <= MOST_BLIND_LOCALS {
@@ -124,43 +122,6 @@ pub fn add_hidden_references(
         for earlier in one.map_or(whole, |one| [Some(one), None]).into_iter().flatten() {
             graph.order_if_possible(earlier, node);
         }
-    }
-}
-
-/// Walks back from one block after another, as far as the nearest other blocks.
-struct Walker {
-    predecessors: Vec<Inputs>,
-    locals: FxHashSet<Node>,
-    /// For each node, the node of the last block whose walk reached it.
-    reached_from: Vec<Option<Node>>,
-}
-
-impl Walker {
-    /// The blocks that a block visibly refers to, sorted, and the hidden locals that it uses on the way.
-    fn visible_inputs(
-        &mut self,
-        own: Node,
-        write: Option<Node>,
-        block_of: impl Fn(Node) -> Option<BlockId>,
-    ) -> (Vec<BlockId>, Vec<Node>) {
-        let (mut blocks, mut used_locals, mut todo) =
-            (Vec::new(), Vec::new(), Vec::with_capacity(32));
-        for start in [own].into_iter().chain(write) {
-            todo.extend_from_slice(&self.predecessors[start as usize]);
-        }
-        while let Some(node) = todo.pop() {
-            if self.reached_from[node as usize].replace(own) == Some(own) {
-                continue;
-            }
-            if let Some(block) = block_of(node) {
-                blocks.push(block);
-            } else {
-                used_locals.extend(self.locals.get(&node));
-                todo.extend_from_slice(&self.predecessors[node as usize]);
-            }
-        }
-        blocks.sort_unstable();
-        (blocks, used_locals)
     }
 }
 

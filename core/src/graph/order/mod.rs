@@ -8,6 +8,8 @@ mod hidden;
 mod linked;
 mod queries;
 mod step_graph;
+mod upstream;
+mod walker;
 
 use std::rc::Rc;
 

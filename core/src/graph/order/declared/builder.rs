@@ -157,7 +157,13 @@ impl<'a> Builder<'_, 'a> {
             let Some(&child) = self.units[unit].children.get(name.as_str()) else { continue };
             let (open, close) =
                 (self.node(child, Declaration::Open), self.node(child, Declaration::Close));
-            self.follow(unit, references(&call.repetition).chain(&call.depends_on), open, None);
+            self.follow(unit, references(&call.repetition), open, None);
+            if !call.depends_on.is_empty() {
+                let wait = self.graph.helper();
+                self.follow(unit, &call.depends_on, wait, None);
+                self.graph.order(wait, open);
+                self.declared.waits.insert(wait);
+            }
             if unit != 0 {
                 let (outer_open, outer_close) =
                     (self.node(unit, Declaration::Open), self.node(unit, Declaration::Close));

@@ -6,7 +6,7 @@
 mod builder;
 mod dialect;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::step_graph::{Inputs, Node, StepGraph};
 use crate::graph::index::{BlockId, Index, ScopeId};
@@ -22,7 +22,9 @@ pub struct Declared {
     /// Locals whose references the input hides.
     pub hidden_locals: Vec<Node>,
     /// Edges into each module's last node. They are added last, as pruning may remove them.
-    memberships: Vec<(Node, Node)>,
+    pub memberships: Vec<(Node, Node)>,
+    /// The nodes that stand for a module call's `depends_on`.
+    pub waits: FxHashSet<Node>,
     providers: FxHashMap<String, Node>,
     /// Nodes that are never pruned.
     anchors: Vec<Node>,
