@@ -10,6 +10,7 @@ use planlens_core::render::Format;
 use crate::fix::FixArgs;
 use crate::init::InitArgs;
 use crate::output::Output;
+use crate::units::UnitArgs;
 
 const AFTER_HELP: &str = "\
 Start with:
@@ -71,6 +72,8 @@ pub struct CheckArgs {
     /// How many plans to check at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<std::num::NonZeroUsize>,
+    #[command(flatten)]
+    pub units: UnitArgs,
     #[command(flatten)]
     pub analysis: AnalysisArgs,
 }

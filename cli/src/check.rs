@@ -56,7 +56,9 @@ pub fn run(mut args: CheckArgs, style: Style) -> Result<ExitCode, Failure> {
 }
 
 fn analyse(args: &CheckArgs, options: &Options) -> Result<Report, Failure> {
+    let units = args.units.read(&args.inputs)?;
     let (mut inputs, mut tally) = discover::inputs(&args.inputs);
+    args.units.leave_out(&mut inputs, &mut tally);
     // A report left in the folder by the last run is no input, but a plan under its name is.
     let is_output = |path: &Path| args.output.iter().any(|output| output.replaces(path));
     tally.skipped.retain(|skipped| !is_output(skipped.source.as_ref()));
@@ -71,6 +73,7 @@ fn analyse(args: &CheckArgs, options: &Options) -> Result<Report, Failure> {
     let mut reads = settings::files_read(&args.analysis, options);
     reads.extend(inputs.iter().map(|input| Read::new("plan", &input.path)));
     reads.extend(bases.files.into_iter().map(|path| Read::new("source file", path)));
+    reads.extend(args.units.files().map(|path| Read::new("list of units", path)));
     output::refuse_overwrites(&args.output, &reads)?;
     if let Some(name) = &args.analysis.name {
         inputs.iter_mut().for_each(|input| input.name.clone_from(name));
@@ -85,7 +88,9 @@ fn analyse(args: &CheckArgs, options: &Options) -> Result<Report, Failure> {
         tally.require_a_plan_in(folder);
     }
 
+    let on_units = units.apply(&options.policy, &mut tally);
     let mut report = options.policy.conclude(tally.plans, tally.errors);
+    report.notices.extend(on_units);
     report.notices.extend(Skipped::notices(&tally.skipped));
     report.notices.extend(bases.notices);
     report.skipped = tally.skipped;
@@ -94,7 +99,7 @@ fn analyse(args: &CheckArgs, options: &Options) -> Result<Report, Failure> {
 
 fn print(report: &Report, args: &CheckArgs, style: &Style) -> Result<(), Failure> {
     let lone_failure = match (args.inputs.as_slice(), report.errors.as_slice()) {
-        ([path], [failure]) if !discover::is_folder(path) => Some(failure),
+        ([path], [failure]) if !discover::is_folder(path) && !failure.is_missing() => Some(failure),
         _ => None,
     };
     let is_on_screen = args.format == Format::Text && io::stdout().is_terminal();

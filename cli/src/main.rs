@@ -17,6 +17,7 @@ mod settings;
 mod source;
 mod surroundings;
 mod terminal;
+mod units;
 mod write;
 
 use std::io::Write;

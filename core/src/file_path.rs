@@ -24,6 +24,11 @@ pub fn normalise_path(path: &str) -> String {
     join("", path)
 }
 
+/// Whether a normalised path starts at the root or at a drive.
+pub fn is_absolute(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/', ..] | [_, b':', b'/', ..])
+}
+
 #[cfg(test)]
 mod tests {
     use super::join;

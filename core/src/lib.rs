@@ -35,6 +35,7 @@
 //! | Read a team's `planlens.toml` | [`policy::Policy::parse`] |
 //! | Take the options as JSON, as the policy module does | [`Request::from_json`] |
 //! | Give one verdict for several inputs | [`policy::Policy::conclude`] |
+//! | Find the plans that a run lacks, or that rest on old outputs | [`units::UnitList`] |
 //! | Write a [`Report`] in some format | [`render::write`] |
 //! | Read a JSON report back | [`read_report`] |
 //! | Explain one change, or the order of the steps | [`render::Why`], [`render::Order`] |
@@ -92,6 +93,7 @@ mod suggest;
 mod terms;
 #[cfg(test)]
 mod tests;
+pub mod units;
 mod wording;
 
 pub use check::{check, check_plans, check_within};

@@ -4,6 +4,9 @@
 pub const MAX_INPUT_BYTES: usize =
     if cfg!(target_pointer_width = "64") { 1 << 30 } else { 512 << 20 };
 
+/// The largest list of a run's units, in bytes. A unit takes about 200 in Terragrunt's report.
+pub const MAX_UNIT_LIST_BYTES: usize = 16 << 20;
+
 /// How deep values, blocks and modules may nest. It keeps recursion within the stack.
 pub const MAX_DEPTH: usize = 120;
 

@@ -125,6 +125,12 @@ impl Policy {
         }
     }
 
+    /// Adds a caveat that only the whole run shows to a plan that has been judged.
+    pub(crate) fn add_caveat(&self, plan: &mut PlanReport, caveat: crate::terms::Caveat) {
+        plan.caveats.push(caveat);
+        plan.headline = crate::assemble::headline(plan);
+    }
+
     /// Whether a rule can give a finding anywhere.
     pub(crate) fn is_on(&self, rule: &str) -> bool {
         self.severities.get(rule).is_none_or(|levels| !levels.is_off())

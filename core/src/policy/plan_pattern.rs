@@ -2,7 +2,8 @@
 //! units.
 
 use super::pattern::Pattern;
-use super::whereabouts::{PlanPath, is_absolute};
+use super::whereabouts::PlanPath;
+use crate::file_path::is_absolute;
 use crate::file_path::normalise_path;
 use crate::glob::Glob;
 

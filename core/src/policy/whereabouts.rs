@@ -55,8 +55,3 @@ impl PlanPath {
         self.relative.iter().chain([&self.given]).chain(&self.absolute).map(String::as_str)
     }
 }
-
-/// Whether a normalised path starts at the root or at a drive.
-pub(super) fn is_absolute(path: &str) -> bool {
-    matches!(path.as_bytes(), [b'/', ..] | [_, b':', b'/', ..])
-}

@@ -16,6 +16,7 @@ mod unwrap;
 
 pub use crate::footprint::footprint;
 pub use look::{Look, look};
+pub(crate) use unwrap::strip_colour;
 
 use self::pieces::Piece;
 use self::transcript::Found;

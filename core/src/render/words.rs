@@ -32,7 +32,8 @@ pub(super) fn was_cut_short(plan: &PlanReport) -> bool {
 
 /// Whether what the report does not list is known not to change.
 pub(super) fn lists_all_changes(plan: &PlanReport) -> bool {
-    let leaves_out = |code| matches!(code, CaveatCode::Partial | CaveatCode::Actions);
+    let leaves_out =
+        |code| matches!(code, CaveatCode::Partial | CaveatCode::Actions | CaveatCode::StaleInputs);
     !was_cut_short(plan) && !plan.caveats.iter().any(|caveat| leaves_out(caveat.code))
 }
 

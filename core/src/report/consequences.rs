@@ -59,6 +59,9 @@ fn what_is_missing(report: &PlanReport) -> Option<String> {
         CaveatCode::Errored if report.input != InputForm::ApplyLog => {
             Some("Planning stopped with an error.".to_owned())
         }
+        CaveatCode::StaleInputs => {
+            Some("It may rest on outputs that another plan changes.".to_owned())
+        }
         _ => None,
     })
 }

@@ -135,6 +135,7 @@ fn without_changes(report: &PlanReport) -> &'static str {
     let has = |code| report.caveats.iter().any(|caveat| caveat.code == code);
     let is_plain = report.changes.is_empty()
         && !has(CaveatCode::Partial)
+        && !has(CaveatCode::StaleInputs)
         && report.caveats.iter().all(|caveat| !caveat.code.blocks_by_default());
     match (is_plain, report.changed_outputs.is_empty()) {
         (true, true) if has(CaveatCode::Actions) => "Only provider actions run",

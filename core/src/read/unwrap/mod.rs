@@ -4,6 +4,7 @@ mod colour;
 mod echo;
 mod prefix;
 mod repair;
+mod run_errors;
 mod shared_prefix;
 mod terragrunt;
 
@@ -37,20 +38,22 @@ pub fn units(text: &str) -> Vec<Unit<'_>> {
     }
     let mut units: Vec<Unit<'_>> = Vec::new();
     let mut positions = FxHashMap::default();
+    let mut run_errors = run_errors::RunErrors::default();
     for line in unwrapped() {
-        let logged = terragrunt::parse(line).unwrap_or_else(|| {
-            match terragrunt::split_tag(line).filter(|(tag, _)| tags.contains(tag)) {
-                Some((tag, rest)) => terragrunt::Logged::output(Some(tag), rest),
-                None => terragrunt::Logged::output(None, line),
-            }
+        let record = terragrunt::parse(line).or_else(|| {
+            let (tag, rest) = terragrunt::split_tag(line).filter(|(tag, _)| tags.contains(tag))?;
+            Some(terragrunt::Logged::output(Some(tag), rest))
         });
+        let logged = record.unwrap_or(terragrunt::Logged::output(None, line));
         let position = *positions.entry(logged.unit).or_insert_with(|| {
             units.push(Unit { name: logged.unit, lines: Vec::new(), failed: false });
             units.len() - 1
         });
+        run_errors.note(line, record.as_ref(), units[position].lines.len());
         units[position].lines.extend(logged.output);
-        units[position].failed |= logged.is_error;
+        units[position].failed |= logged.error.is_some();
     }
+    run_errors.drop_if_repeated(&mut units);
     for unit in &mut units {
         shared_prefix::strip(&mut unit.lines);
         unit.lines.retain(|line| !is_wrapper_line(line));

@@ -9,17 +9,18 @@ use super::prefix::after_space;
 const BOX: [char; 3] = ['╷', '│', '╵'];
 
 /// One line of a log.
+#[derive(Clone, Copy)]
 pub struct Logged<'a> {
     pub unit: Option<&'a str>,
     /// What Terraform wrote; `None` when the line is Terragrunt's own.
     pub output: Option<&'a str>,
-    /// Whether it is an error of Terragrunt's own.
-    pub is_error: bool,
+    /// The message, if it is an error of Terragrunt's own.
+    pub error: Option<&'a str>,
 }
 
 impl<'a> Logged<'a> {
     pub fn output(unit: Option<&'a str>, line: &'a str) -> Self {
-        Self { unit, output: Some(line), is_error: false }
+        Self { unit, output: Some(line), error: None }
     }
 }
 
@@ -29,7 +30,7 @@ pub fn parse(line: &str) -> Option<Logged<'_>> {
         return parse_key_value(line);
     }
     if line.starts_with("ERRO[") {
-        return Some(Logged { unit: None, output: None, is_error: true });
+        return Some(Logged { unit: None, output: None, error: Some(line) });
     }
     let levels = ["STDOUT ", "STDERR ", "INFO   ", "WARN   ", "ERROR  ", "DEBUG  "];
     let level = levels.into_iter().find(|level| line.starts_with(level))?;
@@ -41,7 +42,7 @@ pub fn parse(line: &str) -> Option<Logged<'_>> {
         Some((tool, output)) if is_tool(tool) => after_space(output),
         _ => (level.starts_with("STD") || level == "ERROR  " && is_boxed(rest)).then_some(rest),
     };
-    Some(Logged { unit, output, is_error: output.is_none() && level == "ERROR  " })
+    Some(Logged { unit, output, error: (output.is_none() && level == "ERROR  ").then_some(rest) })
 }
 
 fn parse_key_value(line: &str) -> Option<Logged<'_>> {
@@ -51,7 +52,7 @@ fn parse_key_value(line: &str) -> Option<Logged<'_>> {
     let unit = field("prefix=").map(|unit| unit.trim_matches(['[', ']']));
     let output =
         (level.starts_with("std") || level == "error" && is_boxed(message)).then_some(message);
-    Some(Logged { unit, output, is_error: output.is_none() && level == "error" })
+    Some(Logged { unit, output, error: (output.is_none() && level == "error").then_some(message) })
 }
 
 /// All that Terraform writes to standard error can be logged as an error, its warnings too. A
