@@ -4,6 +4,10 @@
 pub const MAX_INPUT_BYTES: usize =
     if cfg!(target_pointer_width = "64") { 1 << 30 } else { 512 << 20 };
 
+/// The most words and signs in the source of a root module and the modules that it calls: about
+/// 20 MB of ordinary source. Each takes up to 400 bytes while it is parsed.
+pub const MAX_SOURCE_TOKENS: usize = 5_000_000;
+
 /// The largest list of a run's units, in bytes. A unit takes about 200 in Terragrunt's report.
 pub const MAX_UNIT_LIST_BYTES: usize = 16 << 20;
 

@@ -11,6 +11,7 @@ mod formats;
 mod html;
 mod inert_text;
 mod init;
+mod large_source;
 mod looks;
 mod many_plans;
 mod own_rules;
@@ -22,5 +23,6 @@ mod rule_remarks;
 mod schemas;
 mod support;
 mod text;
+mod units;
 #[cfg(unix)]
 mod writing;

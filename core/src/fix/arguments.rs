@@ -30,7 +30,7 @@ pub fn set(
     let site = copy.context.resource_site(address)?;
     let input = copy.context.input_behind(address, name);
     // A value that decides whether one object is replaced does so for all that share it.
-    let mut subject = copy.context.plan.resources.iter().filter(|it| it.address == *address);
+    let mut subject = copy.context.objects_at(address).iter();
     if subject.any(|it| it.replace_paths.iter().any(|path| path.root() == name)) {
         let mut others = copy.context.siblings(address)?.into_iter().map(|it| &it.address);
         let shares = |other: &&Address| {

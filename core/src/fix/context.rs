@@ -1,6 +1,7 @@
 //! The source as it was planned, and the way to each block in it.
 
 use hcl_edit::structure::{Block, Body};
+use rustc_hash::FxHashMap;
 
 use super::parts::Files;
 use super::proposal::Refusal;
@@ -13,12 +14,28 @@ use crate::report::Location;
 /// What every edit may consult. It describes the source as planned, before any edit.
 pub struct Context<'a> {
     pub plan: &'a Plan,
+    pub namesakes: Namesakes<'a>,
     pub config: &'a Config,
     pub files: &'a Files<'a>,
     pub secrecy: &'a Secrecy,
     pub reach: &'a Reach<'a>,
     /// The source differs from the plan, so all that can be done is to go on from a first stage.
     pub is_past_first_stage: bool,
+}
+
+/// The objects of each type and name, in whichever module, in the plan's order.
+type Namesakes<'a> = FxHashMap<(Text, Text), Vec<&'a Resource>>;
+
+pub fn namesakes(plan: &Plan) -> Namesakes<'_> {
+    let mut namesakes = Namesakes::default();
+    for resource in &plan.resources {
+        namesakes.entry(type_and_name(&resource.address)).or_default().push(resource);
+    }
+    namesakes
+}
+
+fn type_and_name(address: &Address) -> (Text, Text) {
+    (address.type_name.clone(), address.name.clone())
 }
 
 /// A top-level block in a file.
@@ -69,15 +86,24 @@ impl Context<'_> {
         Site { path: at.file.clone(), kind, labels, downloaded_by }
     }
 
+    fn namesakes(&self, address: &Address) -> &[&Resource] {
+        self.namesakes.get(&type_and_name(address)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The object at an address, and any deposed ones.
+    pub fn objects_at(&self, address: &Address) -> &[&Resource] {
+        let namesakes = self.namesakes(address);
+        let rest = &namesakes[namesakes.partition_point(|it| it.address < *address)..];
+        &rest[..rest.partition_point(|it| it.address == *address)]
+    }
+
     /// Every object that the same source block declares, through any call of its module. An edit
     /// reaches all of them, so this fails if the plan may not list them all.
     pub fn siblings(&self, address: &Address) -> Result<Vec<&Resource>, Refusal> {
         let location =
             |address| self.config.block(address).and_then(|block| block.location.as_ref());
-        let siblings = self.plan.resources.iter().filter(|other| {
-            (&other.address.name, &other.address.type_name) == (&address.name, &address.type_name)
-                && other.deposed.is_none()
-                && location(&other.address) == location(address)
+        let siblings = (self.namesakes(address).iter().copied()).filter(|other| {
+            other.deposed.is_none() && location(&other.address) == location(address)
         });
         let siblings: Vec<_> = siblings.collect();
         let name = block_name(address.mode, &address.type_name, &address.name);

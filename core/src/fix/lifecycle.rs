@@ -112,9 +112,8 @@ pub fn replace_with(
         return Err(format!("its instances and those of {block} have different keys"));
     }
     // A whole resource also triggers on each update; its id changes only when it is replaced.
-    let mut resources = context.plan.resources.iter();
     let has_id =
-        resources.any(|it| it.address == *trigger && *it.planned().get("id") != Value::Null);
+        context.objects_at(trigger).iter().any(|it| *it.planned().get("id") != Value::Null);
     let reference = if has_id { format!("{instance}.id") } else { instance };
     add_to_list(copy, address, "replace_triggered_by", &reference).map(drop)
 }

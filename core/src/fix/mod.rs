@@ -9,6 +9,7 @@ mod context;
 mod diff;
 mod disks;
 mod editor;
+mod folder;
 mod gate;
 mod keys;
 mod lifecycle;
@@ -77,6 +78,7 @@ pub fn propose_in(
     let reach = Reach::new(surroundings, &files, &plan.variables);
     let context = Context {
         plan: &plan,
+        namesakes: context::namesakes(&plan),
         config,
         files: &files,
         secrecy: &secrecy,

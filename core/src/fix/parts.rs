@@ -8,6 +8,7 @@ use hcl_edit::expr::Expression;
 use hcl_edit::structure::Body;
 use rustc_hash::FxHashMap;
 
+use super::folder::Folder;
 use crate::source::native::{self, span};
 use crate::source::syntax::{self, Lines};
 use crate::source::{self, Sources};
@@ -72,11 +73,12 @@ impl File {
 pub struct Files<'a> {
     pub sources: &'a Sources,
     parsed: RefCell<BTreeMap<String, Rc<File>>>,
+    folders: RefCell<FxHashMap<String, Rc<Folder>>>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(sources: &'a Sources) -> Self {
-        Self { sources, parsed: RefCell::default() }
+        Self { sources, parsed: RefCell::default(), folders: RefCell::default() }
     }
 
     /// One that cannot be parsed has no parts, and so cannot be edited.
@@ -88,15 +90,14 @@ impl<'a> Files<'a> {
         )
     }
 
-    pub fn paths_in(&self, folder: &str) -> Vec<String> {
-        self.sources.files(folder).map(|(path, _)| path).collect()
+    pub fn folder(&self, path: &str) -> Rc<Folder> {
+        let list = || Folder::new(self.sources.files(path).map(|(path, _)| path).collect()).into();
+        Rc::clone(self.folders.borrow_mut().entry(path.to_owned()).or_insert_with(list))
     }
 
     /// The files of a folder that declare something.
     pub fn declaring(&self, folder: &str, declaration: &str) -> Vec<String> {
-        let mut paths = self.paths_in(folder);
-        paths.retain(|path| self.get(path).declared.contains_key(declaration));
-        paths
+        self.folder(folder).declaring(self, declaration)
     }
 }
 

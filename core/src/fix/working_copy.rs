@@ -7,20 +7,21 @@ use hcl_edit::structure::{Block, Body};
 
 use super::context::{Context, Site};
 use super::editor::{self, Editor};
+use super::folder::{Place, mentions};
 use super::parts::{Part, declaration};
 use super::proposal::{FileChange, Refusal};
+use crate::file_path::folder_of;
 use crate::plan::Address;
 use crate::source::expression::constant;
 use crate::source::is_override;
-
-/// A file's path, and a part's position in it. Added blocks come after the planned parts.
-type Place = (String, usize);
 
 /// The planned source with the parts that edits have changed or added.
 #[derive(Clone)]
 pub struct WorkingCopy<'a> {
     pub context: &'a Context<'a>,
     edited: BTreeMap<Place, Rc<Part>>,
+    /// The edited parts by what they mention, or once did.
+    mentioned: BTreeMap<String, BTreeSet<Place>>,
     done: BTreeSet<String>,
 }
 
@@ -34,7 +35,7 @@ pub struct EditedPart<'a> {
 
 impl<'a> WorkingCopy<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
-        Self { context, edited: BTreeMap::new(), done: BTreeSet::new() }
+        Self { context, edited: BTreeMap::new(), mentioned: BTreeMap::new(), done: BTreeSet::new() }
     }
 
     /// The same text, as a later run would find it.
@@ -94,7 +95,8 @@ impl<'a> WorkingCopy<'a> {
             ));
         }
         let (files, name) = (self.context.files, declaration(site.kind, &site.labels));
-        let mut overrides = files.paths_in(site.folder()).into_iter().filter(|it| is_override(it));
+        let folder = files.folder(site.folder());
+        let mut overrides = folder.overrides.iter();
         if let Some(path) = overrides.find(|path| files.get(path).declared.contains_key(&name)) {
             return Err(format!("{path} overrides the block, so an edit might have no effect"));
         }
@@ -117,23 +119,33 @@ impl<'a> WorkingCopy<'a> {
         })
     }
 
-    /// Edits every part of a module's files that holds some text.
+    /// Edits every part of a module's files that mentions a block, given as `type.name`.
     pub fn edit_mentions(
         &mut self,
         folder: &str,
         mention: &str,
         mut change: impl FnMut(&str, &mut Editor<'_>, &Body) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        for (path, text) in self.context.files.sources.files(folder) {
-            if path.ends_with(".json") && text.contains(mention) {
-                return Err(in_json(&path));
-            }
-            let parts = self.parts(&path).filter(|(_, part)| part.text.contains(mention));
-            for place in Vec::from_iter(parts.map(|(place, _)| place)) {
-                self.edit_part(place, |editor, body| change(&path, editor, body))?;
-            }
+        let files = self.context.files;
+        let listed = files.folder(folder);
+        let holds_it =
+            |path: &&String| files.sources.text(path).is_some_and(|it| it.contains(mention));
+        if let Some(path) = listed.in_json.iter().find(holds_it) {
+            return Err(in_json(path));
+        }
+        let edited = self.mentioned.get(mention).into_iter().flatten();
+        let edited = edited.filter(|(path, _)| folder_of(path) == folder).cloned();
+        for place in BTreeSet::from_iter(edited.chain(listed.mentioning(files, mention))) {
+            self.edit_part(place.clone(), |editor, body| change(&place.0, editor, body))?;
         }
         Ok(())
+    }
+
+    fn put(&mut self, place: Place, text: String) {
+        for mention in mentions(&text) {
+            self.mentioned.entry(mention.to_owned()).or_default().insert(place.clone());
+        }
+        self.edited.insert(place, Part::new(text));
     }
 
     fn edit_part(
@@ -148,7 +160,7 @@ impl<'a> WorkingCopy<'a> {
         change(&mut editor, part.body().ok_or_else(not_valid)?)?;
         let text = editor.finish().ok_or_else(not_valid)?;
         if text != part.text {
-            self.edited.insert(place, Part::new(text));
+            self.put(place, text);
         }
         Ok(())
     }
@@ -158,15 +170,16 @@ impl<'a> WorkingCopy<'a> {
         let context = self.context;
         let nearest =
             near.and_then(|it| context.call_site(it, 0).or_else(|| context.resource_site(it).ok()));
+        let root = context.files.folder("");
         let path = (nearest.map(|site| site.path).into_iter())
-            .chain(context.files.paths_in(""))
+            .chain(root.paths.iter().cloned())
             .find(|path| !path.ends_with(".json") && !is_override(path))
             .ok_or("the root module has no file in native syntax to add blocks to")?;
         let last = self.edited.range((path.clone(), 0)..=(path.clone(), usize::MAX)).next_back();
         let position = last.map_or(0, |((_, position), _)| position + 1);
         let position = position.max(context.files.get(&path).parts.len());
         let file = context.files.sources.text(&path).unwrap_or_default();
-        self.edited.insert((path, position), Part::new(editor::inert_in(file, blocks)));
+        self.put((path, position), editor::inert_in(file, blocks));
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! An expression in a normal form, so that two which differ only in how they are written are equal.
 
+use std::sync::Arc;
+
 use super::{Fingerprint, Text, Value};
 use crate::terms::Location;
 
@@ -49,8 +51,8 @@ pub enum Formula {
 /// A loop that makes a list, or with `key` an object.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Loop {
-    /// What it runs over.
-    pub collection: Formula,
+    /// What it runs over. The arguments of one dynamic block share it.
+    pub collection: Arc<Formula>,
     /// Each element's key.
     pub key: Option<Formula>,
     /// Each element's value.
@@ -70,7 +72,8 @@ impl Written {
 
 impl Formula {
     /// A loop that makes a list of every element's `value`.
-    pub fn for_each(collection: Self, value: Self) -> Self {
+    pub fn for_each(collection: impl Into<Arc<Self>>, value: Self) -> Self {
+        let collection = collection.into();
         Self::Loop(Box::new(Loop { collection, key: None, value, condition: None, groups: false }))
     }
 
@@ -88,7 +91,7 @@ impl Formula {
             }
             Self::Path(start, _) => start.for_each_literal(visit),
             Self::Loop(each) => {
-                for part in [&each.collection, &each.value].into_iter().chain(&each.key) {
+                for part in [&*each.collection, &each.value].into_iter().chain(&each.key) {
                     part.for_each_literal(visit);
                 }
             }

@@ -115,6 +115,7 @@ pub fn repetition(body: &Body) -> Option<Expression> {
 pub fn arguments(body: &Body, settings: &[&str]) -> Vec<Argument> {
     let mut collector = Collector::default();
     collector.body(body, "", settings);
+    collector.arguments.shrink_to_fit();
     collector.arguments
 }
 
@@ -147,7 +148,7 @@ struct Collector {
     /// The iterator of each enclosing dynamic block.
     iterators: Vec<Text>,
     /// What each of them runs over.
-    collections: Vec<Formula>,
+    collections: Vec<Arc<Formula>>,
 }
 
 impl Collector {
@@ -184,9 +185,10 @@ impl Collector {
 
     fn dynamic(&mut self, block: &Block, name: &Text, path: Text) {
         let Some(each) = block.body.attribute("for_each") else { return };
-        let blocks = |each| self.repeat(Formula::for_each(each, Formula::Object(Vec::new())));
+        let blocks =
+            |each: Formula| self.repeat(Formula::for_each(each, Formula::Object(Vec::new())));
         self.add(path.clone(), each.expression_in(&self.iterators, blocks));
-        self.collections.push(normalise(&each.value, &self.iterators));
+        self.collections.push(normalise(&each.value, &self.iterators).into());
         self.iterators.push(block.body.get("iterator").and_then(dotted).unwrap_or(name.clone()));
         for content in block.body.blocks_of("content") {
             self.body(&content.body, &path, &[]);

@@ -14,6 +14,7 @@ pub fn references(expression: &Expression, iterators: &[Text]) -> Vec<Reference>
     let mut finder = Finder { bound: iterators.to_vec(), references: Vec::new() };
     finder.visit_expr(expression);
     finder.references.dedup();
+    finder.references.shrink_to_fit();
     finder.references
 }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::parse::parse;
 use super::syntax::Block;
-use super::{Declared, Tree, VariableFile, declare, overrides};
+use super::{Declared, Tree, VariableFile, declare, overrides, size};
 use crate::file_path::{folder_of, join, normalise_path};
 use crate::limits::MAX_DEPTH;
 use crate::plan::{Locked, Text};
@@ -27,13 +27,14 @@ pub struct Sources {
     /// Where the other files are.
     pub(crate) tree: Option<Arc<dyn Tree>>,
     pub(super) variable_files: OnceLock<Vec<VariableFile>>,
-    declared: OnceLock<Declared>,
+    pub(super) declared: OnceLock<Declared>,
 }
 
 #[derive(Default)]
 struct Folder {
     files: BTreeMap<String, String>,
     parsed: OnceLock<Parsed>,
+    tokens: OnceLock<usize>,
 }
 
 /// The blocks of one folder, and the places at which its files fail to parse.
@@ -136,6 +137,23 @@ impl Sources {
     /// The configuration that the files declare.
     pub(crate) fn declared(&self) -> &Declared {
         self.declared.get_or_init(|| declare(self, &BTreeMap::new()))
+    }
+
+    /// Declares the configuration and frees the syntax trees, which are most of the memory.
+    pub(super) fn settle(&mut self) {
+        self.declared();
+        self.folders.values_mut().for_each(|folder| drop(folder.parsed.take()));
+    }
+
+    /// The size of one folder's source.
+    pub(super) fn tokens_in(&self, folder: &str) -> usize {
+        let count = || self.files(folder).map(|(_, text)| size::tokens(text)).sum();
+        self.folders.get(folder).map_or(0, |it| *it.tokens.get_or_init(count))
+    }
+
+    /// The size of all the source.
+    pub(crate) fn tokens(&self) -> usize {
+        self.folders.keys().map(|folder| self.tokens_in(folder)).sum()
     }
 
     /// The path and text of each file in a folder. A `.tofu` file hides its `.tf` namesake.

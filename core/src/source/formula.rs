@@ -80,7 +80,7 @@ impl Normaliser<'_> {
         let collection = self.expression(&each.intro.collection_expr);
         self.binding(each.intro.key_var.as_ref(), Some(&each.intro.value_var), |this| {
             Formula::Loop(Box::new(Loop {
-                collection,
+                collection: collection.into(),
                 key: each.key_expr.as_ref().map(|key| this.expression(key)),
                 value: this.expression(&each.value_expr),
                 condition: each.cond.as_ref().map(|condition| this.expression(&condition.expr)),
@@ -145,7 +145,7 @@ impl Normaliser<'_> {
     }
 
     fn path(&mut self, start: Formula, operators: &[&TraversalOperator], splats: usize) -> Formula {
-        let mut keys = Vec::new();
+        let mut keys = Vec::with_capacity(operators.len());
         for (at, operator) in operators.iter().enumerate() {
             keys.push(match operator {
                 TraversalOperator::GetAttr(name) => text(name.as_str()),
@@ -175,7 +175,7 @@ impl Normaliser<'_> {
 
     /// `stripped` says whether a `~` outside the template takes the space from its start and end.
     fn template(&mut self, template: &Template, stripped: [bool; 2]) -> Formula {
-        let mut parts = Vec::new();
+        let mut parts = Vec::with_capacity(template.len());
         for (at, element) in template.iter().enumerate() {
             match element {
                 Element::Literal(literal) => {

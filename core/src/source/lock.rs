@@ -17,6 +17,7 @@ impl Sources {
             Some((Resource::source_in(block.labels.first()?)?, Locked { version, location }))
         });
         self.locked = locked.collect();
+        self.declared.take();
         self
     }
 

@@ -12,6 +12,7 @@ mod module;
 pub(crate) mod native;
 mod overrides;
 mod parse;
+pub(crate) mod size;
 pub(crate) mod snippets;
 pub(crate) mod syntax;
 mod tree;

@@ -8,15 +8,15 @@ use super::block;
 use super::expression::{constant, dotted, listed_references};
 use super::files::{Sources, is_local};
 use super::syntax::{Block, Body};
-use crate::limits::MAX_DEPTH;
+use crate::limits::{MAX_DEPTH, MAX_SOURCE_TOKENS};
 use crate::plan::{Config, Mode, Module, ModuleCall, Provider, Secrets, Text, Value, block_name};
 use crate::terms::{Caveat, CaveatCode, Location};
 
 /// How much source is read, a module counting once for each call. Modules that each call the next
 /// one twice add up to exponentially much.
-const MAX_CALLED_BYTES: usize = 256 << 20;
+const MAX_CALLED_TOKENS: usize = 2 * MAX_SOURCE_TOKENS;
 /// What the smallest module counts as.
-const BYTES_PER_CALL: usize = 4096;
+const TOKENS_PER_CALL: usize = 150;
 
 const CALL_SETTINGS: [&str; 3] = ["source", "version", "providers"];
 const CALL_ORDERING: [&str; 3] = ["count", "for_each", "depends_on"];
@@ -40,7 +40,7 @@ pub(crate) fn declare(sources: &Sources, inputs: &BTreeMap<Text, Value>) -> Decl
         providers: BTreeMap::new(),
         unreadable: Vec::new(),
         missing: Vec::new(),
-        called_bytes: 0,
+        called_tokens: 0,
     };
     let root = builder.module(&mut Scope { inputs: inputs.clone(), ..Scope::default() });
     let caveat = builder.caveat();
@@ -83,7 +83,7 @@ struct Builder<'a> {
     providers: BTreeMap<Text, Provider>,
     unreadable: Vec<&'a Location>,
     missing: Vec<String>,
-    called_bytes: usize,
+    called_tokens: usize,
 }
 
 impl Builder<'_> {
@@ -91,8 +91,7 @@ impl Builder<'_> {
         let parsed = self.sources.parsed(&scope.folder);
         let blocks = parsed.map_or(&[][..], |parsed| &parsed.blocks);
         self.unreadable.extend(parsed.iter().flat_map(|parsed| &parsed.unreadable));
-        let size: usize = self.sources.files(&scope.folder).map(|(_, text)| text.len()).sum();
-        self.called_bytes += size.max(BYTES_PER_CALL);
+        self.called_tokens += self.sources.tokens_in(&scope.folder).max(TOKENS_PER_CALL);
         for provider in blocks.iter().filter(|block| block.kind == "provider") {
             self.provider(provider, scope);
         }
@@ -172,7 +171,7 @@ impl Builder<'_> {
         let key = scope.calls.join(".");
         let folder = self.sources.folder_of(&key, &caller.folder, source);
         let is_bounded =
-            scope.calls.len() <= MAX_DEPTH / 2 && self.called_bytes <= MAX_CALLED_BYTES;
+            scope.calls.len() <= MAX_DEPTH / 2 && self.called_tokens <= MAX_CALLED_TOKENS;
         let folder =
             folder.filter(|folder| caller.and_outer().all(|outer| outer.folder != *folder));
         let module = match folder.filter(|it| is_bounded && self.sources.files(it).next().is_some())

@@ -83,7 +83,10 @@ impl<'a> Lines<'a> {
 
 impl Body {
     pub fn from_native(native: structure::Body, lines: &Lines<'_>) -> Self {
-        let mut body = Self::default();
+        let mut body = Self {
+            attributes: Vec::with_capacity(native.attributes().count()),
+            blocks: Vec::with_capacity(native.blocks().count()),
+        };
         for item in native {
             let start = item.span().or_else(|| item.as_attribute()?.key.span());
             let location = lines.at(start.map_or(0, |span| span.start));

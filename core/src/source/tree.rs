@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{LOCK_FILE, Sources};
+use super::{LOCK_FILE, Sources, size};
 use crate::file_path::{join, normalise_path};
+use crate::limits::MAX_SOURCE_TOKENS;
 
 /// Where `terraform init` lists the modules that it installed.
 pub const MODULE_MANIFEST: &str = ".terraform/modules/modules.json";
@@ -24,17 +25,26 @@ impl Sources {
     pub fn load(tree: Arc<dyn Tree>) -> Result<Self, String> {
         // Without these two the report says less, and names the modules that are missing.
         let [manifest, lock_file] = [MODULE_MANIFEST, LOCK_FILE].map(|it| tree.read(it).ok()?);
+        let mut tokens = 0;
         let mut sources = Self::gather(manifest.as_deref(), |folder| {
             let names = tree.list(folder)?.into_iter().filter(|name| Self::is_source_file(name));
             let files = names.map(|name| {
                 let path = join(folder, &name);
                 let bytes = tree.read(&path)?.ok_or_else(|| format!("{path} leads nowhere"))?;
-                Ok((name, String::from_utf8_lossy(&bytes).into_owned()))
+                let text = String::from_utf8(bytes)
+                    .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned());
+                tokens += size::tokens(&text);
+                match tokens > MAX_SOURCE_TOKENS {
+                    true => Err(format!("with {path}, the source {}", size::too_large())),
+                    false => Ok((name, text)),
+                }
             });
             files.collect::<Result<_, String>>()
         })?;
         sources.tree = Some(tree);
-        Ok(sources.with_lock_file(&lock_file.unwrap_or_default()))
+        let mut sources = sources.with_lock_file(&lock_file.unwrap_or_default());
+        sources.settle();
+        Ok(sources)
     }
 
     /// [`Sources::load`], from the text of each file by its path.

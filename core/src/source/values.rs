@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::expression::constant;
 use super::syntax::Lines;
-use super::{Sources, Tree, json, parse};
+use super::{Sources, Tree, json, parse, size};
 use crate::file_path::join;
 use crate::plan::{Text, Value};
 use crate::terms::Location;
@@ -58,6 +58,9 @@ fn paths(tree: &dyn Tree) -> Vec<String> {
 fn read(tree: &dyn Tree, path: String) -> Option<VariableFile> {
     let bytes = tree.read(&path).ok()??;
     let text = String::from_utf8_lossy(&bytes);
+    if size::is_too_large(&text) {
+        return None;
+    }
     let (name, body) = match path.strip_suffix(".json") {
         Some(name) => (name, json::parse_values(&text, &Lines::new(&path, &text))),
         None => (path.as_str(), parse(&path, &text)),

@@ -5,8 +5,8 @@ use std::io::{Cursor, Read};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::refusal::{damaged, too_large, unsupported};
-use crate::limits::MAX_INPUT_BYTES;
+use super::refusal::{damaged, too_large, too_much_source, unsupported};
+use crate::limits::{MAX_INPUT_BYTES, MAX_SOURCE_TOKENS};
 use crate::source::{LOCK_FILE, Sources};
 use crate::{Error, ErrorCode};
 
@@ -14,7 +14,7 @@ use crate::{Error, ErrorCode};
 const MAX_RATIO: u64 = 400;
 /// What any archive may unpack to, however small it is.
 const ALWAYS_ALLOWED: u64 = 32 << 20;
-/// A syntax tree takes many times the room of its text.
+/// No more is unpacked to have its tokens counted.
 const MAX_SOURCE_BYTES: u64 = 64 << 20;
 
 pub struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
@@ -76,6 +76,9 @@ impl<'a> Archive<'a> {
                     String::from_utf8_lossy(&self.member(&member)?).into_owned(),
                 );
             }
+        }
+        if sources.tokens() > MAX_SOURCE_TOKENS {
+            return Err(too_much_source());
         }
         Ok(sources.with_lock_file(&self.member(LOCK_FILE).unwrap_or_default()))
     }

@@ -42,6 +42,11 @@ pub fn damaged(what: &str) -> Error {
     Error::new(ErrorCode::Malformed, message)
 }
 
+pub fn too_much_source() -> Error {
+    let message = format!("this plan's source {}. {INSTEAD}", crate::source::size::too_large());
+    Error::new(ErrorCode::TooLarge, message)
+}
+
 pub fn too_large(what: &str, limit: u64) -> Error {
     let message = format!("{what} would unpack to more than {} MiB. {INSTEAD}", limit >> 20);
     Error::new(ErrorCode::TooLarge, message)

@@ -1,0 +1,1 @@
+# Terragrunt never runs this unit.

@@ -1,0 +1,7 @@
+include "root" {
+  path = find_in_parent_folders("root.hcl")
+}
+exclude {
+  if      = true
+  actions = ["all"]
+}
