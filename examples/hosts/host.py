@@ -17,6 +17,10 @@ from wasmtime import Engine, Func, Instance, Memory, Module, Store, WasmtimeErro
 PASSED, BLOCKED, COULD_NOT_ANALYSE = range(3)
 
 
+def is_private(found: os.stat_result) -> bool:
+    return found.st_uid == os.getuid() and found.st_mode & 0o077 == 0
+
+
 def private_cache() -> Path | None:
     """Compiled code runs unchecked, so nobody else may be able to write it."""
     if os.name != "posix":
@@ -26,8 +30,7 @@ def private_cache() -> Path | None:
         # A relative path could lead into a checkout, which anyone can put files in.
         folder = (home if home.is_absolute() else Path.home() / ".cache") / "planlens"
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        found = folder.lstat()
-        if found.st_uid == os.getuid() and found.st_mode & 0o077 == 0:
+        if is_private(folder.lstat()):
             return folder
     return None
 
@@ -40,15 +43,17 @@ def load(engine: Engine, wasm: bytes) -> Module:
         return Module(engine, wasm)
     key = [hashlib.sha256(wasm).hexdigest(), version("wasmtime"), platform.machine()]
     entry = folder / "-".join(key)
-    with suppress(OSError, WasmtimeError):
-        checksum, _, code = entry.read_bytes().partition(b"\n")
-        if checksum == hashlib.sha256(code).hexdigest().encode():
+    with suppress(OSError, WasmtimeError), entry.open("rb") as file:
+        checksum, _, code = file.read().partition(b"\n")
+        is_whole = checksum == hashlib.sha256(code).hexdigest().encode()
+        if is_whole and is_private(os.fstat(file.fileno())):
             return Module.deserialize(engine, code)
     module = Module(engine, wasm)
     code = bytes(module.serialize())
     # Runs that start together must never see half a file.
     with suppress(OSError), tempfile.TemporaryDirectory(dir=folder) as scratch:
         whole = Path(scratch, "code")
+        whole.touch(mode=0o600)
         whole.write_bytes(hashlib.sha256(code).hexdigest().encode() + b"\n" + code)
         whole.replace(entry)
     return module

@@ -10,6 +10,13 @@ test("the module has no imports, and exports its interface", () => {
   for (const name of ["memory", "alloc", "dealloc", "check"]) assert.ok(exported.includes(name), name);
 });
 
+test("the module and its report give one version", () => {
+  const { memory, version } = new WebAssembly.Instance(policyModule).exports;
+  const text = Buffer.from(memory.buffer, Number(version() >> 32n), Number(version() & 0xffffffffn)).toString();
+  assert.match(text, /^\d+\.\d+\.\d+/);
+  assert.equal(startPolicy().check(caseText("no-changes")).planlens_version, text);
+});
+
 test("options change the verdict for one call only", () => {
   const policy = startPolicy();
   const plan = caseText("launch-config-in-use");
