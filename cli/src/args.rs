@@ -13,6 +13,7 @@ use crate::init::InitArgs;
 use crate::output::Output;
 use crate::recover::RecoverArgs;
 use crate::policy::PolicyCommand;
+use crate::units::UnitArgs;
 
 const AFTER_HELP: &str = "\
 Start with:
@@ -81,6 +82,8 @@ pub struct CheckArgs {
     /// How many plans to check at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<std::num::NonZeroUsize>,
+    #[command(flatten)]
+    pub units: UnitArgs,
     #[command(flatten)]
     pub analysis: AnalysisArgs,
 }

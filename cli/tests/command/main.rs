@@ -13,6 +13,7 @@ mod html;
 mod inert_text;
 mod init;
 mod layers;
+mod large_source;
 mod looks;
 mod many_plans;
 mod own_rules;
@@ -28,5 +29,6 @@ mod rule_remarks;
 mod schemas;
 mod support;
 mod text;
+mod units;
 #[cfg(unix)]
 mod writing;

@@ -140,7 +140,7 @@ impl Policy {
     }
 
     /// Adds a caveat that only the whole run shows to a plan that has been judged, and rules on it.
-    pub fn add_caveat(&self, plan: &mut PlanReport, mut caveat: Caveat) {
+    pub(crate) fn add_caveat(&self, plan: &mut PlanReport, mut caveat: Caveat) {
         caveat.blocks |= self.layers.blocks_on(caveat.code);
         if let Some(notes) = &mut plan.policy_notes.0
             && let Some(&(_, at)) = notes.caveat_waivers.iter().find(|it| it.0 == caveat.code)

@@ -18,6 +18,7 @@ mod unwrap;
 pub use crate::footprint::footprint;
 pub(crate) use join::read_with_log;
 pub use look::{Look, look};
+pub(crate) use unwrap::strip_colour;
 
 use self::pieces::Piece;
 use self::transcript::Found;
