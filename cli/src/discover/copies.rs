@@ -14,7 +14,7 @@ pub fn precedence(form: InputForm) -> Option<usize> {
         .position(|other| *other == form)
 }
 
-/// Whether `copy` shows the same changes as `kept`, and nothing wrong that `kept` does not.
+/// Whether `copy` shows the same changes as `kept`, and no drift or fault that `kept` does not.
 pub fn adds_nothing(copy: &PlanReport, kept: &PlanReport) -> bool {
     let found: HashSet<_> = kept.findings.iter().flat_map(subjects).collect();
     // Text and streams suspect what the other forms can rule out.
@@ -26,7 +26,11 @@ pub fn adds_nothing(copy: &PlanReport, kept: &PlanReport) -> bool {
     });
     let mut caveats =
         copy.caveats.iter().filter(|c| c.blocks && c.code != CaveatCode::HiddenValues);
+    // Text and streams also list an object in which a null merely reads back as empty.
+    let mut drift = copy.drifted().filter(|it| is_full || it.deleted || !it.diff.is_empty());
+    let drifted: HashSet<_> = kept.drift.iter().map(|it| &it.address).collect();
     copy.changed_outputs == kept.changed_outputs
+        && drift.all(|it| drifted.contains(&it.address))
         && copy.changes.len() == kept.changes.len()
         && copy.changes.iter().zip(&kept.changes).all(|(a, b)| is_same_change(a, b))
         && findings.flat_map(subjects).all(|subject| found.contains(&subject))

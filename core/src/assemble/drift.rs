@@ -42,16 +42,19 @@ fn of(analysis: &Analysis<'_>, id: ResourceId, shows_values: bool) -> Option<Dri
     if !shows_values {
         diff::fold(&mut diff);
     }
+    // Such a plan undoes nothing, so an edit would pass for a first read. It is made to show both.
+    let is_refresh = analysis.plan.refresh_only;
     let is_incidental = |row: &DiffRow| {
         // A newer provider, or the first refresh, fills in what the state had no word on.
         let is_first_read =
             !undone && row.children.is_empty() && *saved.get(&row.name) == Value::Null;
         let is_noise =
             |leaf: &Leaf<'_>| is_bookkeeping(leaf) || is_default_tag(leaf, saved, of_type.provider);
-        is_first_read || leaves(std::slice::from_ref(row)).iter().all(is_noise)
+        (is_first_read && !is_refresh) || leaves(std::slice::from_ref(row)).iter().all(is_noise)
     };
-    let incidental = !diff.is_empty() && diff.iter().all(is_incidental);
-    diff.retain(|row| incidental || !is_incidental(row));
+    let is_all_noise = !diff.is_empty() && diff.iter().all(is_incidental);
+    diff.retain(|row| is_all_noise || !is_incidental(row));
+    let incidental = is_all_noise && !is_refresh;
     Some(Drift { undone: undone && !incidental, incidental, diff, ..named(resource) })
 }
 

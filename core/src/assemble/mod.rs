@@ -42,6 +42,7 @@ pub fn plan_report(cx: &Context<'_>, options: &Options, findings: Vec<Finding<'_
         unit: plan.unit.clone(),
         input: plan.input,
         tool: tool_name(plan.tool),
+        refresh_only: plan.refresh_only,
         counts: Counts::of(changes.iter()),
         order: if order_assumptions.is_empty() {
             OrderQuality::Exact

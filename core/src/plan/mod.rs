@@ -66,6 +66,8 @@ pub struct Plan {
     pub provider_versions: Vec<(Text, Text)>,
     /// Whether it was made with `-destroy`; `None` when the input does not say.
     pub destroy_mode: Option<bool>,
+    /// Whether it is known to be made with `-refresh-only`, and to have drift.
+    pub refresh_only: bool,
     /// Upstream attributes that feed some change, even through locals.
     pub relevant_attributes: Vec<(Address, Path)>,
     /// Objects that were deleted outside Terraform and that the plan does not make again. Their last

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::style::Style;
 use super::{annotation, markdown, words};
-use crate::report::{Counts, Report, Severity};
+use crate::report::{Counts, InputForm, PlanReport, Report, Severity};
 
 /// For `artifacts:reports:codequality`.
 pub(super) fn code_quality(report: &Report, style: &Style) -> Value {
@@ -39,6 +39,12 @@ pub(super) fn terraform(report: &Report) -> Value {
     // GitLab shows a report without counts as one that failed, and three zeros as no changes.
     match create + update + delete {
         0 if !is_whole => json!({"error": words::CHANGES_UNKNOWN}),
+        // All that a refresh-only plan does is to record its drift in the state.
+        0 => {
+            let may_be_one = |it: &&PlanReport| it.refresh_only || it.input == InputForm::Stream;
+            let recorded = report.plans.iter().filter(may_be_one).flat_map(PlanReport::drifted);
+            json!({"create": 0, "update": recorded.count(), "delete": 0})
+        }
         _ => json!({"create": create, "update": update, "delete": delete}),
     }
 }

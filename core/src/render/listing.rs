@@ -52,10 +52,9 @@ pub(super) fn sections(plan: &PlanReport) -> Vec<Section<'_>> {
         Section { topic: Topic::Action(action), items }
     };
     let actions = [Unknown, Delete, Replace, Update, Create, Forget, Move, Import, Read];
-    let drift = plan.drift.iter().filter(|drift| !drift.incidental);
     let others = [
         Section { topic: Topic::Outputs, items: plan.outputs.iter().map(Item::Output).collect() },
-        Section { topic: Topic::Drift, items: drift.map(Item::Drift).collect() },
+        Section { topic: Topic::Drift, items: plan.drifted().map(Item::Drift).collect() },
     ];
     let all = actions.into_iter().map(of_action).chain(others);
     all.filter(|section| !section.items.is_empty()).collect()

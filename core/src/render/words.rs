@@ -36,11 +36,21 @@ pub(super) fn lists_all_changes(plan: &PlanReport) -> bool {
 
 /// `2 to replace, 1 to create`.
 pub(super) fn counts(plan: &PlanReport) -> String {
-    total_counts(std::slice::from_ref(plan)).unwrap_or_else(|| match plan.changed_outputs.len() {
+    let outputs = match plan.changed_outputs.len() {
+        0 => None,
+        outputs => Some(format!("{} to change", count(outputs, "output"))),
+    };
+    total_counts(std::slice::from_ref(plan)).unwrap_or_else(|| match (outputs, drift_count(plan)) {
         _ if !lists_all_changes(plan) => CHANGES_UNKNOWN.into(),
-        0 => "no changes".into(),
-        outputs => format!("{} to change", count(outputs, "output")),
+        (Some(outputs), Some(drift)) => format!("{outputs}, {drift}"),
+        (outputs, drift) => outputs.or(drift).unwrap_or_else(|| "no changes".into()),
     })
+}
+
+/// `drift in 2 resources`, if there is any.
+pub(super) fn drift_count(plan: &PlanReport) -> Option<String> {
+    let drifted = plan.drifted().count();
+    (drifted > 0).then(|| format!("drift in {}", count(drifted, "resource")))
 }
 
 /// The same over several plans, if they change any resource.
@@ -62,9 +72,12 @@ pub(super) fn total_counts(plans: &[PlanReport]) -> Option<String> {
     parts.into_iter().flatten().reduce(|all, part| format!("{all}, {part}"))
 }
 
-/// Whether applying the plan is known to do nothing.
+/// Whether the plan is known to have neither changes nor drift.
 pub(super) fn is_idle(plan: &PlanReport) -> bool {
-    plan.changes.is_empty() && plan.changed_outputs.is_empty() && lists_all_changes(plan)
+    plan.changes.is_empty()
+        && plan.changed_outputs.is_empty()
+        && plan.drifted().next().is_none()
+        && lists_all_changes(plan)
 }
 
 /// The files that the verdict rests on, each with its role.

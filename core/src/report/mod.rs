@@ -115,6 +115,9 @@ pub struct PlanReport {
     /// The program that made the plan, such as `Terraform 1.15`, as far as known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool: Option<String>,
+    /// Whether it was made with `-refresh-only` and has drift. An event stream does not tell.
+    #[serde(skip_serializing_if = "is_default")]
+    pub refresh_only: bool,
     /// This plan's own verdict.
     pub verdict: Verdict,
     /// The plan in a sentence or two.

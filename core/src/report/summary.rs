@@ -20,7 +20,7 @@ impl PlanReport {
                 || (self.changes.is_empty() && !self.origins.iter().all(Origin::only_restates))
         };
         let Some(of_the_plan) = effects(1).filter(is_told) else {
-            return without_changes(self).to_owned();
+            return without_changes(self);
         };
         let unexplained = self.unexplained.iter().flat_map(|group| &group.changes);
         let unexplained = FxHashSet::from_iter(unexplained).len();
@@ -131,19 +131,23 @@ fn by_root_causes(report: &PlanReport) -> String {
     }
 }
 
-fn without_changes(report: &PlanReport) -> &'static str {
+fn without_changes(report: &PlanReport) -> String {
     let has = |code| report.caveats.iter().any(|caveat| caveat.code == code);
     let is_plain = report.changes.is_empty()
         && !has(CaveatCode::Partial)
         && report.caveats.iter().all(|caveat| !caveat.code.blocks_by_default());
-    match (is_plain, report.changed_outputs.is_empty()) {
+    let drifted = report.drifted().count();
+    let drift = format!("{} changed outside Terraform", count(drifted, "resource"));
+    let sentence = match (is_plain, report.changed_outputs.is_empty()) {
         (true, true) if has(CaveatCode::Actions) => "Only provider actions run",
         (true, false) if has(CaveatCode::Actions) => "Outputs change, and provider actions run",
+        (true, true) if drifted > 0 => return drift + ", and the plan leaves that as it is",
         (true, true) => "No changes",
         (true, false) => "Only outputs change",
         (false, _) if report.changes.iter().all(|change| change.action == ChangeAction::Read) => {
             "No resource changes are in sight"
         }
         (false, _) => "The plan has changes that planlens does not understand",
-    }
+    };
+    if drifted > 0 { format!("{sentence}; {drift}") } else { sentence.into() }
 }

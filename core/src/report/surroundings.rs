@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DiffRow, is_default};
+use super::{DiffRow, PlanReport, is_default};
 
 /// What happened to one object outside Terraform.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -20,12 +20,19 @@ pub struct Drift {
     #[serde(skip_serializing_if = "is_default")]
     pub undone: bool,
     /// Whether nobody changed it: only timestamps, version counters or values that are read for the
-    /// first time differ. Otherwise such attributes are not in `diff`.
+    /// first time differ. Otherwise such attributes are not in `diff`. Never so in a refresh-only plan.
     #[serde(skip_serializing_if = "is_default")]
     pub incidental: bool,
     /// The attributes that differ: `before` is what the state had, and `after` what was found.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<DiffRow>,
+}
+
+impl PlanReport {
+    /// The drift that is more than incidental.
+    pub fn drifted(&self) -> impl Iterator<Item = &Drift> {
+        self.drift.iter().filter(|drift| !drift.incidental)
+    }
 }
 
 /// A block with a condition that is false or cannot be evaluated.

@@ -150,6 +150,7 @@ impl<'a> Document<'a> {
         plan.resources = entries.map(|entry| entry.into_resource(&mut plan.secrets)).collect();
         plan.sort_resources();
         plan.destroy_mode = Some(looks_like_destroy(&plan));
+        plan.refresh_only = stated.has_drift && !stated.has_list;
         let listed = plan.resources.len();
         let state = self.prior_state.unwrap_or_default();
         let sensitive = state.sensitive_outputs(self.planned_values.as_ref());

@@ -82,6 +82,7 @@ fn add_changes(
     plan: &mut Plan,
 ) -> Result<Vec<Resource>, Error> {
     plan.destroy_mode = Some(message.mode == wire::DESTROY_MODE);
+    plan.refresh_only = message.mode == wire::REFRESH_ONLY_MODE && !message.drift.is_empty();
     message.checks.iter().for_each(|results| checks::add(results, plan));
     for entry in &message.action_invocations {
         plan.invocations.push(changes::invocation(entry, &mut plan.secrets)?);

@@ -49,6 +49,7 @@ pub struct Plan {
 }
 
 pub const DESTROY_MODE: i32 = 1;
+pub const REFRESH_ONLY_MODE: i32 = 2;
 
 #[derive(Message)]
 pub struct CheckResults {

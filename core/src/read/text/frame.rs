@@ -28,7 +28,10 @@ pub fn apply(
             transcript.is_opentofu = Some(is_opentofu);
         }
         Sentence::Summary(counts) => found.summary(counts),
-        Sentence::NoChanges => found.no_changes(),
+        Sentence::NoChanges => {
+            found.no_changes();
+            found.current().refresh_only = text.contains("refresh-only");
+        }
         Sentence::Outputs => read_outputs(lines, found)?,
         Sentence::OnlyOutputs => found.only_outputs(),
         Sentence::PlanningFailed => {

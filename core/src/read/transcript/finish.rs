@@ -43,6 +43,7 @@ pub fn into_plan(mut transcript: Transcript) -> Plan {
         resources,
         deleted_outside,
         destroy_mode: transcript.destroy_mode,
+        refresh_only: transcript.refresh_only,
         outputs: take(&mut transcript.outputs),
         invocations: take(&mut transcript.invocations),
         apply_log: (is_log || !log.other_errors.is_empty()).then_some(log),

@@ -31,6 +31,7 @@ pub struct Transcript {
     pub is_nested: bool,
     pub in_drift: bool,
     pub destroy_mode: Option<bool>,
+    pub refresh_only: bool,
     pub outputs: Vec<OutputChange>,
     pub checks: Vec<Check>,
     pub invocations: Vec<Invocation>,

@@ -265,6 +265,12 @@ fn gist(report: &Report) -> String {
         ([], ..) => ": no plan was checked".into(),
         (.., Look::Clean) => match plans().filter(|plan| !words::is_idle(plan)).count() {
             0 => format!(": no changes in {}", words::count(plans().len(), "plan")),
+            drifted if plans().all(|it| it.changes.is_empty() && it.changed_outputs.is_empty()) => {
+                format!(": drift in {}", of_all(drifted))
+            }
+            changing if plans().any(|plan| plan.changes.is_empty() && plan.drifted().count() > 0) => {
+                format!(": changes or drift in {}", of_all(changing))
+            }
             changing => format!(": changes in {}", of_all(changing)),
         },
         (_, unread, look) => {

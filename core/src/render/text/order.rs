@@ -33,6 +33,8 @@ struct PlanOrder<'a> {
     failures: Vec<&'a Finding>,
     #[serde(skip)]
     lists_all_changes: bool,
+    #[serde(skip)]
+    drift: Option<String>,
 }
 
 impl<'a> Order<'a> {
@@ -66,6 +68,7 @@ impl<'a> PlanOrder<'a> {
             steps: &plan.steps,
             failures: plan.findings.iter().filter(fails).collect(),
             lists_all_changes: words::lists_all_changes(plan),
+            drift: words::drift_count(plan),
         }
     }
 
@@ -76,12 +79,9 @@ impl<'a> PlanOrder<'a> {
         }
         page.gap().span(Tone::Strong, self.source).plain(": ");
         if waves.is_empty() {
-            page.plain(if self.lists_all_changes {
-                "nothing to apply"
-            } else {
-                words::CHANGES_UNKNOWN
-            })
-            .end();
+            let idle = self.drift.as_ref().map(|drift| format!("no step to run; {drift}"));
+            let idle = idle.as_deref().unwrap_or("nothing to apply");
+            page.plain(if self.lists_all_changes { idle } else { words::CHANGES_UNKNOWN }).end();
         } else {
             let operations = words::count(waves.values().map(Vec::len).sum(), "operation");
             let quality = if self.order == OrderQuality::Exact { "exact" } else { "inferred" };

@@ -112,6 +112,14 @@ fn not_found<'a>(report: &Report, address: &str, changed: impl Iterator<Item = &
              `planlens check` says why"
         );
     }
+    let mut drifted = report.plans.iter().flat_map(|plan| plan.drifted());
+    let is_meant = |it: &str| it.strip_prefix(address).is_some_and(|key| key.is_empty() || key.starts_with('['));
+    if drifted.any(|drift| is_meant(&drift.address)) {
+        return format!(
+            "{address} changed outside Terraform, and the plan leaves it as it is; \
+             `planlens check` shows how"
+        );
+    }
     let mut links = report.plans.iter().flat_map(|plan| &plan.dependencies);
     if links.any(|link| link.from == address || link.to == address) {
         return format!("{address} is in the plan, but does not change");
