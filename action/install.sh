@@ -5,7 +5,7 @@ set -euo pipefail
 source "$GITHUB_ACTION_PATH/action/runner.sh"
 
 download() {
-  local asset=planlens-x86_64-linux file
+  local asset=planlens-$1-linux file
   local release=$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/$ACTION_REF
   for file in "$asset" "$asset.sha256"; do
     curl --fail --silent --show-error --location --retry 3 --output "$folder/$file" "$release/$file" ||
@@ -30,8 +30,9 @@ if [[ -n $INPUT_COMMAND ]]; then
   exit
 fi
 folder=$(mktemp -d "$RUNNER_TEMP/planlens.XXXXXX")
-if [[ $ACTION_REF =~ ^v[0-9]+\.[0-9]+\.[0-9]+ && $RUNNER_OS-$RUNNER_ARCH == Linux-X64 ]]; then
-  download
-else
-  build
-fi
+[[ $ACTION_REF =~ ^v[0-9]+\.[0-9]+\.[0-9]+ ]] && released_for=$RUNNER_OS-$RUNNER_ARCH
+case ${released_for-} in
+  Linux-X64) download x86_64 ;;
+  Linux-ARM64) download aarch64 ;;
+  *) build ;;
+esac

@@ -15,6 +15,8 @@ const NARROWEST: usize = 40;
 /// Text wraps only on a terminal, so that a log can be searched line by line.
 pub fn style(color: ColorChoice, uncapped: bool) -> Style {
     let is_terminal = io::stdout().is_terminal();
+    // A Windows console acts on escapes only once it is asked to, which making this stream does.
+    drop(AutoStream::always_ansi(io::stdout()));
     let color = match color {
         ColorChoice::Always => true,
         ColorChoice::Never => false,

@@ -209,15 +209,16 @@ test("at a release's tag it downloads the binary, and refuses one that fails its
     },
   });
   t.after(server.close);
-  const at = (action_ref) =>
+  const at = (action_ref, RUNNER_ARCH = "X64") =>
     runAction(folderWith(PLAN), {
       inputs: { plans: USUAL.plans },
       github: { action_repository: "OWNER/planlens", action_ref },
-      env: { GITHUB_SERVER_URL: server.origin, no_proxy: "127.0.0.1" },
+      env: { GITHUB_SERVER_URL: server.origin, no_proxy: "127.0.0.1", RUNNER_ARCH },
     });
   assert.equal((await at("v1.0.0")).outputs.verdict, "blocked");
   assert.match((await at("v1.0.1")).log, /^::error .*does not match its checksum/m);
   assert.match((await at("v1.0.2")).log, /^::error .*cannot download/m);
+  assert.match((await at("v1.0.0", "ARM64")).log, /^::error .*cannot download .*planlens-aarch64-linux;/m);
 });
 
 test("at any other commit it has Cargo build that commit", async () => {

@@ -34,7 +34,7 @@ enum Task {
     Serve(serve::Args),
     /// Pack the npm package, and print the tarball's path
     Npm(npm::Args),
-    /// Build the static Linux binary and its checksum, and print their folder
+    /// Build the static binary for this machine and its checksum, and print their folder
     Release(release::Args),
     /// Run the tests
     Test(test::Args),

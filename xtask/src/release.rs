@@ -1,9 +1,9 @@
-//! `cargo xtask release`: a static Linux binary with the viewer built in, and its checksum.
+//! `cargo xtask release`: the binary for this machine with the viewer built in, and its checksum.
 
-use std::env::consts::{ARCH, OS};
+use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::workspace::Profile;
@@ -17,7 +17,6 @@ pub struct Args {
 }
 
 pub fn run(sh: &Shell, args: &Args) -> Result<()> {
-    ensure!(OS == "linux", "the static binary is built on Linux; here, use `cargo install`");
     dist::run(sh, &dist::Args { dev: args.dev, viewer_only: true })?;
     println!("{}", build(sh, args.dev)?.display());
     Ok(())
@@ -26,20 +25,25 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
 /// Builds the binary around the page in `dist/`, and returns the folder of files to publish.
 pub fn build(sh: &Shell, dev: bool) -> Result<PathBuf> {
     let profile = Profile::DIST.unless_dev(dev);
+    // On macOS a program has to link the system's library as it runs.
+    let linking: &[&str] = if OS == "macos" { &[] } else { &["--", "-C", "target-feature=+crt-static"] };
     // Only the final link needs the flag, so every dependency is shared with an ordinary build.
     cmd!(sh, "cargo rustc --locked -p planlens --bin planlens")
         .arg(profile.flag())
-        .args(["--", "-C", "target-feature=+crt-static"])
+        .args(linking)
         .envs([dist::viewer_variable()?])
         .run()?;
 
     let out = workspace::fresh_dir(sh, "release-files")?;
-    let name = format!("planlens-{ARCH}-linux");
-    sh.copy_file(
-        workspace::target_dir()?.join(profile.folder()).join("planlens"),
-        out.join(&name),
-    )?;
+    let name = format!("planlens-{ARCH}-{OS}{EXE_SUFFIX}");
+    let built = workspace::target_dir()?.join(profile.folder()).join(format!("planlens{EXE_SUFFIX}"));
+    sh.copy_file(built, out.join(&name))?;
     let _inside = sh.push_dir(&out);
-    sh.write_file(format!("{name}.sha256"), cmd!(sh, "sha256sum {name}").read()? + "\n")?;
+    let checksum = match OS {
+        "macos" => cmd!(sh, "shasum -a 256 {name}"),
+        // On Windows, Git's shell has it.
+        _ => cmd!(sh, "sha256sum {name}"),
+    };
+    sh.write_file(format!("{name}.sha256"), checksum.read()? + "\n")?;
     Ok(out)
 }
