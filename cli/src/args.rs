@@ -10,6 +10,7 @@ use planlens_core::render::Format;
 use crate::fix::FixArgs;
 use crate::init::InitArgs;
 use crate::output::Output;
+use crate::summary::SummaryArgs;
 
 const AFTER_HELP: &str = "\
 Start with:
@@ -40,6 +41,8 @@ pub enum Command {
     Order(PlanArgs),
     /// Print the fixes for a plan's findings as a diff, or write them
     Fix(FixArgs),
+    /// Sum up the reports of many jobs: drift, unapplied changes, failures, and what is new
+    Summary(SummaryArgs),
     /// Write a starter policy, and a pipeline file for the repository's CI
     Init(InitArgs),
     /// Describe a rule or a resource type, or list the rules

@@ -1,10 +1,10 @@
 //! Analyses many inputs at once, and gives the results in the inputs' order.
 
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use planlens_core::Options;
-use planlens_core::report::{InputError, PlanReport};
 
 use crate::input::Input;
 use crate::terminal::Progress;
@@ -13,11 +13,14 @@ use crate::terminal::Progress;
 const STACK_BYTES: usize = 8 << 20;
 
 /// The calling thread works too, and so does it all where there are no threads, as under WASI.
-pub fn analyse(
+/// Without a number of `jobs`, there is one for each core.
+pub fn each<T: Send>(
     inputs: &[Input],
     options: &Options,
-    jobs: usize,
-) -> Vec<Result<Vec<PlanReport>, InputError>> {
+    jobs: Option<NonZeroUsize>,
+    analyse: fn(&Input, &mut Options) -> T,
+) -> Vec<T> {
+    let jobs = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from);
     let next = AtomicUsize::new(0);
     let progress = Progress::new(inputs.len());
     let work = || {
@@ -26,7 +29,7 @@ pub fn analyse(
         loop {
             let position = next.fetch_add(1, Ordering::Relaxed);
             let Some(input) = inputs.get(position) else { return results };
-            results.push((position, input.analyse(&mut options)));
+            results.push((position, analyse(input, &mut options)));
             progress.advance();
         }
     };

@@ -1,7 +1,6 @@
 //! `planlens check`: one verdict for all the inputs, written in each format asked for.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
 use std::process::ExitCode;
 
 use planlens_core::render::{self, Format, Style};
@@ -9,7 +8,7 @@ use planlens_core::report::Skipped;
 use planlens_core::{Options, Report};
 
 use crate::args::CheckArgs;
-use crate::input::{Expectation, describe};
+use crate::input::{Input, describe};
 use crate::output::{self, Output, Read};
 use crate::{Failure, base, batch, discover, settings, terminal};
 
@@ -57,16 +56,7 @@ pub fn run(mut args: CheckArgs, style: Style) -> Result<ExitCode, Failure> {
 
 fn analyse(args: &CheckArgs, options: &Options) -> Result<Report, Failure> {
     let (mut inputs, mut tally) = discover::inputs(&args.inputs);
-    // A report left in the folder by the last run is no input, but a plan under its name is.
-    let is_output = |path: &Path| args.output.iter().any(|output| output.replaces(path));
-    tally.skipped.retain(|skipped| !is_output(skipped.source.as_ref()));
-    inputs.retain(|input| match input.expectation {
-        Expectation::Given | Expectation::Plan => true,
-        Expectation::Quotation => !is_output(&input.path),
-        Expectation::ByName | Expectation::Guess => {
-            !is_output(&input.path) || input.analyse(&mut Options::default()).is_ok()
-        }
-    });
+    discover::leave_out_outputs(&args.output, &mut inputs, &mut tally);
     let bases = base::configuration::give(&args.analysis, args.root.as_deref(), &mut inputs)?;
     let mut reads = settings::files_read(&args.analysis, options);
     reads.extend(inputs.iter().map(|input| Read::new("plan", &input.path)));
@@ -76,8 +66,7 @@ fn analyse(args: &CheckArgs, options: &Options) -> Result<Report, Failure> {
         inputs.iter_mut().for_each(|input| input.name.clone_from(name));
     }
 
-    let jobs = args.jobs.or_else(|| std::thread::available_parallelism().ok());
-    tally.add(&inputs, batch::analyse(&inputs, options, jobs.map_or(1, usize::from)));
+    tally.add(&inputs, batch::each(&inputs, options, args.jobs, Input::analyse));
     if args.analysis.name.is_some() && tally.judged.len() > 1 {
         return Err("--name names one plan, and there are several".into());
     }

@@ -15,6 +15,7 @@ mod policy_files;
 mod repository;
 mod settings;
 mod source;
+mod summary;
 mod surroundings;
 mod terminal;
 mod write;
@@ -48,6 +49,7 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
     match cli.command {
         Command::Check(args) => return check::run(args, style),
         Command::Fix(args) => return fix::run(&args),
+        Command::Summary(args) => return summary::run(&args, style),
         Command::Why(args) => inspect::why(&args, &style)?,
         Command::Order(args) => inspect::order(&args, &style)?,
         Command::Init(args) => init::run(&args)?,

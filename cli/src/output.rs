@@ -18,6 +18,8 @@ const BUFFER_BYTES: usize = 256 << 10;
 /// Half of what GitHub accepts, since the step may write more.
 const STEP_SUMMARY_BYTES: usize = 512 << 10;
 
+type Render<'a> = &'a dyn Fn(&Style, &mut dyn Write) -> io::Result<()>;
+
 /// One format and its destination, written `FORMAT=FILE`.
 #[derive(Clone)]
 pub struct Output {
@@ -40,19 +42,28 @@ impl FromStr for Output {
 
 impl Output {
     pub fn write(&self, report: &Report, style: &Style) -> Result<(), Failure> {
+        let is_file = matches!(Destination::of(&self.path), Ok(Destination::File(_)));
+        let replaced = is_file.then(|| self.earlier_baseline()).flatten();
+        let earlier_baseline = replaced.or(style.earlier_baseline.clone());
+        self.write_with(&Style { earlier_baseline, ..style.clone() }, &|style, mut out| {
+            render::write(report, self.format, style, &mut out)
+        })
+    }
+
+    /// Writes whatever `render` gives. Only standard output gets colour and wrapping.
+    pub fn write_with(&self, style: &Style, render: Render<'_>) -> Result<(), Failure> {
         let plain = Style { color: false, width: None, ..style.clone() };
         let style = if is_stdio(&self.path) { style } else { &plain };
-        let render = |mut out: &mut dyn Write| render::write(report, self.format, style, &mut out);
         let cannot = |error| cannot_write(&self.path, error);
         match Destination::of(&self.path).map_err(cannot)? {
-            Destination::Stdout => print(|out| render::write(report, self.format, style, out)),
-            Destination::Stderr => buffered(io::stderr().lock(), |out| render(out)).map_err(cannot),
-            Destination::Stream => append(&self.path, |out| render(out)),
+            Destination::Stdout => print(|out| render(style, out)),
+            Destination::Stderr => {
+                buffered(io::stderr().lock(), |out| render(style, out)).map_err(cannot)
+            }
+            Destination::Stream => append(&self.path, |out| render(style, out)),
             Destination::File(_) => {
-                let earlier_baseline = self.earlier_baseline().or(style.earlier_baseline.clone());
-                let style = Style { earlier_baseline, ..style.clone() };
                 let mut content = Vec::new();
-                render::write(report, self.format, &style, &mut content).map_err(cannot)?;
+                render(style, &mut content).map_err(cannot)?;
                 write::files(&[(&self.path, &content)])
             }
         }

@@ -37,6 +37,7 @@
 //! | Give one verdict for several inputs | [`policy::Policy::conclude`] |
 //! | Write a [`Report`] in some format | [`render::write`] |
 //! | Read a JSON report back | [`read_report`] |
+//! | Sum up the reports of many jobs | [`summary::Summary::new`], then [`render::write_summary`] |
 //! | Explain one change, or the order of the steps | [`render::Why`], [`render::Order`] |
 //! | Turn the fixes into patches | [`fix::propose`] |
 //! | List and describe the rules | [`rules::RULES`] |
@@ -89,6 +90,7 @@ mod saved_report;
 mod settings;
 pub mod source;
 mod suggest;
+pub mod summary;
 mod terms;
 #[cfg(test)]
 mod tests;

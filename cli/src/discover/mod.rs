@@ -12,12 +12,13 @@ use std::path::{Path, PathBuf};
 
 use planlens_core::read::{Look, look};
 use planlens_core::report::{InputError, SkipReason, Skipped};
-use planlens_core::{Error, ErrorCode};
+use planlens_core::{Error, ErrorCode, Options};
 
 use self::name::Name;
 pub use self::tally::Tally;
 use self::walk::{Entry, Walk};
 use crate::input::{Expectation, Input, is_stdio, unreadable};
+use crate::output::Output;
 
 /// The inputs in a fixed order and each once, and what is already known not to be analysed.
 pub fn inputs(paths: &[PathBuf]) -> (Vec<Input>, Tally) {
@@ -58,6 +59,19 @@ fn search(paths: &[PathBuf], report_as: Look) -> (Vec<Input>, Tally) {
     (inputs, tally)
 }
 
+/// A report left in the folder by the last run is no input, but a plan under its name is.
+pub fn leave_out_outputs(outputs: &[Output], inputs: &mut Vec<Input>, tally: &mut Tally) {
+    let is_output = |path: &Path| outputs.iter().any(|output| output.replaces(path));
+    tally.skipped.retain(|skipped| !is_output(skipped.source.as_ref()));
+    inputs.retain(|input| match input.expectation {
+        Expectation::Given | Expectation::Plan => true,
+        Expectation::Quotation => !is_output(&input.path),
+        Expectation::ByName | Expectation::Guess => {
+            !is_output(&input.path) || input.analyse(&mut Options::default()).is_ok()
+        }
+    });
+}
+
 pub fn is_folder(path: &Path) -> bool {
     !is_stdio(path) && path.is_dir()
 }
@@ -90,6 +104,10 @@ fn fate(path: &Path, report_as: Look) -> Fate {
             Fate::Refuse(Error::new(ErrorCode::Unsupported, message))
         }
         _ if name.promises_a_plan() => Fate::Read(Expectation::ByName),
+        // A job writes nothing else there, so it is what is left of that job's report.
+        _ if report_as == Look::Report && name.promises_a_report() => {
+            Fate::Read(Expectation::ByName)
+        }
         Look::Traces if name.may_quote_a_plan() => Fate::Read(Expectation::Quotation),
         Look::Traces => Fate::Read(Expectation::Guess),
         // What a command that failed leaves in the place of its JSON, or JSON that is packed.

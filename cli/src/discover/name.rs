@@ -50,6 +50,12 @@ impl Name {
         has_ending && words.any(is_plan_word)
     }
 
+    /// Whether it is `report.json`, `planlens-report.json`, or such as `app.report.json`.
+    pub fn promises_a_report(&self) -> bool {
+        matches!(self.parts.as_slice(), [.., stem, _] if matches!(stem.as_str(), "report" | "planlens-report"))
+            && self.is_json()
+    }
+
     /// Whether `plan` or `tfplan` stands between its dots, as in `tfplan.prod`.
     pub fn speaks_of_a_plan(&self) -> bool {
         self.parts.iter().any(|part| is_plan_word(part))

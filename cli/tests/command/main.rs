@@ -20,6 +20,8 @@ mod policy;
 mod pull_request;
 mod rule_remarks;
 mod schemas;
+mod summary;
+mod summary_formats;
 mod support;
 mod text;
 #[cfg(unix)]

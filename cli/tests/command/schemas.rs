@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use crate::support::{Folder, Run, case, repository};
 
-/// The report's schema admits future keys. Here it may not, so that none goes undescribed.
-fn validator(name: &str) -> impl Fn(&Value) -> Result<(), String> {
+/// The schemas of outputs admit future keys. Here they may not, so that none goes undescribed.
+pub fn validator(name: &str) -> impl Fn(&Value) -> Result<(), String> {
     let text = fs::read_to_string(repository().join("schemas").join(name)).unwrap();
     let mut schema: Value = serde_json::from_str(&text).unwrap();
-    if name.starts_with("report") {
+    if !name.starts_with("policy") {
         close_objects(&mut schema);
     }
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());

@@ -16,7 +16,7 @@ use crate::report::{
 /// The rule id given to an input that could not be analysed.
 pub(super) const UNREADABLE: &str = "could-not-analyse";
 /// The rule id given to a condition or `check` block that fails.
-pub(super) const FAILED_CHECK: &str = "failed-check";
+pub(crate) const FAILED_CHECK: &str = "failed-check";
 const LONGEST_LINE: usize = 1000;
 
 /// A finding, a failed check, a caveat or an unreadable input.

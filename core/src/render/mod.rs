@@ -17,6 +17,7 @@ mod origins;
 mod outline;
 mod sarif;
 mod style;
+mod summary;
 mod tally;
 mod text;
 mod unbreakable;
@@ -24,6 +25,7 @@ mod words;
 
 use std::io::{self, BufWriter, Write};
 
+pub(crate) use annotation::FAILED_CHECK;
 pub use escape::visible;
 pub(crate) use escape::{is_inert_source, visible_source};
 pub use format::Format;
@@ -31,6 +33,7 @@ pub use html::REPORT_PLACEHOLDER;
 pub use json::{write_error, write_json};
 pub use markdown::markdown;
 pub use style::Style;
+pub use summary::{SUMMARY_FORMATS, write_summary};
 pub use text::{Order, Why, rule_list};
 
 use crate::Report;

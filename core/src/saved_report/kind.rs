@@ -6,14 +6,15 @@ use serde::de::{self, Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use crate::Error;
 
-/// One of these comes early in every plan and event, which ends the search.
-const PLAN_KEYS: [&str; 6] = [
+/// One of these comes early in every plan, event and summary, which ends the search.
+const OTHER_KEYS: [&str; 7] = [
     "terraform_version",
     "variables",
     "planned_values",
     "resource_changes",
     "configuration",
     "@level",
+    "totals",
 ];
 
 #[derive(Clone, Copy)]
@@ -67,7 +68,7 @@ impl<'de> Visitor<'de> for &mut Keys {
             self.plans |= key == "plans";
             let is_report = self.version.is_some() && self.verdict && self.plans;
             match key.as_str() {
-                _ if is_report || PLAN_KEYS.contains(&key.as_str()) => {
+                _ if is_report || OTHER_KEYS.contains(&key.as_str()) => {
                     return Err(de::Error::custom("enough is known"));
                 }
                 "format_version" => self.version = version(&members.next_value::<String>()?),

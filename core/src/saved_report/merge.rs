@@ -16,17 +16,26 @@ impl Report {
 
     /// Gives each plan a name of its own: the second `tfplan` becomes `tfplan (2)`.
     pub fn number_namesakes(&mut self) {
-        // For each name that is taken, the last number that was tried after it.
-        let mut taken = FxHashMap::<String, usize>::default();
-        for plan in &mut self.plans {
-            let name = plan.source.clone();
-            let mut number = taken.get(&name).copied().unwrap_or(1);
-            while taken.contains_key(&plan.source) {
-                number += 1;
-                plan.source = format!("{name} ({number})");
-            }
-            taken.insert(plan.source.clone(), 1);
-            taken.insert(name, number);
+        let mut namesakes = Namesakes::default();
+        self.plans.iter_mut().for_each(|plan| _ = namesakes.number(&mut plan.source));
+    }
+}
+
+/// For each name that is taken, the last number that was tried after it.
+#[derive(Default)]
+pub(crate) struct Namesakes(FxHashMap<String, usize>);
+
+impl Namesakes {
+    /// Takes a name, with a number after it if need be. Returns whether it needed one.
+    pub fn number(&mut self, name: &mut String) -> bool {
+        let plain = name.clone();
+        let mut number = self.0.get(&plain).copied().unwrap_or(1);
+        while self.0.contains_key(name) {
+            number += 1;
+            *name = format!("{plain} ({number})");
         }
+        self.0.insert(name.clone(), 1);
+        self.0.insert(plain, number);
+        number > 1
     }
 }

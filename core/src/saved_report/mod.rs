@@ -7,6 +7,7 @@ mod positions;
 use serde::Deserialize;
 
 use self::kind::Kind;
+pub(crate) use self::merge::Namesakes;
 use crate::policy::Policy;
 use crate::report::{FORMAT_VERSION, InputError};
 use crate::{Error, ErrorCode, Report, read};

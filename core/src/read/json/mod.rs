@@ -62,6 +62,7 @@ struct Document<'a> {
     provider_schemas: Option<IgnoredAny>,
     resource: Option<IgnoredAny>,
     verdict: Option<IgnoredAny>,
+    totals: Option<IgnoredAny>,
 }
 
 /// Reads one JSON plan.
@@ -90,6 +91,7 @@ impl<'a> Document<'a> {
             (true, true) => return None,
             _ if self.lineage.is_some() || self.serial.is_some() => "a state file",
             _ if self.provider_schemas.is_some() => "a list of provider schemas",
+            (true, false) if self.totals.is_some() => "a planlens summary",
             (true, false) if self.verdict.is_some() => "a planlens report",
             (true, false) if self.values.is_some() => {
                 "a state, as `terraform show -json` prints it without a plan file"

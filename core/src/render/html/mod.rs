@@ -4,10 +4,12 @@ mod change;
 mod finding;
 mod markup;
 mod page;
+mod summary;
 
 use std::io::{self, Write};
 
 pub(super) use markup::Text;
+pub(super) use summary::summary;
 
 use super::json;
 use crate::Report;

@@ -12,10 +12,14 @@ use crate::report::{ChangeAction, Look, PlanReport, Report};
 /// Findings and replacements after this many start folded.
 const MOST_UNFOLDED: usize = 10;
 
-pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let (look, outcome) = (report.look().as_str(), tally::outcome(report));
-    let (verdict, gap) = tally::opening(report.look());
-    let (outcome, style) = (Text(&outcome), include_str!("page.css"));
+/// A page up to the start of its `<main>`. The title's parts are as in `blocked`, `: `, `1 error`.
+pub(super) fn open(
+    out: &mut dyn Write,
+    look: Look,
+    title: (&str, &str, &str),
+    style: &str,
+) -> io::Result<()> {
+    let (look, verdict, gap, outcome) = (look.as_str(), title.0, title.1, Text(title.2));
     writeln!(
         out,
         r#"<!doctype html>
@@ -32,7 +36,12 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 <body>
 <header class="{look}"><h1><strong>planlens {verdict}</strong>{gap}{outcome}</h1></header>
 <main>"#
-    )?;
+    )
+}
+
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let (verdict, gap) = tally::opening(report.look());
+    open(out, report.look(), (verdict, gap, &tally::outcome(report)), include_str!("page.css"))?;
     for failure in &report.errors {
         remark(out, "error", "not analysed", &failure.source, &failure.error.message)?;
     }
@@ -61,6 +70,12 @@ fn plan(out: &mut dyn Write, plan: &PlanReport, is_alone: bool) -> io::Result<()
         Text(&plan.source),
         Text(&(words::plan_summary(plan) + &tool)),
     )?;
+    content(out, plan)?;
+    writeln!(out, "</details>")
+}
+
+/// All that there is to say of a plan, below its name.
+pub(super) fn content(out: &mut dyn Write, plan: &PlanReport) -> io::Result<()> {
     writeln!(out, r#"<p class="headline">{}</p>"#, Prose(&plan.headline))?;
     // The headline has told of an only origin.
     let is_told = plan.origins.len() == 1 && plan.unexplained.is_empty();
@@ -105,14 +120,14 @@ fn plan(out: &mut dyn Write, plan: &PlanReport, is_alone: bool) -> io::Result<()
     for (position, drift) in plan.drift.iter().enumerate() {
         change::write_drift(out, drift, unfolded(position < MOST_UNFOLDED && !drift.incidental))?;
     }
-    writeln!(out, "</details>")
+    Ok(())
 }
 
 fn unfolded(is_unfolded: bool) -> &'static str {
     if is_unfolded { " open" } else { "" }
 }
 
-fn heading(out: &mut dyn Write, title: &str, count: usize) -> io::Result<()> {
+pub(super) fn heading(out: &mut dyn Write, title: &str, count: usize) -> io::Result<()> {
     match count {
         0 => Ok(()),
         _ => writeln!(out, r#"<h3>{title} <span class="faint">{count}</span></h3>"#),

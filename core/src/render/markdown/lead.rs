@@ -268,7 +268,9 @@ fn gist(report: &Report) -> String {
             drifted if plans().all(|it| it.changes.is_empty() && it.changed_outputs.is_empty()) => {
                 format!(": drift in {}", of_all(drifted))
             }
-            changing if plans().any(|plan| plan.changes.is_empty() && plan.drifted().count() > 0) => {
+            changing
+                if plans().any(|plan| plan.changes.is_empty() && plan.drifted().count() > 0) =>
+            {
                 format!(": changes or drift in {}", of_all(changing))
             }
             changing => format!(": changes in {}", of_all(changing)),

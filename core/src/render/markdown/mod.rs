@@ -7,9 +7,11 @@ mod folds;
 mod inline;
 mod lead;
 mod mermaid;
+mod summary;
 mod table;
 
 pub(super) use finding::explanation;
+pub(super) use summary::summary;
 
 use super::annotation;
 use super::escape::clip_start;

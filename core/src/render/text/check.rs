@@ -39,7 +39,7 @@ pub(in crate::render) fn check(report: &Report, style: &Style) -> String {
     page.finish()
 }
 
-fn tone(look: Look) -> Tone {
+pub(super) fn tone(look: Look) -> Tone {
     match look {
         Look::Blocked => Tone::Bad,
         Look::Warnings => Tone::Risky,

@@ -113,7 +113,9 @@ fn not_found<'a>(report: &Report, address: &str, changed: impl Iterator<Item = &
         );
     }
     let mut drifted = report.plans.iter().flat_map(|plan| plan.drifted());
-    let is_meant = |it: &str| it.strip_prefix(address).is_some_and(|key| key.is_empty() || key.starts_with('['));
+    let is_meant = |it: &str| {
+        it.strip_prefix(address).is_some_and(|key| key.is_empty() || key.starts_with('['))
+    };
     if drifted.any(|drift| is_meant(&drift.address)) {
         return format!(
             "{address} changed outside Terraform, and the plan leaves it as it is; \
