@@ -29,6 +29,8 @@ pub enum ErrorCode {
     BadPolicy,
     /// The host could not open the input.
     Unreadable,
+    /// A plan was expected, and is not among the inputs. It blocks the run.
+    Missing,
 }
 
 impl Error {

@@ -103,3 +103,6 @@ pub use report::Report;
 pub use request::Request;
 pub use saved_report::read_report;
 pub use settings::{Settings, SettingsFile};
+
+/// This release of planlens, such as `1.2.3`.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -7,9 +7,13 @@ use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicU8, Ordering};
 
 /// Static, since there may be no memory left to build it in.
-static OUT_OF_MEMORY: &str = "{\"error\":{\"code\":\"too-large\",\"message\":\
-    \"there is not enough memory to analyse it; raise the runtime's limit, \
-    or use the native command\"}}\n";
+static OUT_OF_MEMORY: &str = concat!(
+    r#"{"error":{"code":"too-large","message":"there is not enough memory to analyse it; "#,
+    r#"raise the runtime's limit, or use the native command"},"planlens_version":""#,
+    env!("CARGO_PKG_VERSION"),
+    "\"}\n"
+);
+static VERSION: &str = planlens_core::VERSION;
 
 static LAST_STATUS: AtomicU8 = AtomicU8::new(2);
 
@@ -27,10 +31,12 @@ pub extern "C" fn alloc(len: usize) -> *mut u8 {
 /// Frees a buffer.
 ///
 /// # Safety
-/// `ptr` and `len` must be those of a live buffer from [`alloc`] or [`check`], or `ptr` null.
+/// `ptr` and `len` must be those of a live buffer from [`alloc`], [`check`] or [`version`], or `ptr`
+/// null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dealloc(ptr: *mut u8, len: usize) {
-    if !ptr.is_null() && len > 0 && !ptr::eq(ptr, OUT_OF_MEMORY.as_ptr()) {
+    let is_static = [OUT_OF_MEMORY, VERSION].iter().any(|text| ptr::eq(ptr, text.as_ptr()));
+    if !ptr.is_null() && len > 0 && !is_static {
         // SAFETY: both functions allocate exactly `len` bytes from the global allocator.
         drop(unsafe { Box::from_raw(ptr::slice_from_raw_parts_mut(ptr, len)) });
     }
@@ -54,13 +60,23 @@ pub unsafe extern "C" fn check(
         None => (OUT_OF_MEMORY.as_bytes(), 2),
     };
     LAST_STATUS.store(status, Ordering::Relaxed);
-    (bytes.as_ptr() as u64) << 32 | bytes.len() as u64
+    pack(bytes)
+}
+
+/// Returns `ptr << 32 | len` of planlens's version, such as `1.2.3`. It need not be freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn version() -> u64 {
+    pack(VERSION.as_bytes())
 }
 
 /// The outcome of the last [`check`], in any format: 0 passed, 1 blocked, 2 could not analyse.
 #[unsafe(no_mangle)]
 pub extern "C" fn status() -> u32 {
     LAST_STATUS.load(Ordering::Relaxed).into()
+}
+
+fn pack(bytes: &[u8]) -> u64 {
+    (bytes.as_ptr() as u64) << 32 | bytes.len() as u64
 }
 
 /// `None` for the null pointer of an [`alloc`] that failed.

@@ -64,6 +64,7 @@ export interface PlanReport extends PlanSummary {
 /** What `planlens check --format json` prints. */
 export interface Report extends ReportSummary {
   format_version: string;
+  planlens_version?: string;
   plans: PlanReport[];
   errors?: InputError[];
   notices?: string[];

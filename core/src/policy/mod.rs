@@ -114,6 +114,7 @@ impl Policy {
         let notices = [self.notices(&plans), PlanReport::notices_of(&plans)].concat();
         Report {
             format_version: FORMAT_VERSION.into(),
+            planlens_version: Some(crate::VERSION.into()),
             verdict: if passes { Verdict::Pass } else { Verdict::Blocked },
             policy: self.name.clone(),
             baseline: self.baseline_name.clone(),

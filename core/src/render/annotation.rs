@@ -15,11 +15,13 @@ use crate::report::{
 
 /// The rule id given to an input that could not be analysed.
 pub(super) const UNREADABLE: &str = "could-not-analyse";
+/// The rule id given to a plan that was expected and is not there.
+pub(super) const MISSING: &str = "missing-plan";
 /// The rule id given to a condition or `check` block that fails.
 pub(crate) const FAILED_CHECK: &str = "failed-check";
 const LONGEST_LINE: usize = 1000;
 
-/// A finding, a failed check, a caveat or an unreadable input.
+/// A finding, a failed check, a caveat, an unreadable input or a missing plan.
 pub(super) struct Annotation<'a> {
     pub source: &'a str,
     /// The source without its unit.
@@ -59,11 +61,12 @@ pub(super) fn of_plan(plan: &PlanReport) -> impl Iterator<Item = Annotation<'_>>
 }
 
 impl<'a> Annotation<'a> {
-    pub fn of_error(InputError { source, error }: &'a InputError) -> Self {
+    pub fn of_error(failure: &'a InputError) -> Self {
+        let InputError { source, error } = failure;
         Self {
             source,
             input: source,
-            rule: UNREADABLE,
+            rule: if failure.is_missing() { MISSING } else { UNREADABLE },
             severity: Severity::Error,
             blocks: true,
             message: &error.message,
@@ -111,6 +114,7 @@ impl<'a> Annotation<'a> {
         match (self.finding, self.rule) {
             (Some(_), _) => "finding",
             (None, UNREADABLE) => "unreadable input",
+            (None, MISSING) => "missing plan",
             (None, FAILED_CHECK) => "failed check",
             (None, _) => "caveat",
         }

@@ -14,9 +14,15 @@ pub fn write_json(value: &impl Serialize, out: &mut impl Write) -> io::Result<()
     out.write_all(b"\n")
 }
 
-/// Writes `{"error": {"code", "message"}}`, which stands in for a report that could not be made.
+/// Writes `{"error": {"code", "message"}, "planlens_version"}`, which stands in for a report that
+/// could not be made.
 pub fn write_error(error: &crate::Error, out: &mut impl Write) -> io::Result<()> {
-    write_json(&std::collections::BTreeMap::from([("error", error)]), out)
+    #[derive(Serialize)]
+    struct Refusal<'a> {
+        error: &'a crate::Error,
+        planlens_version: &'static str,
+    }
+    write_json(&Refusal { error, planlens_version: crate::VERSION }, out)
 }
 
 /// For the inside of a `<script>` element, which no string can then end.

@@ -15,12 +15,13 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let suites = xml.create_element("testsuites").with_attribute(("name", "planlens"));
     suites.write_inner_content(|xml| {
+        let maker = words::maker(report);
         for error in &report.errors {
-            suite(xml, &error.source, Look::Blocked, &[Annotation::of_error(error)], &[])?;
+            suite(xml, &maker, &error.source, Look::Blocked, &[Annotation::of_error(error)], &[])?;
         }
         for plan in &report.plans {
             let annotations: Vec<_> = annotation::of_plan(plan).collect();
-            suite(xml, &plan.source, plan.look(), &annotations, &glance::overview(plan))?;
+            suite(xml, &maker, &plan.source, plan.look(), &annotations, &glance::overview(plan))?;
         }
         notices(xml, report)
     })?;
@@ -29,6 +30,7 @@ pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
 
 fn suite(
     xml: &mut Writer<impl Write>,
+    maker: &str,
     source: &str,
     look: Look,
     annotations: &[Annotation],
@@ -48,8 +50,15 @@ fn suite(
         .with_attributes(counts.iter().map(|(key, number)| (*key, number.as_str())))
         .write_inner_content(|xml| {
             xml.create_element("properties").write_inner_content(|xml| {
-                let look = [("name", "look"), ("value", look.as_str())];
-                xml.create_element("property").with_attributes(look).write_empty().map(drop)
+                [("look", look.as_str()), ("generator", maker)].into_iter().try_for_each(
+                    |(name, value)| {
+                        let property = [("name", name), ("value", value)];
+                        xml.create_element("property")
+                            .with_attributes(property)
+                            .write_empty()
+                            .map(drop)
+                    },
+                )
             })?;
             if annotations.is_empty() {
                 let names = [("classname", name.as_str()), ("name", "no findings")];

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::annotation::{self, Annotation, FAILED_CHECK};
+use super::annotation::{self, Annotation, FAILED_CHECK, MISSING};
 use super::escape::{clip, visible};
 use super::style::Style;
 use super::{glance, markdown, words};
+use crate::report::InputError;
 use crate::{Report, rules};
 
 /// GitHub keeps no more results than this from one run.
@@ -33,11 +34,11 @@ pub(super) fn log(report: &Report, style: &Style) -> Value {
         "runs": [{
             "tool": {"driver": {
                 "name": "planlens",
-                "semanticVersion": env!("CARGO_PKG_VERSION"),
+                "semanticVersion": report.planlens_version.as_deref().unwrap_or(crate::VERSION),
                 "rules": by_rule.into_values().map(descriptor).collect::<Value>(),
             }},
             "invocations": [{
-                "executionSuccessful": report.errors.is_empty(),
+                "executionSuccessful": report.errors.iter().all(InputError::is_missing),
                 "toolExecutionNotifications": notifications.collect::<Value>(),
             }],
             "properties": properties(report),
@@ -68,6 +69,12 @@ fn descriptor(example: &Annotation) -> Value {
             "A condition in the configuration fails",
             "A `check` block, a precondition, a postcondition or a validation does not hold.",
             "The result's message has the condition's own words.",
+            example.severity,
+        ),
+        (None, None) if example.rule == MISSING => (
+            "A plan is missing",
+            "The run was to have a plan for this unit, so its changes have not been checked.",
+            "Mend what kept the unit from being planned, and plan again.",
             example.severity,
         ),
         (None, None) => (

@@ -19,11 +19,15 @@ pub(super) fn decision(report: &Report) -> String {
     [word, gap, &outcome(report)].concat()
 }
 
-/// The tally of a whole run, with its plans and unreadable inputs counted.
+/// The tally of a whole run, with its plans counted, and those that it lacks.
 pub(super) fn outcome(report: &Report) -> String {
     let mut parts = Vec::new();
-    if !report.errors.is_empty() {
-        parts.push(format!("{} could not be analysed", count(report.errors.len(), "input")));
+    let missing = report.errors.iter().filter(|failure| failure.is_missing()).count();
+    if let unread @ 1.. = report.errors.len() - missing {
+        parts.push(format!("{} could not be analysed", count(unread, "input")));
+    }
+    if missing > 0 {
+        parts.push(count(missing, "missing plan"));
     }
     match report.plans.len() {
         0 => {}
@@ -45,8 +49,9 @@ pub(super) fn of_plans(plans: &[PlanReport]) -> String {
 
 /// How many there are of each kind, worst first.
 pub(super) fn by_kind<'a>(annotations: impl Iterator<Item = &'a Annotation<'a>>) -> Vec<String> {
-    const KINDS: [&str; 7] = [
+    const KINDS: [&str; 8] = [
         "unreadable input",
+        "missing plan",
         "error",
         "warning",
         "failed check",

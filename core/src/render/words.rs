@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use crate::report::{
-    Aftermath, CaveatCode, Change, ChangeAction, Counts, Drift, Finding, Location, PlanReport,
-    Report, Severity, StepList,
+    Aftermath, CaveatCode, Change, ChangeAction, Counts, Drift, Finding, InputError, Location,
+    PlanReport, Report, Severity, StepList,
 };
-use crate::wording::NO_REASON_GIVEN;
 pub(super) use crate::wording::count;
+use crate::wording::{NO_REASON_GIVEN, and_then};
 
 /// How many names a phrase gives before it only counts.
 const NAMED: usize = 3;
@@ -32,6 +32,19 @@ pub(super) fn was_cut_short(plan: &PlanReport) -> bool {
 pub(super) fn lists_all_changes(plan: &PlanReport) -> bool {
     let leaves_out = |code| matches!(code, CaveatCode::Partial | CaveatCode::Actions);
     !was_cut_short(plan) && !plan.caveats.iter().any(|caveat| leaves_out(caveat.code))
+}
+
+/// What stands in the place of a plan's changes.
+pub(super) fn absence(failure: &InputError) -> &'static str {
+    if failure.is_missing() { "missing" } else { "not analysed" }
+}
+
+/// `planlens 1.2.3`, as far as the report says.
+pub(super) fn maker(report: &Report) -> String {
+    // A report that was read back could say anything.
+    let is_plain = |it: &&str| it.bytes().all(|b| b.is_ascii_alphanumeric() || b".-+".contains(&b));
+    let version = report.planlens_version.as_deref().filter(is_plain);
+    format!("planlens{}", and_then(" ", version))
 }
 
 /// `2 to replace, 1 to create`.

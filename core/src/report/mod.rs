@@ -36,12 +36,12 @@ pub use surroundings::{Drift, FailedCheck};
 pub use text_lines::TextLine;
 pub(crate) use volumes::Placement;
 
-use crate::Error;
 pub use crate::plan::{Address, Key, Mode, ModuleStep};
 pub use crate::terms::{
     CauseKind, Caveat, CaveatCode, Certainty, ChangeAction, InputForm, LinkReason, Location, Op,
     OriginCertainty, OriginKind, Severity, UnexplainedReason, Waived,
 };
+use crate::{Error, ErrorCode};
 
 /// The version of the JSON format. Within one major version, fields are only added.
 pub const FORMAT_VERSION: &str = "1.1";
@@ -52,7 +52,10 @@ pub const FORMAT_VERSION: &str = "1.1";
 pub struct Report {
     /// See [`FORMAT_VERSION`].
     pub format_version: String,
-    /// Blocked if any plan is blocked or any input could not be analysed.
+    /// The [version](crate::VERSION) of planlens that made it. Reports of format 1.0 have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub planlens_version: Option<String>,
+    /// Blocked if any plan is blocked or missing, or any input could not be analysed.
     pub verdict: Verdict,
     /// The policy file that was in force.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -62,7 +65,7 @@ pub struct Report {
     pub baseline: Option<String>,
     /// One entry for each plan.
     pub plans: Vec<PlanReport>,
-    /// The inputs that could not be analysed.
+    /// The inputs that could not be analysed, and the plans that are missing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<InputError>,
     /// What in a folder could have been a plan, and was not judged.
@@ -76,7 +79,10 @@ pub struct Report {
 impl Report {
     /// The command's exit code: 0 passed, 1 blocked, 2 some input could not be analysed.
     pub fn exit_code(&self) -> u8 {
-        if self.errors.is_empty() { u8::from(self.verdict == Verdict::Blocked) } else { 2 }
+        match self.errors.iter().all(InputError::is_missing) {
+            true => u8::from(self.verdict == Verdict::Blocked),
+            false => 2,
+        }
     }
 }
 
@@ -99,6 +105,13 @@ pub struct InputError {
     /// What was wrong with it.
     #[serde(flatten)]
     pub error: Error,
+}
+
+impl InputError {
+    /// Whether it stands for a plan that was expected, and not for an input.
+    pub fn is_missing(&self) -> bool {
+        self.error.code == ErrorCode::Missing
+    }
 }
 
 /// Everything known about one plan.

@@ -26,6 +26,8 @@ pub enum CaveatCode {
     UnknownAction,
     /// The plan was made with `-target`, or defers some changes to a later one.
     Partial,
+    /// The plan rests on outputs of another unit, which the same run changes.
+    StaleInputs,
     /// The plan invokes provider actions, whose effects it does not describe.
     Actions,
     /// The input form hides values and dependencies. It blocks where they would decide the verdict.
@@ -71,6 +73,7 @@ impl CaveatCode {
             Self::Errored => "errored",
             Self::UnknownAction => "unknown-action",
             Self::Partial => "partial",
+            Self::StaleInputs => "stale-inputs",
             Self::Actions => "actions",
             Self::HiddenValues => "hidden-values",
             Self::UnmarkedCauses => "unmarked-causes",

@@ -43,7 +43,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let (verdict, gap) = tally::opening(report.look());
     open(out, report.look(), (verdict, gap, &tally::outcome(report)), include_str!("page.css"))?;
     for failure in &report.errors {
-        remark(out, "error", "not analysed", &failure.source, &failure.error.message)?;
+        remark(out, "error", words::absence(failure), &failure.source, &failure.error.message)?;
     }
     for notice in &report.notices {
         remark(out, "warning", "notice", "", notice)?;
@@ -56,6 +56,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, r#"<p class="faint">{role}: <code>{}</code></p>"#, Text(name))?;
         }
     }
+    writeln!(out, r#"<p class="faint">Made by {}</p>"#, words::maker(report))?;
     writeln!(out, "</main>\n</body>\n</html>")
 }
 

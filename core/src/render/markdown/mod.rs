@@ -81,6 +81,6 @@ fn footer(report: &Report, only: Option<&PlanReport>) -> String {
     let totals = || (report.plans.len() > 1).then(|| words::total_counts(&report.plans));
     let plan = plan.or_else(|| totals()?.map(|counts| format!("in all: {counts}")));
     let in_force = words::in_force(report).map(|(role, name)| format!("{role} {}", file(name)));
-    let parts: Vec<_> = ["planlens".to_owned()].into_iter().chain(plan).chain(in_force).collect();
+    let parts: Vec<_> = [words::maker(report)].into_iter().chain(plan).chain(in_force).collect();
     format!("\n<sub>{}</sub>\n", parts.join(" · "))
 }

@@ -44,7 +44,7 @@ pub(super) fn add_to(lead: &mut Lead, report: &Report, all: &[Annotation]) -> Ve
         )
     };
     let unread = report.errors.iter().map(|input| {
-        row(Look::Blocked, &input.source, "not analysed", &message(&input.error.message))
+        row(Look::Blocked, &input.source, words::absence(input), &message(&input.error.message))
     });
     let plans = words::worst_first(&report.plans);
     let mut rows: Vec<_> = unread.chain(plans.iter().map(|plan| of_plan(plan))).collect();

@@ -16,7 +16,9 @@ const LINE_BYTES: usize = 160;
 
 fn printed(input: &Path, format: Format) -> String {
     let options = Options { source: "plan".into(), ..Options::default() };
-    let report = check(&std::fs::read(input).unwrap(), &options).unwrap();
+    let mut report = check(&std::fs::read(input).unwrap(), &options).unwrap();
+    // Or every release would change every snapshot.
+    report.planlens_version = None;
     let mut bytes = Vec::new();
     render::write(&report, format, &Style::default(), &mut bytes).unwrap();
     match format {
