@@ -14,6 +14,7 @@ use crate::output::Output;
 use crate::recover::RecoverArgs;
 use crate::policy::PolicyCommand;
 use crate::units::UnitArgs;
+use crate::summary::SummaryArgs;
 
 const AFTER_HELP: &str = "\
 Start with:
@@ -48,6 +49,8 @@ pub enum Command {
     Fix(FixArgs),
     /// After an apply that failed, say what is broken and what to do
     Recover(RecoverArgs),
+    /// Sum up the reports of many jobs: drift, unapplied changes, failures, and what is new
+    Summary(SummaryArgs),
     /// Write a starter policy, and a pipeline file for the repository's CI
     Init(InitArgs),
     /// Show the policy in force, or test it

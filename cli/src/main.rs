@@ -19,6 +19,7 @@ mod recover;
 mod repository;
 mod settings;
 mod source;
+mod summary;
 mod surroundings;
 mod terminal;
 mod units;
@@ -56,6 +57,7 @@ fn run(cli: Cli) -> Result<ExitCode, Failure> {
         Command::Fix(args) => return fix::run(&args),
         Command::Recover(args) => return recover::run(&args, &style),
         Command::Policy(command) => return policy::run(&command, &style),
+        Command::Summary(args) => return summary::run(&args, style),
         Command::Why(args) => inspect::why(&args, &style)?,
         Command::Order(args) => inspect::order(&args, &style)?,
         Command::Init(args) => init::run(&args)?,

@@ -38,6 +38,7 @@
 //! | Find the plans that a run lacks, or that rest on old outputs | [`units::UnitList`] |
 //! | Write a [`Report`] in some format | [`render::write`] |
 //! | Read a JSON report back | [`read_report`] |
+//! | Sum up the reports of many jobs | [`summary::Summary::new`], then [`render::write_summary`] |
 //! | Explain one change, or the order of the steps | [`render::Why`], [`render::Order`] |
 //! | Recover from an apply that failed | [`Options::log`], then [`render::Recover`] |
 //! | Turn the fixes into patches | [`fix::propose`] |
@@ -96,6 +97,7 @@ mod saved_report;
 mod settings;
 pub mod source;
 mod suggest;
+pub mod summary;
 mod terms;
 #[cfg(test)]
 mod tests;

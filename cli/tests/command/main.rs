@@ -27,6 +27,8 @@ mod recover;
 mod repositories;
 mod rule_remarks;
 mod schemas;
+mod summary;
+mod summary_formats;
 mod support;
 mod text;
 mod units;

@@ -18,7 +18,7 @@ pub(super) const UNREADABLE: &str = "could-not-analyse";
 /// The rule id given to a plan that was expected and is not there.
 pub(super) const MISSING: &str = "missing-plan";
 /// The rule id given to a condition or `check` block that fails.
-pub(super) const FAILED_CHECK: &str = "failed-check";
+pub(crate) const FAILED_CHECK: &str = "failed-check";
 const LONGEST_LINE: usize = 1000;
 
 /// A finding, a failed check, a caveat, an unreadable input or a missing plan.

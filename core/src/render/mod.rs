@@ -19,6 +19,7 @@ mod outline;
 mod recovery;
 mod sarif;
 mod style;
+mod summary;
 mod tally;
 mod text;
 mod unbreakable;
@@ -27,6 +28,7 @@ mod words;
 use std::io::{self, BufWriter, Write};
 
 pub use comparison::write_comparison;
+pub(crate) use annotation::FAILED_CHECK;
 pub use escape::visible;
 pub(crate) use escape::{is_inert_source, visible_source};
 pub use format::Format;
@@ -34,6 +36,7 @@ pub use html::REPORT_PLACEHOLDER;
 pub use json::{write_error, write_json};
 pub use markdown::markdown;
 pub use style::Style;
+pub use summary::{SUMMARY_FORMATS, write_summary};
 pub use tally::verdict_line;
 pub use text::{Order, Recover, Why, policy_overview, rule_list, rule_settings};
 

@@ -62,6 +62,7 @@ struct Document<'a> {
     provider_schemas: Option<IgnoredAny>,
     resource: Option<IgnoredAny>,
     verdict: Option<IgnoredAny>,
+    totals: Option<IgnoredAny>,
 }
 
 /// Reads one JSON plan.
@@ -90,6 +91,7 @@ impl<'a> Document<'a> {
             (true, true) => return None,
             _ if self.lineage.is_some() || self.serial.is_some() => "a state file",
             _ if self.provider_schemas.is_some() => "a list of provider schemas",
+            (true, false) if self.totals.is_some() => "a planlens summary",
             (true, false) if self.verdict.is_some() => "a planlens report",
             (true, false) if self.values.is_some() => {
                 "a state, as `terraform show -json` prints it without a plan file"
@@ -150,6 +152,7 @@ impl<'a> Document<'a> {
         plan.resources = entries.map(|entry| entry.into_resource(&mut plan.secrets)).collect();
         plan.sort_resources();
         plan.destroy_mode = Some(looks_like_destroy(&plan));
+        plan.refresh_only = stated.has_drift && !stated.has_list;
         let listed = plan.resources.len();
         let state = self.prior_state.unwrap_or_default();
         let sensitive = state.sensitive_outputs(self.planned_values.as_ref());

@@ -5,10 +5,12 @@ mod finding;
 mod markup;
 mod page;
 mod recovery;
+mod summary;
 
 use std::io::{self, Write};
 
 pub(super) use markup::Text;
+pub(super) use summary::summary;
 
 use super::json;
 use crate::Report;

@@ -9,11 +9,13 @@ mod inline;
 mod lead;
 mod mermaid;
 mod recovery;
+mod summary;
 mod table;
 
 pub(super) use comparison::comparison;
 pub(super) use finding::explanation;
 pub(super) use recovery::page as recovery_page;
+pub(super) use summary::summary;
 
 use super::annotation;
 use super::escape::clip_start;

@@ -11,6 +11,7 @@ mod page;
 mod recover;
 mod policy;
 mod rule_list;
+mod summary;
 mod trail;
 mod why;
 
@@ -20,4 +21,5 @@ pub use order::Order;
 pub use recover::Recover;
 pub use policy::{policy_overview, rule_settings};
 pub use rule_list::rule_list;
+pub(super) use summary::summary;
 pub use why::Why;
