@@ -15,9 +15,13 @@ interface Props {
 export function PlanViewer({ src, theme, plan = null, policy = null, onReport, onSelect }: Props) {
   const ref = useRef<PlanlensViewerElement>(null);
 
+  // Apart, since setting a plan asks for it again.
   useEffect(() => {
-    if (ref.current) Object.assign(ref.current, { plan, policy });
-  }, [plan, policy]);
+    if (ref.current) ref.current.policy = policy;
+  }, [policy]);
+  useEffect(() => {
+    if (ref.current) ref.current.plan = plan;
+  }, [plan]);
 
   useEffect(() => {
     const listening = new AbortController();

@@ -8,10 +8,16 @@ import { describeError } from "./inputs.js";
  * @property {WebAssembly.Module} module
  * @property {import("./inputs.js").Input[]} inputs
  * @property {string} options The options of the policy module, as JSON.
- * @property {string | undefined} policyName Set unless the policy is the default one.
+ * @property {string} policyName What an error in them is put down to.
+ * @property {boolean} hasPolicy Whether the policy is other than the default one.
+ * @property {boolean} keep Whether to hand over the whole report too, after its pieces.
  */
 
-/** @typedef {{ progress: string } | { piece: Uint8Array } | { crash: string } | { done: true }} Update */
+/**
+ * `crash` or `hasPlans` ends the answer, and `report` may follow it.
+ * @typedef {{ progress: string } | { piece: Uint8Array } | { crash: string } | { hasPlans: boolean }
+ *   | { report: Uint8Array<ArrayBuffer> }} Update
+ */
 
 /**
  * Starts an instance with a memory of its own, which goes when the instance does.
@@ -28,9 +34,9 @@ export async function instantiate(module) {
  * @param {Job} job
  * @returns {AsyncGenerator<Update>}
  */
-export async function* analyse({ module, inputs, options, policyName }) {
+export async function* analyse({ module, inputs, options, policyName, hasPolicy, keep }) {
   try {
-    const batch = new (await instantiate(module)).Batch(options, policyName);
+    const batch = new (await instantiate(module)).Batch(options, policyName, hasPolicy);
     for (const [index, input] of inputs.entries()) {
       const position = inputs.length > 1 ? ` (${index + 1} of ${inputs.length})` : "";
       yield { progress: `Analysing ${input.name}${position}` };
@@ -39,7 +45,8 @@ export async function* analyse({ module, inputs, options, policyName }) {
     for (let piece = batch.nextPiece(); piece; piece = batch.nextPiece()) {
       yield { piece };
     }
-    yield { done: true };
+    yield { hasPlans: batch.hasPlans() };
+    if (keep) yield { report: batch.reportJson() };
   } catch (error) {
     yield { crash: describeError(error) };
   }

@@ -2,18 +2,27 @@
 
 /** Analyses inputs and hands out their report in pieces. */
 export class Batch {
-  constructor(options: string, policyName: string | undefined);
+  constructor(options: string, policyName: string, hasPolicy: boolean);
   admits(name: string, size: number): boolean;
   add(name: string, bytes: Uint8Array): void;
   unreadable(name: string, message: string): void;
   nextPiece(): Uint8Array | undefined;
+  hasPlans(): boolean;
+  reportJson(): Uint8Array<ArrayBuffer>;
 }
+
+export type Adjustment =
+  "switch-values" | "remove-policy" | "swap-folders" | "remove-folders" | "download-again" | "switch-theme";
 
 /** What the user does in a viewer. */
 export interface ViewerListener {
   openFiles(files: File[]): void;
+  addFiles(files: File[]): void;
+  openDrop(transfer: DataTransfer): void;
   openText(text: string): void;
   openExample(id: string): void;
+  adjust(what: Adjustment): void;
+  move(fragment: string): void;
   select(json: string): void;
 }
 
@@ -22,11 +31,12 @@ export class Viewer {
   constructor(root: Element, listener: ViewerListener);
   static styles(): string;
   configure(theme: string, standalone: boolean, hasExamples: boolean): void;
-  showProgress(label: string): void;
+  goTo(fragment: string, afresh: boolean): void;
+  describe(asked: string): void;
+  begin(progress: string | undefined): void;
   receive(piece: Uint8Array): void;
   crashed(name: string, cause: string): void;
-  finish(policyName: string | undefined): string;
-  clear(): void;
+  finish(): string;
   reportJson(): string | undefined;
   destroy(): void;
 }

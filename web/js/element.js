@@ -1,7 +1,7 @@
 // The <planlens-viewer> element: attributes and properties in, events out.
 
 import { instantiate } from "./analyse.js";
-import { describeError, inputFromValue } from "./inputs.js";
+import { describeError, freezePlans } from "./inputs.js";
 import { Session } from "./session.js";
 
 /** @typedef {import("./planlens-viewer.js").PlanlensViewerElement} Contract */
@@ -32,6 +32,13 @@ function viewerClass(runtime) {
     #plan = null;
     /** @type {Contract["policy"]} */
     #policy = null;
+    /**
+     * The policy as it was when it was set.
+     * @type {import("./planlens-viewer.js").PolicyOptions}
+     */
+    #options = {};
+    /** @type {import("./planlens-viewer.js").InputError[] | undefined} */
+    #startFailure;
     /** @type {Session | undefined} */
     #session;
     #mounting = false;
@@ -57,7 +64,7 @@ function viewerClass(runtime) {
     }
 
     set plan(plan) {
-      if ((plan ?? null) === this.#plan) return;
+      if ((plan ?? null) === null && this.#plan === null) return;
       this.#plan = plan ?? null;
       this.#change("input");
     }
@@ -67,19 +74,33 @@ function viewerClass(runtime) {
     }
 
     set policy(policy) {
-      if (JSON.stringify(policy ?? null) === JSON.stringify(this.#policy)) return;
+      const isOptions = Object.prototype.toString.call(policy) === "[object Object]";
+      const json = JSON.stringify(isOptions ? policy : { policy: policy || undefined });
       this.#policy = policy ?? null;
+      if (json === JSON.stringify(this.#options)) return;
+      this.#options = JSON.parse(json);
       this.#change("policy");
+    }
+
+    /** @returns {Contract["status"]} */
+    get status() {
+      if (this.#startFailure) return "failed";
+      const status = this.#session?.request.status ?? "empty";
+      if (this.#session && !this.#changed.has("input")) {
+        return this.#changed.size > 0 && status !== "empty" ? "loading" : status;
+      }
+      return this.#plan !== null || this.getAttribute("src") ? "loading" : "empty";
     }
 
     /** @returns {Contract["report"]} */
     get report() {
-      return JSON.parse(this.#session?.viewer.reportJson() ?? "null");
+      return JSON.parse((this.status === "shown" && this.#session?.viewer.reportJson()) || "null");
     }
 
     async connectedCallback() {
       if (this.#session || this.#mounting) return;
       this.#mounting = true;
+      this.#startFailure = undefined;
       try {
         const module = await (compiled ??= runtime.compile());
         const bindings = await instantiate(module);
@@ -108,9 +129,8 @@ function viewerClass(runtime) {
      * @param {string | null} after
      */
     attributeChangedCallback(name, before, after) {
-      if (before === after) return;
       if (name !== "src") this.#configure();
-      else if (this.#plan === null) this.#change("input");
+      else if (this.#plan === null && (before || after)) this.#change("input");
     }
 
     /**
@@ -125,20 +145,17 @@ function viewerClass(runtime) {
       const root = document.createElement("div");
       root.style.display = "contents";
       this.#shadow.replaceChildren(root);
-      this.#session = new Session(bindings, root, {
-        runtime,
-        module,
-        emit: (type, detail) => this.#emit(type, detail),
-        exampleUrl: (id) => `${this.getAttribute("examples")}${id}.json`,
-      });
+      this.#session = new Session(bindings, root, { runtime, module, emit: (type, it) => this.#emit(type, it) });
       this.#configure();
-      this.#change("policy");
       this.#change("input");
     }
 
     #configure() {
-      const theme = this.getAttribute("theme") ?? "auto";
-      this.#session?.viewer.configure(theme, this.hasAttribute("standalone"), this.hasAttribute("examples"));
+      this.#session?.configure({
+        theme: this.getAttribute("theme") ?? "auto",
+        standalone: this.hasAttribute("standalone"),
+        examples: this.getAttribute("examples"),
+      });
     }
 
     /** @param {"input" | "policy"} what */
@@ -150,21 +167,14 @@ function viewerClass(runtime) {
     #update() {
       const changed = this.#changed;
       this.#changed = new Set();
-      const session = this.#session;
-      if (!session) return;
-      if (changed.has("policy")) session.setPolicy(this.#policy);
-      const src = this.getAttribute("src");
-      if (!changed.has("input")) {
-        session.reopen();
-      } else if (this.#plan !== null) {
-        const plans = Array.isArray(this.#plan) ? this.#plan : [this.#plan];
-        session.open(plans.map((plan, n) => inputFromValue(plan, plans.length > 1 ? `plan ${n + 1}` : "plan")));
-      } else if (src) {
-        session.openUrl(src);
-      } else {
-        session.clear();
-        if (changed.has("policy") && this.#policy) session.reopen();
-      }
+      if (this.#startFailure) this.#emit("planlens-error", this.#startFailure);
+      else this.#session?.hear(this.#options, changed.has("input") ? this.#wanted() : undefined);
+    }
+
+    /** @returns {import("./session.js").Wanted} */
+    #wanted() {
+      if (this.#plan !== null) return { plans: freezePlans(this.#plan) };
+      return { url: this.getAttribute("src") || undefined, plans: [] };
     }
 
     /** @param {string} cause */
@@ -174,9 +184,8 @@ function viewerClass(runtime) {
       alert.role = "alert";
       alert.textContent = `planlens could not start. ${needs} (${cause})`;
       this.#shadow.replaceChildren(alert);
-      this.#emit("planlens-error", [
-        { source: "planlens-viewer.wasm", code: "unreadable", message: alert.textContent },
-      ]);
+      this.#startFailure = [{ source: "planlens-viewer.wasm", code: "unreadable", message: alert.textContent }];
+      this.#emit("planlens-error", this.#startFailure);
     }
 
     /**

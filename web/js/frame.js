@@ -16,7 +16,12 @@ export function talkToParent(viewer, origin) {
     if ("policy" in data) viewer.policy = data.policy;
     if ("plan" in data) viewer.plan = data.plan;
   });
-  for (const type of /** @type {const} */ (["planlens-report", "planlens-select", "planlens-error"])) {
+  for (const type of /** @type {const} */ ([
+    "planlens-loading",
+    "planlens-report",
+    "planlens-select",
+    "planlens-error",
+  ])) {
     viewer.addEventListener(type, ({ detail }) => parent.postMessage({ type, detail }, origin));
   }
   greet();

@@ -16,10 +16,15 @@ function setUpPage(viewer) {
   const query = new URLSearchParams(location.search);
   const parentOrigin = webOrigin(query.get("origin") ?? "");
   const theme = query.get("theme");
-  const src = query.get("src");
   if (theme) viewer.setAttribute("theme", theme);
-  // Another origin that hears the events must not pick what this one fetches with its cookies.
-  if (src && parentOrigin === location.origin) viewer.setAttribute("src", src);
+  const followSrc = () => {
+    const src = new URLSearchParams(location.search).get("src");
+    // Another origin that hears the events must not pick what this one fetches with its cookies.
+    if (src && src !== viewer.getAttribute("src") && parentOrigin === location.origin) viewer.setAttribute("src", src);
+  };
+  followSrc();
+  // After a reload, Back can lead to an address with a `src` that this page has not seen.
+  window.addEventListener("popstate", followSrc);
   if (parent !== window && parentOrigin !== "null") talkToParent(viewer, parentOrigin);
 }
 

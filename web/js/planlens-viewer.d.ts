@@ -87,12 +87,16 @@ export interface Selected {
   alike?: number;
 }
 
+/** How far the latest request has come. `failed` means that no plan of it could be opened. */
+export type Status = "empty" | "loading" | "shown" | "failed";
+
 export interface PlanlensViewerElement extends HTMLElement {
   /** What to show. It takes precedence over the `src` attribute. */
   plan: PlanInput | PlanInput[] | null;
   /** The text of a `planlens.toml`, or options that may hold one. */
   policy: string | PolicyOptions | null;
-  /** The whole report on show, made anew on each read. */
+  readonly status: Status;
+  /** The whole report on show, made anew on each read. It is `null` unless the status is `shown`. */
   readonly report: Report | null;
 }
 
@@ -102,6 +106,7 @@ declare global {
   }
 
   interface HTMLElementEventMap {
+    "planlens-loading": CustomEvent<null>;
     "planlens-report": CustomEvent<ReportSummary>;
     "planlens-select": CustomEvent<Selected | null>;
     "planlens-error": CustomEvent<InputError[]>;

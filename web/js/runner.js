@@ -43,8 +43,8 @@ async function runInWorker(runtime, job, signal, onUpdate) {
       worker.onerror = () => resolve(false);
       worker.onmessageerror = () => resolve(false);
       worker.onmessage = ({ data }) => {
-        if (!signal.aborted) onUpdate(data);
-        if ("done" in data || "crash" in data) resolve(true);
+        if (data === null) resolve(true);
+        else if (!signal.aborted) onUpdate(data);
       };
       worker.postMessage(job);
     });

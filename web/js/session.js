@@ -1,153 +1,204 @@
-// A mounted viewer: its instance of the module, what is open in it and what is being opened.
+// A mounted viewer. Whatever the host, the user or the history asks for becomes its one request.
 
-import { describeError, inputFromUrl, inputFromValue, nameInUrl } from "./inputs.js";
-import { runJob } from "./runner.js";
+import { NOTHING, isEmpty, setsPolicy, withDropped, withoutPlans } from "./asked.js";
+import { itemsOfDrop, sortItems } from "./drop.js";
+import { inputFromPlan, isSamePlan } from "./inputs.js";
+import { keptReport, newOpening, reserveReport } from "./kept.js";
+import { ViewerRequest } from "./request.js";
+import { Tab } from "./tab.js";
+import { chosenTheme, switchTheme } from "./theme.js";
 
-/** @typedef {import("./inputs.js").Input} Input */
-/** @typedef {{ name?: string, options: import("./planlens-viewer.js").PolicyOptions }} Policy */
-
-/**
- * What a session needs from the element around it.
- * @typedef {object} Surroundings
- * @property {import("./runner.js").Runtime} runtime
- * @property {WebAssembly.Module} module
- * @property {(type: string, detail: unknown) => void} emit
- * @property {(id: string) => string} exampleUrl
- */
+/** @typedef {import("./asked.js").Asked} Asked */
+/** @typedef {{ url?: string, plans: import("./inputs.js").Frozen[] }} Wanted The host's `src` or `plan`. */
+/** @typedef {{ theme: string, standalone: boolean, examples: string | null }} Attributes */
 
 export class Session {
   /** @type {import("./bindings.js").Viewer} */
   viewer;
-  /** @type {Surroundings} */
+  /** @type {ViewerRequest} */
+  request;
   #around;
-  /** @type {Policy} */
-  #policy = { options: {} };
-  /**
-   * Kept so that a new policy can judge them again.
-   * @type {Input[]}
-   */
-  #shown = [];
-  /**
-   * Asks again for what is being opened, or for what only a wrong policy kept from opening.
-   * @type {(() => Promise<void>) | undefined}
-   */
-  #retry;
-  #opening = new AbortController();
+  /** @type {Attributes} */
+  #attributes = { theme: "auto", standalone: false, examples: null };
+  /** @type {Wanted | undefined} */
+  #wanted;
+  /** @type {Tab | undefined} */
+  #tab;
+  #isDestroyed = false;
 
   /**
    * @param {import("./bindings.js").Bindings} bindings
    * @param {Element} root
-   * @param {Surroundings} around
+   * @param {import("./request.js").Surroundings} around
    */
   constructor(bindings, root, around) {
     this.#around = around;
+    // The app is still handling the event that it reports.
+    const soon = (/** @type {() => unknown} */ task) => queueMicrotask(() => this.#isDestroyed || task());
     this.viewer = new bindings.Viewer(root, {
-      // Each waits a moment, since the app is still handling the event that it reports.
-      openFiles: (files) => queueMicrotask(() => this.#openFiles(files)),
-      openText: (text) => queueMicrotask(() => this.open([inputFromValue(text, "pasted text")])),
-      openExample: (id) => queueMicrotask(() => this.openUrl(around.exampleUrl(id))),
-      select: (json) => queueMicrotask(() => around.emit("planlens-select", JSON.parse(json))),
+      openFiles: (files) => soon(() => this.#openItems(files)),
+      addFiles: (files) => soon(() => this.#add(files)),
+      openDrop: (transfer) => {
+        const items = itemsOfDrop(transfer);
+        soon(() => this.#openItems(items));
+      },
+      openText: (text) => soon(() => this.#openItems([new File([text], "pasted text")])),
+      openExample: (id) => {
+        soon(() => this.#openAsUser({ ...this.#carried(), url: `${this.#attributes.examples}${id}.json` }));
+      },
+      adjust: (what) => soon(() => this.#adjust(what)),
+      move: (fragment) => soon(() => this.#tab?.move(fragment)),
+      select: (json) => soon(() => around.emit("planlens-select", JSON.parse(json))),
     });
+    this.request = new ViewerRequest(NOTHING, this.viewer, around);
+  }
+
+  /** @param {Attributes} attributes */
+  configure(attributes) {
+    const { theme, standalone, examples } = (this.#attributes = attributes);
+    this.viewer.configure(standalone ? chosenTheme(theme) : theme, standalone, examples !== null);
+    if (!standalone) this.#tab?.close();
+    this.#tab = standalone ? (this.#tab ?? new Tab((opening) => this.#returnTo(opening))) : undefined;
   }
 
   /**
-   * Sets the host's policy. If it is wrong, nothing opens until it is mended.
-   * @param {import("./planlens-viewer.js").PlanlensViewerElement["policy"]} policy
+   * Takes the host's policy, and its plans if it has set them.
+   * @param {Asked["options"]} options
+   * @param {Wanted} [wanted]
    */
-  setPolicy(policy) {
-    const options = typeof policy === "string" ? { policy } : (policy ?? {});
-    this.#policy = { name: policy ? "policy" : undefined, options };
-  }
-
-  /** Judges the latest plans again. */
-  reopen() {
-    return this.#retry?.() ?? this.open(this.#shown);
-  }
-
-  /** @param {Input[]} inputs */
-  open(inputs) {
-    this.#retry = () => this.open(inputs);
-    return this.#analyse(inputs, this.#policy, this.#begin("Opening"));
-  }
-
-  /** @param {string} url */
-  async openUrl(url) {
-    this.#retry = () => this.openUrl(url);
-    const signal = this.#begin(`Downloading ${nameInUrl(url)}`);
-    await this.#analyse([await inputFromUrl(url, signal)], this.#policy, signal);
-  }
-
-  /** Goes back to the start page. */
-  clear() {
-    this.#opening.abort();
-    this.#shown = [];
-    this.#retry = undefined;
-    this.viewer.clear();
+  hear(options, wanted) {
+    const { asked } = this.request;
+    const policy = { options, policies: setsPolicy(options) ? [] : asked.policies };
+    if (!wanted) return this.#amend(policy);
+    const before = this.#wanted;
+    this.#wanted = wanted;
+    if (before && asked.opening === undefined && isSameWish(before, wanted)) {
+      if (wanted.url !== undefined) return this.#amend({ ...policy, inputs: [] });
+      return options === asked.options ? this.request.repeat() : this.#amend(policy);
+    }
+    const carried = { ...this.#carried(), ...policy };
+    const reloaded = before || wantsSomething(wanted) ? undefined : this.#tab?.opening;
+    // The host's first plans keep the link's view and selection.
+    if (!reloaded) this.#tab?.showHosts(!before || !wantsSomething(before));
+    this.#reopen(reloaded, carried);
   }
 
   destroy() {
-    this.#opening.abort();
+    this.#isDestroyed = true;
+    this.request.abandon();
+    this.#tab?.close();
     this.viewer.destroy();
   }
 
-  /** @param {File[]} files */
-  async #openFiles(files) {
-    const policyFile = files.find((file) => file.name.endsWith(".toml"));
-    const plans = files.filter((file) => file !== policyFile).map((file) => inputFromValue(file, file.name));
-    if (!policyFile) return this.open(plans);
-    const signal = this.#begin("Opening");
-    let policy;
-    try {
-      policy = { name: policyFile.name, options: { policy: await policyFile.text() } };
-    } catch (error) {
-      return this.#analyse([{ name: policyFile.name, failure: describeError(error) }], this.#policy, signal);
+  #carried() {
+    return withoutPlans(this.request.asked);
+  }
+
+  /** @param {string | undefined} opening The entry's, after Back or Forward. */
+  #returnTo(opening) {
+    if (opening === this.request.asked.opening) this.viewer.goTo(location.hash, false);
+    else this.#reopen(opening, this.#carried());
+  }
+
+  /**
+   * Opens a kept report, or else what the host wants.
+   * @param {string | undefined} opening
+   * @param {Asked} carried
+   */
+  #reopen(opening, carried) {
+    const { url, plans = [] } = this.#wanted ?? {};
+    const subject = opening ? { opening, inputs: [keptReport(opening)] } : { url, inputs: plans.map(inputFromPlan) };
+    this.viewer.goTo(this.#tab ? location.hash : "", true);
+    this.#begin({ ...carried, ...subject }).run();
+  }
+
+  /** @param {Asked} asked */
+  #openAsUser(asked) {
+    const opening = newOpening();
+    this.#tab?.showUsers(opening, isEmpty(this.request.asked), this.#wanted?.url);
+    this.viewer.goTo(this.#tab ? location.hash : "", true);
+    this.#ask({ ...asked, opening });
+  }
+
+  /** @param {(File | FileSystemDirectoryEntry)[]} items */
+  async #openItems(items) {
+    const before = this.request.asked;
+    const reading = this.#begin(before, "Reading");
+    const asked = await withDropped(before, await sortItems(items));
+    if (this.request !== reading || this.#isDestroyed) return;
+    if (asked.inputs === before.inputs) this.#ask(asked);
+    else this.#openAsUser(asked);
+  }
+
+  /**
+   * Opens more plans beside those on show.
+   * @param {File[]} files
+   */
+  #add(files) {
+    const { asked } = this.request;
+    const inputs = [...asked.inputs, ...files.map((blob) => ({ name: blob.name, blob }))];
+    const opening = newOpening();
+    this.#tab?.showUsers(opening, true, this.#wanted?.url);
+    this.#amend({ opening, url: undefined, inputs });
+  }
+
+  /** @param {import("./bindings.js").Adjustment} what */
+  #adjust(what) {
+    const { asked } = this.request;
+    switch (what) {
+      case "switch-values":
+        // What is kept for a reload stays as it is, with its values hidden.
+        return this.#begin({ ...asked, showValues: !asked.showValues }).run();
+      case "remove-policy":
+        return this.#amend({ policies: [] });
+      case "swap-folders":
+        return this.#amend({ sides: { base: asked.sides.source, source: asked.sides.base } });
+      case "remove-folders":
+        return this.#amend({ sides: {} });
+      case "download-again":
+        return this.#amend({ inputs: [] });
+      case "switch-theme":
+        switchTheme(this.#attributes.theme);
+        return this.configure(this.#attributes);
     }
-    return this.#analyse(plans.length > 0 ? plans : this.#shown, policy, signal);
   }
 
   /**
-   * Gives up whatever was being opened, so that the latest request wins.
-   * @param {string} label
-   * @returns {AbortSignal}
+   * Asks about the same plans in another way.
+   * @param {Partial<Asked>} change
    */
-  #begin(label) {
-    this.#opening.abort();
-    this.#opening = new AbortController();
-    this.viewer.showProgress(label);
-    return this.#opening.signal;
+  #amend(change) {
+    this.#ask({ ...this.request.asked, showValues: false, remark: undefined, ...change });
+  }
+
+  /** @param {Asked} asked */
+  #ask(asked) {
+    const keep = asked.opening && this.#tab?.isOwn ? reserveReport(asked.opening) : undefined;
+    this.#begin(asked).run(asked.options.show_values ? undefined : keep);
   }
 
   /**
-   * @param {Input[]} inputs
-   * @param {Policy} policy
-   * @param {AbortSignal} signal
+   * @param {Asked} asked
+   * @param {string} [progress]
    */
-  async #analyse(inputs, policy, signal) {
-    if (signal.aborted) return;
-    const { runtime, module } = this.#around;
-    const options = JSON.stringify({ today: new Date().toISOString().slice(0, 10), ...policy.options });
-    const job = { module, inputs, options, policyName: policy.name };
-    await runJob(runtime, job, signal, (update) => {
-      if ("progress" in update) this.viewer.showProgress(update.progress);
-      else if ("piece" in update) this.viewer.receive(update.piece);
-      else if ("done" in update) this.#finish(inputs, policy);
-      else {
-        this.viewer.crashed(inputs.map((input) => input.name).join(", "), update.crash);
-        this.#finish(inputs, policy);
-      }
-    });
+  #begin(asked, progress) {
+    const before = this.request;
+    before.abandon();
+    const request = (this.request = new ViewerRequest(asked, this.viewer, this.#around, progress));
+    if (request.status === "loading" && before.status !== "loading") this.#around.emit("planlens-loading", null);
+    return request;
   }
+}
 
-  /**
-   * @param {Input[]} inputs
-   * @param {Policy} policy
-   */
-  #finish(inputs, policy) {
-    const { summary, errors } = JSON.parse(this.viewer.finish(policy.name));
-    if (errors[0]?.code !== "bad-policy") this.#retry = undefined;
-    if (summary) this.#shown = inputs;
-    if (summary || errors.length === 0) this.#policy = policy;
-    if (summary) this.#around.emit("planlens-report", summary);
-    if (errors.length > 0) this.#around.emit("planlens-error", errors);
-  }
+/** @param {Wanted} wanted */
+function wantsSomething({ url, plans }) {
+  return url !== undefined || plans.length > 0;
+}
+
+/**
+ * @param {Wanted} a
+ * @param {Wanted} b
+ */
+function isSameWish(a, b) {
+  return a.url === b.url && a.plans.length === b.plans.length && a.plans.every((it, n) => isSamePlan(it, b.plans[n]));
 }

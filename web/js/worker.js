@@ -6,4 +6,5 @@ self.addEventListener("message", async (/** @type {MessageEvent<import("./analys
   for await (const update of analyse(event.data)) {
     self.postMessage(update);
   }
+  self.postMessage(null);
 });

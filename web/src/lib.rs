@@ -4,10 +4,12 @@ mod host;
 mod layout;
 mod model;
 mod props;
+mod request;
 mod scene;
 mod ui;
 
-pub use props::{AppProps, Example, Open, Selected, Shared, Theme};
+pub use props::{Adjustment, AppProps, Example, Open, Place, Selected, Shared, Theme};
+pub use request::{Asked, Outcome, Request};
 pub use ui::App;
 
 /// Quicker than the default.
@@ -19,6 +21,7 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 pub const STYLES: &str = concat!(
     include_str!("../styles/theme.css"),
     include_str!("../styles/controls.css"),
+    include_str!("../styles/topbar.css"),
     include_str!("../styles/frame.css"),
     include_str!("../styles/start.css"),
     include_str!("../styles/sidebar.css"),

@@ -3,33 +3,27 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use planlens_core::Report;
-use planlens_core::report::InputError;
 use serde::Serialize;
 use yew::{AttrValue, Callback, Properties};
+
+use crate::Request;
 
 /// The properties of [`App`](crate::App).
 #[derive(Clone, Default, PartialEq, Properties)]
 pub struct AppProps {
-    /// The open plans, as one report. With none, the viewer shows its start page.
+    /// The latest request.
     #[prop_or_default]
-    pub report: Option<Shared<Report>>,
-    /// What the host is doing while it opens something, such as `Analysing plan.json`.
+    pub request: Request,
+    /// Where the host last sent the viewer.
     #[prop_or_default]
-    pub progress: Option<AttrValue>,
-    /// Inputs that could not be opened, besides the report's own `errors`.
-    #[prop_or_default]
-    pub errors: Vec<InputError>,
-    /// The name of the policy in force, unless it is the default one.
-    #[prop_or_default]
-    pub policy: Option<AttrValue>,
+    pub place: Place,
     /// The example plans on offer.
     #[prop_or_default]
     pub examples: Vec<Example>,
-    /// The colours to start with.
+    /// The colours.
     #[prop_or_default]
     pub theme: Theme,
-    /// Whether the viewer may use the URL fragment, and take drops and pastes on the whole page.
+    /// Whether the viewer takes keys, drops and pastes on the whole page.
     #[prop_or_default]
     pub owns_page: bool,
     /// Called when the user asks to open something.
@@ -38,6 +32,48 @@ pub struct AppProps {
     /// Called when the selection changes.
     #[prop_or_default]
     pub on_select: Callback<Option<Selected>>,
+    /// Called when the user asks about the same plans in another way.
+    #[prop_or_default]
+    pub on_adjust: Callback<Adjustment>,
+    /// Called with a URL fragment when the user turns to another plan, view or selection.
+    #[prop_or_default]
+    pub on_move: Callback<String>,
+}
+
+impl AppProps {
+    /// A handler that asks the host for the adjustment.
+    pub(crate) fn adjust(&self, what: Adjustment) -> Callback<yew::MouseEvent> {
+        self.on_adjust.reform(move |_| what)
+    }
+}
+
+/// A plan, view and selection to go to.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Place {
+    /// Counts the times that other plans were opened. Each starts with nothing filtered.
+    pub opening: u32,
+    /// Counts the times that the viewer was sent somewhere, since it may be to the same place.
+    pub visit: u32,
+    /// A URL fragment.
+    pub fragment: String,
+}
+
+/// A change to the request, or to how it is shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Adjustment {
+    /// Shows the hidden values, or hides them again.
+    SwitchValues,
+    /// Goes back to the default policy.
+    RemovePolicy,
+    /// Takes the base for the source, and the source for the base.
+    SwapFolders,
+    /// Does without the base and the source.
+    RemoveFolders,
+    /// Asks the server again.
+    DownloadAgain,
+    /// Turns from light to dark, or back.
+    SwitchTheme,
 }
 
 /// A shared value that is compared by identity, since a report is too large to compare on
@@ -98,8 +134,12 @@ pub enum Theme {
 /// Something that the user asked to open.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Open {
-    /// Files that were dropped, picked or pasted: plans, saved reports or a policy.
+    /// Files that were picked or pasted: plans, saved reports, a policy, or all of a folder.
     Files(Vec<web_sys::File>),
+    /// Plans or reports to open beside those on show.
+    More(Vec<web_sys::File>),
+    /// Files and folders that are being dropped. They can be had only during the event.
+    Drop(web_sys::DataTransfer),
     /// Pasted text.
     Text(String),
     /// The example with this id.

@@ -20,24 +20,28 @@ const MEMORY_PER_INPUT_BYTE: usize = 3;
 pub struct Batch {
     /// Missing if they are wrong. Then nothing is analysed, rather than under another policy.
     options: Option<Options>,
-    policy_name: Option<String>,
+    has_policy: bool,
+    has_plans: bool,
     plans: Vec<PlanReport>,
-    saved: Vec<Report>,
+    /// Each with the number of `plans` that came before it.
+    saved: Vec<(usize, Report)>,
     errors: Vec<InputError>,
     pieces: Option<Box<dyn Iterator<Item = Piece>>>,
+    /// The pieces that were handed out, joined again.
+    sent: Report,
 }
 
 #[wasm_bindgen]
 impl Batch {
-    /// Starts with the policy module's options, and the policy's name unless it is the default.
+    /// Starts with the policy module's options, and the name to give an error in them.
     #[wasm_bindgen(constructor)]
-    pub fn new(options: &str, policy_name: Option<String>) -> Self {
+    pub fn new(options: &str, policy_name: String, has_policy: bool) -> Self {
         let mut batch = Self::default();
         match Request::from_json(options.as_bytes()) {
             Ok(request) => batch.options = Some(request.options),
-            Err(error) => batch.refuse(policy_name.clone().unwrap_or_default(), error),
+            Err(error) => batch.refuse(policy_name, error),
         }
-        Self { policy_name, ..batch }
+        Self { has_policy, ..batch }
     }
 
     /// Whether an input is worth loading into memory.
@@ -80,7 +84,22 @@ impl Batch {
             self.pieces = Some(Box::new(transfer::split(self.conclude())));
         }
         let piece = self.pieces.as_mut().and_then(Iterator::next);
-        Ok(piece.as_ref().map(serde_json::to_vec).transpose()?)
+        let Some(piece) = piece else { return Ok(None) };
+        let bytes = serde_json::to_vec(&piece)?;
+        transfer::join(&mut self.sent, piece);
+        Ok(Some(bytes))
+    }
+
+    /// Whether any input was a plan, and not a saved report.
+    #[wasm_bindgen(js_name = hasPlans)]
+    pub fn has_plans(&self) -> bool {
+        self.has_plans
+    }
+
+    /// The whole report, once its pieces are handed out.
+    #[wasm_bindgen(js_name = reportJson)]
+    pub fn report_json(&self) -> Result<Vec<u8>, JsError> {
+        Ok(serde_json::to_vec(&self.sent)?)
     }
 }
 
@@ -141,7 +160,8 @@ mod tests {
     const PASSING: &[u8] = include_bytes!("../../../tests/cases/no-changes/plan.json");
 
     fn open(options: &str, policy_name: Option<&str>, inputs: &[&[u8]]) -> Report {
-        let mut batch = Batch::new(options, policy_name.map(Into::into));
+        let mut batch =
+            Batch::new(options, policy_name.unwrap_or_default().into(), policy_name.is_some());
         for (number, bytes) in inputs.iter().enumerate() {
             batch.add(format!("input {number}"), bytes);
         }
@@ -175,7 +195,7 @@ mod tests {
 
     #[wasm_bindgen_test(unsupported = test)]
     fn an_input_past_the_limit_is_refused_by_its_size() {
-        let mut batch = Batch::new("", None);
+        let mut batch = Batch::new("", String::new(), false);
         assert!(batch.admits("largest".into(), MAX_INPUT_BYTES as f64));
         assert!(!batch.admits("larger".into(), MAX_INPUT_BYTES as f64 + 1.0));
         assert_eq!(batch.conclude().errors[0].error.code, ErrorCode::TooLarge);

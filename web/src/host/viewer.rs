@@ -7,11 +7,11 @@ use planlens_core::{Error, ErrorCode, Report};
 use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, File};
+use web_sys::{DataTransfer, Element, File};
 use yew::{AppHandle, Callback, Renderer};
 
 use super::transfer;
-use crate::{App, AppProps, Example, Open, STYLES, Shared, Theme};
+use crate::{Adjustment, App, AppProps, Example, Open, Outcome, STYLES, Theme};
 
 #[wasm_bindgen]
 extern "C" {
@@ -20,6 +20,14 @@ extern "C" {
     pub type ViewerListener;
     #[wasm_bindgen(method, js_name = openFiles)]
     fn open_files(this: &ViewerListener, files: Vec<File>);
+    #[wasm_bindgen(method, js_name = addFiles)]
+    fn add_files(this: &ViewerListener, files: Vec<File>);
+    #[wasm_bindgen(method, js_name = openDrop)]
+    fn open_drop(this: &ViewerListener, transfer: &DataTransfer);
+    #[wasm_bindgen(method)]
+    fn adjust(this: &ViewerListener, what: &str);
+    #[wasm_bindgen(method, js_name = "move")]
+    fn move_to(this: &ViewerListener, fragment: &str);
     #[wasm_bindgen(method, js_name = openText)]
     fn open_text(this: &ViewerListener, text: &str);
     #[wasm_bindgen(method, js_name = openExample)]
@@ -41,13 +49,19 @@ impl Viewer {
     /// Mounts the app in `root`.
     #[wasm_bindgen(constructor)]
     pub fn new(root: Element, listener: ViewerListener) -> Self {
-        let opener = listener.clone();
+        let (opener, adjuster, mover) = (listener.clone(), listener.clone(), listener.clone());
         let props = AppProps {
             on_open: Callback::from(move |open| match open {
                 Open::Files(files) => opener.open_files(files),
+                Open::More(files) => opener.add_files(files),
+                Open::Drop(transfer) => opener.open_drop(&transfer),
                 Open::Text(text) => opener.open_text(&text),
                 Open::Example(id) => opener.open_example(&id),
             }),
+            on_adjust: Callback::from(move |what: Adjustment| {
+                adjuster.adjust(json!(what).as_str().unwrap_or_default());
+            }),
+            on_move: Callback::from(move |fragment: String| mover.move_to(&fragment)),
             on_select: Callback::from(move |selected| {
                 listener.select(&json!(selected).to_string());
             }),
@@ -74,10 +88,28 @@ impl Viewer {
         self.redraw();
     }
 
-    /// Says what is being opened.
-    #[wasm_bindgen(js_name = showProgress)]
-    pub fn show_progress(&mut self, label: String) {
-        self.props.progress = Some(label.into());
+    /// Turns to the plan, view and selection in a URL fragment; `afresh`, if the plans are others.
+    #[wasm_bindgen(js_name = goTo)]
+    pub fn go_to(&mut self, fragment: String, afresh: bool) {
+        let place = &mut self.props.place;
+        place.opening += u32::from(afresh);
+        place.visit += 1;
+        place.fragment = fragment;
+        self.redraw();
+    }
+
+    /// Takes the terms of the request, as JSON.
+    pub fn describe(&mut self, asked: &str) -> Result<(), JsError> {
+        self.props.request.asked = serde_json::from_slice(asked.as_bytes())?;
+        self.redraw();
+        Ok(())
+    }
+
+    /// Drops the report, and says what is being opened in its place, if anything is.
+    pub fn begin(&mut self, progress: Option<String>) {
+        self.incoming = Report::default();
+        self.props.request.outcome =
+            progress.map_or(Outcome::Empty, |it| Outcome::Loading(it.into()));
         self.redraw();
     }
 
@@ -96,39 +128,21 @@ impl Viewer {
         self.incoming = Report { errors: vec![error], ..Report::default() };
     }
 
-    /// Shows the received report, or only its errors if it holds no plan. Returns the details for
-    /// the element's events, as JSON.
-    pub fn finish(&mut self, policy_name: Option<String>) -> String {
-        let report = take(&mut self.incoming);
-        let has_plans = !report.plans.is_empty();
-        let details =
-            json!({"summary": has_plans.then(|| summary(&report)), "errors": report.errors});
-        if has_plans || report.errors.is_empty() {
-            self.props.policy = policy_name.map(Into::into);
-        }
-        if has_plans {
-            self.props.errors.clear();
-            self.props.report = Some(Shared::new(report));
-        } else {
-            self.props.errors = report.errors;
-        }
-        self.props.progress = None;
+    /// Ends the request with the received report. Returns the details for the element's events, as
+    /// JSON.
+    pub fn finish(&mut self) -> String {
+        let outcome = Outcome::of(take(&mut self.incoming));
+        let summary = outcome.report().map(|report| summary(report));
+        let details = json!({"summary": summary, "errors": outcome.errors()});
+        self.props.request.outcome = outcome;
         self.redraw();
         details.to_string()
-    }
-
-    /// Goes back to the start page.
-    pub fn clear(&mut self) {
-        self.props.report = None;
-        self.props.progress = None;
-        self.props.errors.clear();
-        self.redraw();
     }
 
     /// The report on show.
     #[wasm_bindgen(js_name = reportJson)]
     pub fn report_json(&self) -> Option<String> {
-        serde_json::to_string(self.props.report.as_deref()?).ok()
+        serde_json::to_string::<Report>(self.props.request.outcome.report()?).ok()
     }
 
     /// Unmounts the app, which takes its listeners off the page.

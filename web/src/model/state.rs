@@ -76,6 +76,8 @@ pub struct State {
 pub enum Action {
     /// Starts afresh at a bookmark.
     GoTo(Bookmark),
+    /// Goes back to a bookmark among the same plans. Within one plan, the filter and folds stay.
+    Return(Bookmark),
     Show(View),
     ShowPane(Pane),
     Select(Option<Selection>),
@@ -104,6 +106,7 @@ impl State {
     pub fn apply(&mut self, action: Action) {
         match action {
             Action::GoTo(bookmark) => *self = Self::at(bookmark),
+            Action::Return(bookmark) => self.return_to(bookmark),
             Action::Show(view) => (self.bookmark.view, self.pane) = (view, Pane::Graph),
             Action::ShowPane(pane) => self.pane = pane,
             Action::Select(selection) => self.select(selection),
@@ -130,6 +133,20 @@ impl State {
             Action::CloseModule(module) => self.folds.close(module),
             Action::ResetFolds => (self.folds, self.pinned) = Default::default(),
         }
+    }
+
+    fn return_to(&mut self, bookmark: Bookmark) {
+        if bookmark.plan != self.bookmark.plan {
+            return self.apply(Action::GoTo(bookmark));
+        }
+        // A narrow viewer turns to the pane that the step shows in.
+        if bookmark.view != self.bookmark.view {
+            self.pane = Pane::Graph;
+        } else if bookmark.selection.is_none() && self.pane == Pane::Details {
+            self.pane = Pane::List;
+        }
+        self.select(bookmark.selection.clone());
+        self.bookmark = bookmark;
     }
 
     fn select(&mut self, selection: Option<Selection>) {

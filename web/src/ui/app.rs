@@ -1,18 +1,18 @@
-//! The root component: the start page or an open plan, under the top bar.
+//! The root component: the latest request's outcome, under the top bar.
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
 use super::context::Store;
-use super::hooks::{Source, use_focus_keeper, use_listener};
+use super::hooks::{Source, use_focus_keeper};
 use super::intake::use_intake;
 use super::workspace::Workspace;
-use super::{banner, browser, start, topbar};
+use super::{start, status, topbar};
 use crate::model::fragment;
 use crate::model::index::Index;
 use crate::model::state::{Action, Bookmark, State};
-use crate::{AppProps, Shared, Theme};
+use crate::{AppProps, Outcome, Place, Selected, Shared, Theme};
 
 impl Reducible for State {
     type Action = Action;
@@ -28,78 +28,73 @@ impl Reducible for State {
 pub fn App(props: &AppProps) -> Html {
     let root = use_node_ref();
     let state = use_reducer_eq(State::default);
-    use_fragment(&state, props.owns_page);
-    use_fresh_start(&state, props);
+    use_place(&state, props);
     use_focus_keeper(&root);
+    let on_select = use_selection_events(props);
     let source = if props.owns_page { Source::Window } else { Source::Node(root.clone()) };
     let dragging = use_intake(source.clone(), props.on_open.clone());
-
-    // The user's choice holds until the host changes its own.
-    let choice = use_state(|| None);
-    let theme = choice.filter(|&(host, _)| host == props.theme).map_or(props.theme, |(_, own)| own);
-    let switch_theme = {
-        let host = props.theme;
-        Callback::from(move |_| {
-            let is_dark = theme == Theme::Dark || (theme == Theme::Auto && browser::prefers_dark());
-            choice.set(Some((host, if is_dark { Theme::Light } else { Theme::Dark })));
-        })
-    };
-    let theme_class = match theme {
+    let theme = match props.theme {
         Theme::Auto => None,
         Theme::Light => Some("light"),
         Theme::Dark => Some("dark"),
     };
 
-    let position = props.report.as_ref().and_then(|report| state.bookmark.plan_in(report));
-    let index = use_memo((props.report.clone(), position), |(report, position)| {
+    let report = props.request.outcome.report();
+    let position = report.and_then(|report| state.bookmark.plan_in(report));
+    let index = use_memo((report.cloned(), position), |(report, position)| {
         Some(Shared::new(Index::new(report.clone()?, (*position)?)))
     });
-    let body = match (*index).clone() {
-        Some(index) => {
-            let on_select = &props.on_select;
+    let body = match ((*index).clone(), &props.request.outcome) {
+        (Some(index), _) => {
             html! { <Workspace {index} state={state.clone()} {source} {on_select} /> }
         }
-        None => start::page(props),
+        (None, Outcome::Loading(progress)) => status::loading(progress),
+        (None, _) => start::page(props),
     };
     html! {
-        <div class={classes!("app", theme_class)} ref={root} role={props.owns_page.then_some("main")} tabindex="-1">
-            { topbar::bar(props, &state, position, switch_theme) }
-            { banner::progress(props.progress.as_ref()) }
-            { banner::errors(props) }
+        <div class={classes!("app", theme)} ref={root} role={props.owns_page.then_some("main")} tabindex="-1" data-planlens="">
+            { topbar::bar(props, &state, position) }
+            { status::problems(props) }
             { body }
             if dragging { <div class="drop-hint"><p>{ "Drop to open" }</p></div> }
         </div>
     }
 }
 
-/// Keeps the URL fragment and the bookmark alike, if the page is the viewer's own.
+/// Goes where the host says, and tells it where the user goes. Other plans start afresh.
 #[hook]
-fn use_fragment(state: &Store, owns_page: bool) {
-    let dispatcher = state.dispatcher();
-    let follow = move || {
-        if owns_page {
-            dispatcher.dispatch(Action::GoTo(fragment::read(&browser::fragment())));
-        }
-    };
-    let on_change = follow.clone();
-    use_listener(Source::Window, "hashchange", move |_: &Event| on_change());
-    use_effect_with(owns_page, move |_| follow());
-    use_effect_with((owns_page, state.bookmark.clone()), |(owns_page, bookmark)| {
-        if *owns_page {
-            browser::set_fragment(&fragment::write(bookmark));
+fn use_place(state: &Store, props: &AppProps) {
+    let agreed = use_mut_ref(<(Place, Bookmark)>::default);
+    let (dispatcher, on_move) = (state.dispatcher(), props.on_move.clone());
+    use_effect_with((props.place.clone(), state.bookmark.clone()), move |(place, bookmark)| {
+        let (last_place, last_bookmark) = agreed.replace((place.clone(), bookmark.clone()));
+        if *place != last_place {
+            let bookmark = fragment::read(&place.fragment);
+            agreed.borrow_mut().1 = bookmark.clone();
+            let go =
+                if place.opening == last_place.opening { Action::Return } else { Action::GoTo };
+            dispatcher.dispatch(go(bookmark));
+        } else if *bookmark != last_bookmark {
+            on_move.emit(fragment::write(bookmark));
         }
     });
 }
 
-/// Other plans start with nothing selected or filtered. The first keep the link's bookmark.
+/// Tells the host of each change of selection, which also ends when its plan does.
 #[hook]
-fn use_fresh_start(state: &Store, props: &AppProps) {
-    let plans = props.report.iter().flat_map(|report| &report.plans);
-    let sources: Vec<String> = plans.map(|plan| plan.source.clone()).collect();
-    let (had_plans, dispatcher) = (use_mut_ref(|| false), state.dispatcher());
-    use_effect_with(sources, move |sources| {
-        if had_plans.replace(!sources.is_empty()) {
-            dispatcher.dispatch(Action::GoTo(Bookmark::default()));
+fn use_selection_events(props: &AppProps) -> Callback<Option<Selected>> {
+    let told = use_mut_ref(|| None);
+    let tell = use_callback(props.on_select.clone(), move |selected: Option<Selected>, host| {
+        if told.replace(selected.clone()) != selected {
+            host.emit(selected);
         }
     });
+    let has_ended = matches!(props.request.outcome, Outcome::Empty | Outcome::Failed(_));
+    let (clear, is_shown) = (tell.clone(), props.request.outcome.report().is_some());
+    use_effect_with((props.place.opening, has_ended), move |_| {
+        if !is_shown {
+            clear.emit(None);
+        }
+    });
+    tell
 }

@@ -1,59 +1,14 @@
-//! What runs across the top: progress, errors and the verdict.
+//! The verdict, across the top.
 
-use planlens_core::report::{ChangeAction, InputError};
+use planlens_core::report::ChangeAction;
 use yew::prelude::*;
 
 use super::context::Context;
 use super::icon::{self, Icon};
 use super::rows::with_commands;
-use super::widgets::{flag, icon_button, paged};
-use crate::AppProps;
+use super::widgets::flag;
 use crate::model::state::Action;
 use crate::model::words;
-
-const FIRST_ERRORS: usize = 3;
-
-pub fn progress(label: Option<&AttrValue>) -> Html {
-    let Some(label) = label else { return Html::default() };
-    html! {
-        <div class="progress" role="status">
-            <span>{ label }</span>
-            <progress role="progressbar" aria-label={label} />
-        </div>
-    }
-}
-
-pub fn errors(props: &AppProps) -> Html {
-    let in_report = props.report.iter().flat_map(|report| &report.errors);
-    let errors: Vec<InputError> = props.errors.iter().chain(in_report).cloned().collect();
-    // Opening something unmounts this, so the same mistake made again is shown again.
-    html! { if !errors.is_empty() && props.progress.is_none() { <Errors {errors} /> } }
-}
-
-#[derive(PartialEq, Properties)]
-struct ErrorsProps {
-    errors: Vec<InputError>,
-}
-
-#[component]
-fn Errors(props: &ErrorsProps) -> Html {
-    let dismissed = use_state(Vec::new);
-    if *dismissed == props.errors {
-        return Html::default();
-    }
-    let errors = props.errors.clone();
-    let dismiss = Callback::from(move |_| dismissed.set(errors.clone()));
-    let line = |input: &InputError| {
-        html! { <p><strong>{ format!("Could not open {}: ", input.source) }</strong>{ with_commands(&input.error.message) }</p> }
-    };
-    html! {
-        <div class="alert" role="alert">
-            { Icon::Blocked }
-            <div>{ paged(props.errors.clone(), FIRST_ERRORS, line) }</div>
-            { icon_button(Icon::Close, "Dismiss", dismiss) }
-        </div>
-    }
-}
 
 pub fn verdict(context: &Context) -> Html {
     let plan = context.index.plan();

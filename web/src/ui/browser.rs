@@ -4,40 +4,23 @@ use gloo::events::{EventListener, EventListenerOptions};
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{ClipboardEvent, Element, Event, HtmlAnchorElement, HtmlDocument, HtmlElement};
 
 /// How long a download's URL stays alive.
 const DOWNLOAD_MILLISECONDS: u32 = 30_000;
 
-pub fn prefers_dark() -> bool {
-    let query = window().match_media("(prefers-color-scheme: dark)");
-    query.ok().flatten().is_some_and(|query| query.matches())
-}
-
-pub fn fragment() -> String {
-    window().location().hash().unwrap_or_default()
-}
-
-/// Replaces the fragment without adding to the history. A sandboxed frame may refuse.
-pub fn set_fragment(fragment: &str) {
-    let href = window().location().href().unwrap_or_default();
-    let page = href.split('#').next().unwrap_or_default();
-    let url = if fragment.is_empty() { page.to_owned() } else { format!("{page}#{fragment}") };
-    if let Ok(history) = window().history() {
-        let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&url));
-    }
-}
-
 /// The nearest match at or above the event's real target, which a shadow root would hide.
 pub fn closest(event: &Event, selector: &str) -> Option<Element> {
     event.composed_path().get(0).dyn_into::<Element>().ok()?.closest(selector).ok()?
 }
 
-/// Whether the event belongs to a field that takes keys and pastes itself.
+/// Whether a key or a paste is another's: a field's, or that of whatever has the focus in the host.
 pub fn is_in_field(event: &Event) -> bool {
-    closest(event, "input[type=search], select").is_some()
+    let is_outside = closest(event, "[data-planlens]").is_none();
+    let field = if is_outside { ":focus, :read-write" } else { "input[type=search], select" };
+    event.default_prevented() || closest(event, field).is_some()
 }
 
 pub fn focus(element: &Element) {

@@ -13,14 +13,17 @@ use crate::Open;
 /// `dragover` repeats at least this often, so a longer silence means that the drag has left.
 const DRAG_SILENCE_MILLISECONDS: u32 = 400;
 
-fn files(list: Option<FileList>) -> Option<Open> {
+fn files(list: Option<FileList>) -> Option<Vec<File>> {
     let list = list?;
     let files: Vec<File> = (0..list.length()).filter_map(|n| list.get(n)).collect();
-    (!files.is_empty()).then_some(Open::Files(files))
+    (!files.is_empty()).then_some(files)
 }
 
+/// Files that neither the host's own drop zone nor its file field takes.
 fn carried_files(event: &DragEvent) -> Option<DataTransfer> {
-    event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0))
+    let is_taken =
+        event.default_prevented() || browser::closest(event, "input[type=file]").is_some();
+    event.data_transfer().filter(|data| !is_taken && data.types().includes(&"Files".into(), 0))
 }
 
 /// Takes drops and pastes, and returns whether files are being dragged over.
@@ -43,9 +46,9 @@ pub fn use_intake(source: Source, on_open: Callback<Open>) -> bool {
     let (setter, on_drop) = (dragging.setter(), on_open.clone());
     use_listener(source.clone(), "drop", move |event: &DragEvent| {
         setter.set(false);
-        if let Some(open) = carried_files(event).and_then(|data| files(data.files())) {
+        if let Some(data) = carried_files(event) {
             event.prevent_default();
-            on_drop.emit(open);
+            on_drop.emit(Open::Drop(data));
         }
     });
     use_listener(source, "paste", move |event: &ClipboardEvent| {
@@ -53,7 +56,8 @@ pub fn use_intake(source: Source, on_open: Callback<Open>) -> bool {
             return;
         };
         let text = || data.get_data("text/plain").ok().filter(|text| !text.trim().is_empty());
-        if let Some(open) = files(data.files()).or_else(|| text().map(Open::Text)) {
+        if let Some(open) = files(data.files()).map(Open::Files).or_else(|| text().map(Open::Text))
+        {
             event.prevent_default();
             on_open.emit(open);
         }
@@ -61,19 +65,32 @@ pub fn use_intake(source: Source, on_open: Callback<Open>) -> bool {
     *dragging
 }
 
+/// What a picker lets the user choose.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pick {
+    Files,
+    Folder,
+}
+
 /// A button that opens the file picker.
-pub fn picker(label: &'static str, class: &'static str, on_open: &Callback<Open>) -> Html {
-    let onchange = forward_some(on_open, |event: Event| {
+pub fn picker(
+    content: Html,
+    class: &'static str,
+    pick: Pick,
+    on_pick: &Callback<Vec<File>>,
+) -> Html {
+    let onchange = forward_some(on_pick, |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        let open = files(input.files());
+        let picked = files(input.files());
         // Without this, picking the same file again would not count as a change.
         input.set_value("");
-        open
+        picked
     });
+    let folder = (pick == Pick::Folder).then_some("");
     html! {
         <label class={classes!("button", class)}>
-            { Icon::Open }{ label }
-            <input class="unseen" type="file" multiple=true {onchange} />
+            { content }
+            <input class="unseen" type="file" multiple=true webkitdirectory={folder} {onchange} />
         </label>
     }
 }

@@ -12,6 +12,8 @@ mod intake;
 mod rows;
 mod sidebar;
 mod start;
+mod status;
+mod terms;
 #[cfg(all(test, target_arch = "wasm32"))]
 mod tests;
 mod topbar;

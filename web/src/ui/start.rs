@@ -3,7 +3,8 @@
 use yew::prelude::*;
 
 use super::icon::Icon;
-use super::{intake, widgets};
+use super::intake::{Pick, picker};
+use super::widgets;
 use crate::{AppProps, Example, Open};
 
 const COMMANDS: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
@@ -18,6 +19,7 @@ pub fn page(props: &AppProps) -> Html {
             </button>
         }
     };
+    let open = props.on_open.reform(Open::Files);
     html! {
         <div class="start">
             <div class="sheet">
@@ -28,8 +30,9 @@ pub fn page(props: &AppProps) -> Html {
                 <div class="ways">
                     <div class="dropzone">
                         <strong>{ "Drop a plan anywhere, or paste it" }</strong>
-                        { intake::picker("Choose files", "primary", &props.on_open) }
+                        { picker(html! { <>{ Icon::Open }{ "Choose files" }</> }, "primary", Pick::Files, &open) }
                         <span class="muted">{ "Plan JSON, a saved plan, console text or a log, from Terraform or OpenTofu" }</span>
+                        <span class="muted">{ "Drop the configuration's folders with it, from before and after the change, to see which edit does what." }</span>
                     </div>
                     <div class="recipe">
                         <h3>{ "Make a plan file" }</h3>

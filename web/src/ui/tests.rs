@@ -12,7 +12,7 @@ use yew::scheduler::flush;
 use yew::{AppHandle, Callback, Renderer};
 
 use super::{App, browser};
-use crate::{AppProps, Example, Open, STYLES, Shared};
+use crate::{AppProps, Example, Open, Outcome, Request, STYLES};
 
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
@@ -25,7 +25,8 @@ fn report(plan: &[u8]) -> Report {
 }
 
 fn showing(report: Report) -> AppProps {
-    AppProps { report: Some(Shared::new(report)), ..AppProps::default() }
+    let request = Request { outcome: Outcome::of(report), ..Request::default() };
+    AppProps { request, ..AppProps::default() }
 }
 
 fn recorder<T: 'static>() -> (Rc<RefCell<Vec<T>>>, Callback<T>) {
@@ -150,15 +151,14 @@ async fn a_module_folds_in_the_list_and_the_graph_alike() {
 }
 
 #[wasm_bindgen_test]
-async fn an_unreadable_file_shows_its_cause_and_keeps_the_plan() {
-    let props = showing(report(CASCADE));
-    let mut screen = Screen::open(props.clone()).await;
+async fn a_failed_request_shows_its_cause_and_no_earlier_plan() {
+    let mut screen = Screen::open(showing(report(CASCADE))).await;
     let error =
         InputError { source: "x.tf".into(), error: Error::new(ErrorCode::NotAPlan, "It is HCL.") };
-    screen.app.update(AppProps { errors: vec![error], ..props });
+    screen.app.update(showing(Report { errors: vec![error], ..Report::default() }));
     flush().await;
-    assert_eq!(screen.text("[role=alert]"), "Could not open x.tf: It is HCL.");
-    assert_eq!(screen.texts(".change-row").len(), 10);
+    assert_eq!(screen.text("[role=alert] p"), "Could not open x.tf: It is HCL.");
+    assert!(screen.texts(".stamp, .change-row").is_empty());
 }
 
 #[wasm_bindgen_test]

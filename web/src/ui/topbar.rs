@@ -7,37 +7,41 @@ use yew::prelude::*;
 
 use super::context::{Store, send};
 use super::icon::Icon;
+use super::intake::{Pick, picker};
 use super::widgets::{flag, forward_some, icon_button, menu};
-use super::{browser, intake};
+use super::{browser, terms};
 use crate::model::state::{Action, Bookmark};
 use crate::model::words;
-use crate::{AppProps, Open, Shared};
+use crate::{Adjustment, AppProps, Open, Shared};
 
 /// With more plans than this, the switcher is a menu.
 const MAX_PLAN_BUTTONS: usize = 4;
 
-pub fn bar(
-    props: &AppProps,
-    state: &Store,
-    shown: Option<usize>,
-    switch_theme: Callback<MouseEvent>,
-) -> Html {
-    let open = props.report.as_ref().zip(shown);
+pub fn bar(props: &AppProps, state: &Store, shown: Option<usize>) -> Html {
+    let open = props.request.outcome.report().zip(shown);
+    let on_pick = props.on_open.reform(Open::Files);
     html! {
         <div class="topbar">
             <span class="brand">{ Icon::Logo }<span>{ "planlens" }</span></span>
             <div class="plans">
                 if let Some((report, shown)) = open { { switcher(report, shown, state) } }
             </div>
-            if let Some(policy) = &props.policy {
-                <span class="chip policy" title="The policy in force">{ Icon::Lock }{ policy }</span>
-            }
-            if let Some((report, _)) = open {
-                <span class="optional">{ examples(props) }</span>
-                { intake::picker("Open", "quiet", &props.on_open) }
-                { export(report.clone()) }
-            }
-            if props.owns_page { { icon_button(Icon::Theme, "Switch theme", switch_theme) } }
+            { terms::chips(props) }
+            <div class="actions">
+                if let Some((report, _)) = open {
+                    <span class="optional">{ examples(props) }</span>
+                    { picker(html! { <>{ Icon::Open }{ "Open" }</> }, "quiet", Pick::Files, &on_pick) }
+                    if props.request.asked.has_plans {
+                        <span class="optional" title="Add the configuration, from before or after the change">
+                            { picker(html! { <>{ Icon::Plus }{ "Folder" }</> }, "quiet", Pick::Folder, &on_pick) }
+                        </span>
+                    }
+                    { export(report.clone()) }
+                }
+                if props.owns_page {
+                    { icon_button(Icon::Theme, "Switch theme", props.adjust(Adjustment::SwitchTheme)) }
+                }
+            </div>
         </div>
     }
 }

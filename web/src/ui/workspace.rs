@@ -70,12 +70,7 @@ pub fn Workspace(Props { index, state, source, on_select }: &Props) -> Html {
 
 #[hook]
 fn use_selection_events(selected: Option<Selected>, on_select: Callback<Option<Selected>>) {
-    let told = use_mut_ref(|| None);
-    use_effect_with(selected, move |selected| {
-        if told.replace(selected.clone()) != *selected {
-            on_select.emit(selected.clone());
-        }
-    });
+    use_effect_with(selected, move |selected| on_select.emit(selected.clone()));
 }
 
 #[hook]
