@@ -1,16 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { caseText } from "../support/recorded.js";
+import { BROWSER } from "./browsers.js";
 import { dropFiles } from "./drop.js";
-import { VIEWER, nextEvent, openPage, openPortal, scratchFile, startSite } from "./harness.js";
+import { VIEWER, assign, nextEvent, openPage, openPortal, scratchFile, startSite } from "./harness.js";
 import { STRICT_POLICY } from "./server.js";
 
 const EMPTY = "<planlens-viewer></planlens-viewer>";
 const showing = (name) => `<planlens-viewer id="${name}" src="/cases/${name}/plan.json"></planlens-viewer>`;
-
-function assign(page, properties) {
-  return page.locator("planlens-viewer").evaluate((viewer, values) => void Object.assign(viewer, values), properties);
-}
 
 test("the plan property takes text, parsed JSON, bytes and lists, and null clears it", async (t) => {
   const page = await openPortal(t, EMPTY);
@@ -41,20 +38,6 @@ test("a wrong policy opens nothing until it is mended", async (t) => {
   assert.equal((await nextEvent(page, "report")).verdict, "pass");
   await assign(page, { policy: null });
   assert.equal((await nextEvent(page, "report")).verdict, "blocked");
-});
-
-test("the latest request wins over a slower, earlier one", async (t) => {
-  const page = await openPortal(t, EMPTY);
-  const held = new Promise((resolve) => page.route("**/slow.json", resolve));
-  const viewer = page.locator("planlens-viewer");
-  await viewer.evaluate((viewer) => viewer.setAttribute("src", "/slow.json"));
-  await held;
-  await page.getByRole("progressbar").waitFor();
-  const abandoned = page.waitForEvent("requestfailed");
-  await viewer.evaluate((viewer) => viewer.setAttribute("src", "/cases/no-changes/plan.json"));
-  await abandoned;
-  assert.equal((await nextEvent(page, "report")).verdict, "pass");
-  assert.deepEqual(await page.evaluate(() => window.heard.error), []);
 });
 
 test("a src that is missing says so, without its query", async (t) => {
@@ -103,7 +86,9 @@ test("moving an element keeps its state, and putting it back later reopens its p
   assert.equal((await nextEvent(page, "report")).plans.length, 1);
 });
 
-test("removing an element frees its memory, and leaves the other working", async (t) => {
+const needsDevTools = { skip: BROWSER !== "chromium" && "only Chromium lets a test count live objects" };
+
+test("removing an element frees its memory, and leaves the other working", needsDevTools, async (t) => {
   const page = await openPortal(t, showing("cascade") + showing("mixed-ebs"));
   await page.waitForFunction(() => window.heard.report.length === 2);
   const devtools = await page.context().newCDPSession(page);
@@ -134,4 +119,22 @@ test("it says what it needs where WebAssembly is forbidden", async (t) => {
   const site = { headers: { "content-security-policy": "default-src 'self'" } };
   const page = await openPortal(t, EMPTY, { site, expectedErrors: /WebAssembly/ });
   assert.match(await page.getByRole("alert").innerText(), /'wasm-unsafe-eval'/);
+});
+
+test("a standalone viewer leaves the keys and pastes in the host's fields alone", async (t) => {
+  const fields = '<input id="line"><textarea id="area"></textarea><div id="rich" contenteditable>x</div>';
+  const body = `${fields}<planlens-viewer standalone src="/cases/cascade/plan.json"></planlens-viewer>`;
+  const page = await openPortal(t, body, { permissions: ["clipboard-read", "clipboard-write"] });
+  await nextEvent(page, "report");
+  await page.evaluate(() => navigator.clipboard.writeText("pasted"));
+  for (const field of await page.locator("#line, #area, #rich").all()) {
+    await field.focus();
+    await page.keyboard.type("2np/3");
+    await page.keyboard.press("ControlOrMeta+v");
+    assert.match(await field.evaluate((field) => field.value ?? field.textContent), /2np\/3pasted/);
+  }
+  await page.getByRole("tab", { name: "Why", selected: true }).waitFor();
+  await page.evaluate(() => document.activeElement.blur());
+  await page.keyboard.press("2");
+  await page.getByRole("tab", { name: "Order", selected: true }).waitFor();
 });

@@ -2,7 +2,7 @@
 // the Content-Security-Policy, throws, or opens a dialog.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after } from "node:test";
@@ -42,7 +42,7 @@ export async function openPage(t, url, { expectedErrors, ...options } = {}) {
     );
   });
   await page.addInitScript(() => {
-    window.heard = { report: [], select: [], error: [] };
+    window.heard = { loading: [], report: [], select: [], error: [] };
     for (const [kind, details] of Object.entries(window.heard)) {
       window.addEventListener(`planlens-${kind}`, ({ detail }) => details.push(detail));
     }
@@ -68,7 +68,10 @@ export async function openCase(t, name, options) {
 /** Opens a page of somebody else's that has loaded the viewer's script. */
 export async function openPortal(t, body, { site, ...options } = {}) {
   const script = `<script type="module" src="${VIEWER}planlens-viewer.js"></script>`;
-  const { origin } = await startSite(t, { ...site, pages: { "/index.html": `<!doctype html>${script}${body}` } });
+  const { origin } = await startSite(t, {
+    ...site,
+    pages: { ...site?.pages, "/index.html": `<!doctype html>${script}${body}` },
+  });
   return openPage(t, origin, options);
 }
 
@@ -76,6 +79,26 @@ export async function openPortal(t, body, { site, ...options } = {}) {
 export async function nextEvent(page, kind) {
   const taken = (kind) => window.heard[kind].length > 0 && { detail: window.heard[kind].shift() };
   return (await (await page.waitForFunction(taken, kind)).jsonValue()).detail;
+}
+
+/** Sets properties of the page's one viewer. */
+export function assign(page, properties) {
+  return page.locator("planlens-viewer").evaluate((viewer, values) => void Object.assign(viewer, values), properties);
+}
+
+/** The report of the page's one viewer. */
+export async function reportOf(page) {
+  return JSON.parse(await page.locator("planlens-viewer").evaluate((viewer) => JSON.stringify(viewer.report)));
+}
+
+/** Back, or with 1, Forward. Playwright's own wait for a load that Firefox does not announce. */
+export function goInHistory(page, steps = -1) {
+  const go = (steps) =>
+    new Promise((arrived) => {
+      window.addEventListener("popstate", () => arrived(), { once: true });
+      history.go(steps);
+    });
+  return page.evaluate(go, steps);
 }
 
 export function showView(page, name) {
@@ -93,4 +116,15 @@ export function scratchFile(t, name, contents) {
   const file = path.join(scratchFolder(t), name);
   writeFileSync(file, contents);
   return file;
+}
+
+/** A folder with these contents, by path. */
+export function scratchTree(t, name, files) {
+  const folder = path.join(scratchFolder(t), name);
+  mkdirSync(folder);
+  for (const [file, contents] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
+    writeFileSync(path.join(folder, file), contents);
+  }
+  return folder;
 }

@@ -35,6 +35,7 @@ async function nextMessage(page, type) {
 test("the named origin shakes hands, sends plans and hears events", async (t) => {
   const { page, frame, send } = await frameViewer(t, (portal) => `origin=${portal}`);
   await nextMessage(page, "planlens-ready");
+  const entries = await page.evaluate(() => history.length);
   await send({ type: "planlens-hello" });
   await nextMessage(page, "planlens-ready");
 
@@ -47,6 +48,9 @@ test("the named origin shakes hands, sends plans and hears events", async (t) =>
   assert.equal((await nextMessage(page, "planlens-report")).verdict, "pass");
   await send({ type: "planlens-open", plan: "" });
   assert.equal((await nextMessage(page, "planlens-error"))[0].code, "empty");
+  await send({ type: "planlens-open", plan: "" });
+  assert.equal((await nextMessage(page, "planlens-error"))[0].code, "empty");
+  assert.equal(await page.evaluate(() => history.length), entries, "the frame added to its parent's history");
 });
 
 for (const query of ["", "origin=*", "origin=http://127.0.0.1:1"]) {

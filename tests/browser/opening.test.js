@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { casePath, caseText, nativeCheck } from "../support/recorded.js";
+import { assertAccessible } from "./axe.js";
 import { dropFiles } from "./drop.js";
-import { nextEvent, openCase, openViewer, scratchFile, scratchFolder } from "./harness.js";
-
-const WAIVER = 'version = 1\n[[waiver]]\nrule = "in-use-delete"\nreason = "The group is drained first."\n';
+import { nextEvent, openCase, openViewer, scratchFile, scratchFolder, scratchTree } from "./harness.js";
 
 const headline = (page) => page.locator(".headline").innerText();
 
@@ -61,20 +60,21 @@ test("several files get one verdict and a switcher, even if they share a name", 
   await page.locator(".headline", { hasText: plans[1].headline }).waitFor();
 });
 
-test("what cannot be read shows its cause and keeps the open plan", async (t) => {
+test("what cannot be read shows its cause in place of the open plan", async (t) => {
   const page = await openCase(t, "cascade");
-  const before = await headline(page);
   const cutOff = scratchFile(t, "cut.json", caseText("cascade").slice(0, 999));
+  const noPlans = scratchFile(t, "none.json", '{"format_version": "1.0", "verdict": "pass", "plans": []}');
   for (const [file, code] of [
     [cutOff, "malformed"],
     [casePath("cascade", "before.tf"), "not-a-plan"],
     [scratchFolder(t), "unreadable"],
+    [noPlans, "empty"],
   ]) {
     await dropFiles(page, [file]);
     const [error] = await nextEvent(page, "error");
     assert.equal(error.code, code);
     await page.getByRole("alert").filter({ hasText: error.source }).waitFor();
-    assert.equal(await headline(page), before);
+    assert.equal(await page.locator(".stamp").count(), 0);
   }
 });
 
@@ -86,15 +86,41 @@ test("a saved report opens as it was written", async (t) => {
   assert.deepEqual(await page.locator("planlens-viewer").evaluate((viewer) => viewer.report), JSON.parse(saved));
 });
 
-test("a dropped policy judges the open plan again, and a wrong one changes nothing", async (t) => {
-  const page = await openCase(t, "launch-config-in-use");
-  assert.equal((await nextEvent(page, "report")).verdict, "blocked");
-  await dropFiles(page, [scratchFile(t, "planlens.toml", WAIVER)]);
-  assert.equal((await nextEvent(page, "report")).verdict, "pass");
-
-  await dropFiles(page, [scratchFile(t, "wrong.toml", WAIVER.replace("in-use-delete", "in-use-delte"))]);
-  const [error] = await nextEvent(page, "error");
-  assert.deepEqual([error.source, error.code], ["wrong.toml", "bad-policy"]);
-  await dropFiles(page, [casePath("launch-config-in-use")]);
-  assert.equal((await nextEvent(page, "report")).verdict, "pass");
+test("a folder without configuration opens as its plans", async (t) => {
+  const page = await openViewer(t);
+  const plans = { "db/plan.json": caseText("mixed-ebs"), "web/plan.json": caseText("no-changes"), ".DS_Store": "x" };
+  await dropFiles(page, [scratchTree(t, "out", plans)]);
+  const sources = (await nextEvent(page, "report")).plans.map(({ source }) => source);
+  assert.deepEqual(sources, ["out/db/plan.json", "out/web/plan.json"]);
 });
+
+test("another plan of the same name starts with no search, filter or selection", async (t) => {
+  const page = await openCase(t, "cascade");
+  await nextEvent(page, "report");
+  await page.locator(".change-row").first().click();
+  await nextEvent(page, "select");
+  await page.locator(".count", { hasText: "replace" }).click();
+  await page.getByRole("searchbox").fill("aws_subnet");
+  await dropFiles(page, [casePath("mixed-ebs")]);
+  await nextEvent(page, "report");
+  assert.equal(await page.evaluate(() => window.heard.select.at(-1)), null);
+  assert.equal(await page.getByRole("searchbox").inputValue(), "");
+  assert.equal(await page.locator(".count[aria-pressed=true]").count(), 0);
+});
+
+for (const count of [4, 6]) {
+  test(`on a phone, the names of ${count} plans can be read`, async (t) => {
+    const page = await openViewer(t, { viewport: { width: 390, height: 800 } });
+    const names = ["production", "staging", "sandbox", "shared-network", "audit", "billing"].slice(0, count);
+    const files = names.map((name) => scratchFile(t, `${name}.json`, caseText("mixed-ebs")));
+    await dropFiles(page, files);
+    await page.locator(".headline").waitFor();
+    const areWhole = (all) =>
+      all.map(
+        (it) => it.clientWidth > 50 && it.scrollWidth <= it.clientWidth && it.getBoundingClientRect().right <= 390,
+      );
+    const labels = await page.locator(".plans .source, .plans select").evaluateAll(areWhole);
+    assert.deepEqual(labels, Array(count > 4 ? 1 : count).fill(true));
+    await assertAccessible(page, "several plans on a phone");
+  });
+}

@@ -20,11 +20,12 @@ const TYPES = {
  * @typedef {object} Site
  * @property {Record<string, string>} folders The folder behind each URL prefix; the first match wins.
  * @property {Record<string, string>} [pages] Contents by path, which come before the folders.
+ * @property {Record<string, (response: import("node:http").ServerResponse) => void>} [handlers] Answer a path themselves.
  * @property {Record<string, string>} [headers] Added to every response.
  */
 
 /** @param {Site} site */
-export async function serve({ folders, pages = {}, headers = {} }) {
+export async function serve({ folders, pages = {}, handlers = {}, headers = {} }) {
   /** @type {string[]} */
   const requested = [];
 
@@ -38,6 +39,7 @@ export async function serve({ folders, pages = {}, headers = {} }) {
   const server = createServer(async (request, response) => {
     const url = new URL(request.url ?? "", "http://localhost").pathname.replace(/\/$/, "/index.html");
     requested.push(url);
+    if (url in handlers) return handlers[url](response);
     const body = url === "/favicon.ico" ? "" : await contents(url);
     response.writeHead(body === undefined ? 404 : 200, {
       "content-type": TYPES[path.extname(url)] ?? "application/octet-stream",

@@ -35,13 +35,17 @@ export function outsideCi() {
 }
 
 /** Runs `planlens check` on a file, from the file's folder, so that its bare name is the source. */
-export function nativeCheck(file, format = "json", command = COMMAND) {
-  const { error, status, stdout, stderr } = spawnSync(command, ["check", path.basename(file), "--format", format], {
-    cwd: path.dirname(file),
-    env: outsideCi(),
-    encoding: "utf8",
-    maxBuffer: Infinity,
-  });
+export function nativeCheck(file, format = "json", command = COMMAND, flags = []) {
+  const { error, status, stdout, stderr } = spawnSync(
+    command,
+    ["check", path.basename(file), "--format", format, ...flags],
+    {
+      cwd: path.dirname(file),
+      env: outsideCi(),
+      encoding: "utf8",
+      maxBuffer: Infinity,
+    },
+  );
   if (error) throw error;
   return { status, stdout, stderr };
 }
