@@ -61,7 +61,7 @@ impl Batch {
         options.source.clone_from(&name);
         make_room(bytes.len());
         let added = match saved_report::read(bytes) {
-            Some(saved) => saved.map(|report| self.saved.push(report)),
+            Some(saved) => saved.and_then(|report| self.add_report(report)),
             None => planlens_core::check(bytes, options).map(|report| {
                 self.plans.extend(report.plans);
                 self.errors.extend(report.errors);
@@ -108,20 +108,44 @@ impl Batch {
         self.errors.push(InputError { source, error });
     }
 
-    fn conclude(&mut self) -> Report {
-        // Where it judged no plan, the policy is not in force.
-        let options = self.options.take().filter(|_| !self.plans.is_empty()).unwrap_or_default();
-        let mut report = options.policy.conclude(take(&mut self.plans), take(&mut self.errors));
-        if self.policy_name.is_some() && !self.saved.is_empty() {
-            let notice = "The policy does not apply to saved reports, which keep their verdicts.";
-            report.notices.push(notice.into());
+    fn add_report(&mut self, report: Report) -> Result<(), Error> {
+        if report.plans.is_empty() && report.errors.is_empty() {
+            return Err(Error::new(ErrorCode::Empty, "this report holds no plan"));
         }
-        for saved in take(&mut self.saved) {
+        self.saved.push((self.plans.len(), report));
+        Ok(())
+    }
+
+    fn conclude(&mut self) -> Report {
+        self.has_plans = !self.plans.is_empty();
+        let has_folders =
+            self.options.as_ref().is_some_and(|it| it.sources.is_some() || it.base.is_some());
+        // Where it judged no plan, the policy is not in force.
+        let options = self.options.take().filter(|_| self.has_plans).unwrap_or_default();
+        let mut report = options.policy.conclude(take(&mut self.plans), take(&mut self.errors));
+        let mut inserted = 0;
+        let has_reports = !self.saved.is_empty();
+        for (plans_before, saved) in take(&mut self.saved) {
+            let count = saved.plans.len();
             report.verdict = report.verdict.max(saved.verdict);
             report.plans.extend(saved.plans);
             report.errors.extend(saved.errors);
             report.skipped.extend(saved.skipped);
             report.notices.extend(saved.notices);
+            // Plans keep the order of their inputs.
+            report.plans[plans_before + inserted..].rotate_right(count);
+            inserted += count;
+        }
+        for (is_given, notice) in [
+            (
+                self.has_policy,
+                "The policy does not apply to saved reports, which keep their verdicts.",
+            ),
+            (has_folders, "The folders do not apply to saved reports. Open the plan itself."),
+        ] {
+            if is_given && has_reports && !report.notices.iter().any(|it| it == notice) {
+                report.notices.push(notice.into());
+            }
         }
         number_namesakes(&mut report.plans);
         report
@@ -191,6 +215,14 @@ mod tests {
         assert_eq!(open("", None, &[&saved]), report);
         let lenient = open(r#"{"fail_on": "never"}"#, Some("policy"), &[&saved]);
         assert_eq!((lenient.verdict, lenient.notices.len()), (Verdict::Blocked, 1));
+    }
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn plans_and_reports_keep_the_order_that_they_came_in() {
+        let saved = serde_json::to_vec(&open("", None, &[BLOCKED])).unwrap();
+        let plans = open("", None, &[&saved, PASSING, &saved, PASSING]).plans;
+        let passes: Vec<bool> = plans.iter().map(|plan| plan.verdict == Verdict::Pass).collect();
+        assert_eq!(passes, [false, true, false, true]);
     }
 
     #[wasm_bindgen_test(unsupported = test)]
