@@ -6,7 +6,6 @@ use yew::prelude::*;
 
 use super::browser;
 use super::hooks::{Source, use_listener};
-use super::icon::Icon;
 use super::widgets::forward_some;
 use crate::Open;
 
@@ -86,11 +85,10 @@ pub fn picker(
         input.set_value("");
         picked
     });
-    let folder = (pick == Pick::Folder).then_some("");
     html! {
         <label class={classes!("button", class)}>
             { content }
-            <input class="unseen" type="file" multiple=true webkitdirectory={folder} {onchange} />
+            <input class="unseen" type="file" multiple=true webkitdirectory={pick == Pick::Folder} {onchange} />
         </label>
     }
 }
