@@ -18,24 +18,28 @@ const MEMORY_PER_INPUT_BYTE: usize = 3;
 pub struct Batch {
     /// Missing if they are wrong. Then nothing is analysed, rather than under another policy.
     options: Option<Options>,
-    policy_name: Option<String>,
+    has_policy: bool,
+    has_plans: bool,
     plans: Vec<PlanReport>,
-    saved: Vec<Report>,
+    /// Each with the number of `plans` that came before it.
+    saved: Vec<(usize, Report)>,
     errors: Vec<InputError>,
     pieces: Option<Box<dyn Iterator<Item = Piece>>>,
+    /// The pieces that were handed out, joined again.
+    sent: Report,
 }
 
 #[wasm_bindgen]
 impl Batch {
-    /// Starts with the policy module's options, and the policy's name unless it is the default.
+    /// Starts with the policy module's options, and the name to give an error in them.
     #[wasm_bindgen(constructor)]
-    pub fn new(options: &str, policy_name: Option<String>) -> Self {
+    pub fn new(options: &str, policy_name: String, has_policy: bool) -> Self {
         let mut batch = Self::default();
         match Request::from_json(options.as_bytes()) {
             Ok(request) => batch.options = Some(request.options),
-            Err(error) => batch.refuse(policy_name.clone().unwrap_or_default(), error),
+            Err(error) => batch.refuse(policy_name, error),
         }
-        Self { policy_name, ..batch }
+        Self { has_policy, ..batch }
     }
 
     /// Whether an input is worth loading into memory.
@@ -55,7 +59,7 @@ impl Batch {
         options.source.clone_from(&name);
         make_room(bytes.len());
         let added = match planlens_core::read_report(&name, bytes) {
-            Some(saved) => saved.map(|report| self.saved.push(report)),
+            Some(saved) => saved.and_then(|report| self.add_report(report)),
             None => planlens_core::check(bytes, options).map(|report| {
                 self.plans.extend(report.plans);
                 self.errors.extend(report.errors);
@@ -78,7 +82,22 @@ impl Batch {
             self.pieces = Some(Box::new(transfer::split(self.conclude())));
         }
         let piece = self.pieces.as_mut().and_then(Iterator::next);
-        Ok(piece.as_ref().map(serde_json::to_vec).transpose()?)
+        let Some(piece) = piece else { return Ok(None) };
+        let bytes = serde_json::to_vec(&piece)?;
+        transfer::join(&mut self.sent, piece);
+        Ok(Some(bytes))
+    }
+
+    /// Whether any input was a plan, and not a saved report.
+    #[wasm_bindgen(js_name = hasPlans)]
+    pub fn has_plans(&self) -> bool {
+        self.has_plans
+    }
+
+    /// The whole report, once its pieces are handed out.
+    #[wasm_bindgen(js_name = reportJson)]
+    pub fn report_json(&self) -> Result<Vec<u8>, JsError> {
+        Ok(serde_json::to_vec(&self.sent)?)
     }
 }
 
@@ -87,15 +106,41 @@ impl Batch {
         self.errors.push(InputError { source, error });
     }
 
-    fn conclude(&mut self) -> Report {
-        // Where it judged no plan, the policy is not in force.
-        let options = self.options.take().filter(|_| !self.plans.is_empty()).unwrap_or_default();
-        let mut report = options.policy.conclude(take(&mut self.plans), take(&mut self.errors));
-        if self.policy_name.is_some() && !self.saved.is_empty() {
-            let notice = "The policy does not apply to saved reports, which keep their verdicts.";
-            report.notices.push(notice.into());
+    fn add_report(&mut self, report: Report) -> Result<(), Error> {
+        if report.plans.is_empty() && report.errors.is_empty() {
+            return Err(Error::new(ErrorCode::Empty, "this report holds no plan"));
         }
-        take(&mut self.saved).into_iter().for_each(|saved| report.absorb(saved));
+        self.saved.push((self.plans.len(), report));
+        Ok(())
+    }
+
+    fn conclude(&mut self) -> Report {
+        self.has_plans = !self.plans.is_empty();
+        let has_folders =
+            self.options.as_ref().is_some_and(|it| it.sources.is_some() || it.base.is_some());
+        // Where it judged no plan, the policy is not in force.
+        let options = self.options.take().filter(|_| self.has_plans).unwrap_or_default();
+        let mut report = options.policy.conclude(take(&mut self.plans), take(&mut self.errors));
+        let mut inserted = 0;
+        let has_reports = !self.saved.is_empty();
+        for (plans_before, saved) in take(&mut self.saved) {
+            let count = saved.plans.len();
+            report.absorb(saved);
+            // Plans keep the order of their inputs.
+            report.plans[plans_before + inserted..].rotate_right(count);
+            inserted += count;
+        }
+        for (is_given, notice) in [
+            (
+                self.has_policy,
+                "The policy does not apply to saved reports, which keep their verdicts.",
+            ),
+            (has_folders, "The folders do not apply to saved reports. Open the plan itself."),
+        ] {
+            if is_given && has_reports && !report.notices.iter().any(|it| it == notice) {
+                report.notices.push(notice.into());
+            }
+        }
         // The viewer tells plans apart by name, and a browser does not say which folder a file is from.
         report.number_namesakes();
         report
@@ -122,7 +167,8 @@ mod tests {
     const PASSING: &[u8] = include_bytes!("../../../tests/cases/no-changes/plan.json");
 
     fn open(options: &str, policy_name: Option<&str>, inputs: &[&[u8]]) -> Report {
-        let mut batch = Batch::new(options, policy_name.map(Into::into));
+        let mut batch =
+            Batch::new(options, policy_name.unwrap_or_default().into(), policy_name.is_some());
         for (number, bytes) in inputs.iter().enumerate() {
             batch.add(format!("input {number}"), bytes);
         }
@@ -155,8 +201,16 @@ mod tests {
     }
 
     #[wasm_bindgen_test(unsupported = test)]
+    fn plans_and_reports_keep_the_order_that_they_came_in() {
+        let saved = serde_json::to_vec(&open("", None, &[BLOCKED])).unwrap();
+        let plans = open("", None, &[&saved, PASSING, &saved, PASSING]).plans;
+        let passes: Vec<bool> = plans.iter().map(|plan| plan.verdict == Verdict::Pass).collect();
+        assert_eq!(passes, [false, true, false, true]);
+    }
+
+    #[wasm_bindgen_test(unsupported = test)]
     fn an_input_past_the_limit_is_refused_by_its_size() {
-        let mut batch = Batch::new("", None);
+        let mut batch = Batch::new("", String::new(), false);
         assert!(batch.admits("largest".into(), MAX_INPUT_BYTES as f64));
         assert!(!batch.admits("larger".into(), MAX_INPUT_BYTES as f64 + 1.0));
         assert_eq!(batch.conclude().errors[0].error.code, ErrorCode::TooLarge);

@@ -13,6 +13,8 @@ mod keys;
 mod rows;
 mod sidebar;
 mod start;
+mod status;
+mod terms;
 #[cfg(all(test, target_arch = "wasm32"))]
 mod tests;
 mod topbar;
