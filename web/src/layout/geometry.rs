@@ -69,6 +69,13 @@ impl Rect {
         }
     }
 
+    pub fn holds(self, other: Self) -> bool {
+        self.x <= other.x
+            && self.y <= other.y
+            && other.right() <= self.right()
+            && other.bottom() <= self.bottom()
+    }
+
     pub fn touches(self, other: Self) -> bool {
         self.x <= other.right()
             && other.x <= self.right()

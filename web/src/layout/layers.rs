@@ -6,6 +6,15 @@ use super::{Direction, Graph};
 const GRID_ROWS_PER_COLUMN: f64 = 6.0;
 
 pub fn assign(graph: &Graph, direction: Direction) -> Vec<usize> {
+    let layers = of_linked(graph);
+    let loose: Vec<usize> = (0..layers.len()).filter(|&node| layers[node].is_none()).collect();
+    let mut layers: Vec<usize> = layers.into_iter().map(Option::unwrap_or_default).collect();
+    spread(graph, &loose, direction, &mut layers);
+    layers
+}
+
+/// The layer of each node that has an edge.
+pub fn of_linked(graph: &Graph) -> Vec<Option<usize>> {
     let count = graph.nodes.len();
     let mut successors = vec![Vec::new(); count];
     let mut inputs = vec![0; count];
@@ -13,9 +22,6 @@ pub fn assign(graph: &Graph, direction: Direction) -> Vec<usize> {
         successors[from].push(to);
         inputs[to] += 1;
     }
-    let is_loose = |node: &usize| inputs[*node] == 0 && successors[*node].is_empty();
-    let loose: Vec<usize> = (0..count).filter(is_loose).collect();
-
     let order = forward_order(&mut successors, &inputs);
     let mut layers = vec![0; count];
     for &node in &order {
@@ -30,8 +36,8 @@ pub fn assign(graph: &Graph, direction: Direction) -> Vec<usize> {
             layers[node] = nearest - 1;
         }
     }
-    spread(graph, &loose, direction, &mut layers);
-    layers
+    let is_linked = |node: usize| inputs[node] > 0 || !successors[node].is_empty();
+    (0..count).map(|node| is_linked(node).then_some(layers[node])).collect()
 }
 
 /// Orders the nodes topologically, and drops from `successors` the edges that close a cycle.

@@ -13,6 +13,7 @@ mod tests;
 
 pub use geometry::{Direction, Point, Rect, Size};
 use grid::Grid;
+pub use layers::of_linked as layers_of_linked;
 
 /// One box to place.
 #[derive(Debug, Clone, Copy, Default)]

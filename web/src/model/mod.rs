@@ -8,7 +8,7 @@ pub mod focus;
 pub mod fold;
 pub mod fragment;
 pub mod index;
-mod modules;
+pub mod modules;
 pub mod outcome;
 pub mod selection;
 pub mod state;

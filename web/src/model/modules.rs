@@ -7,6 +7,8 @@ use planlens_core::report::ModuleStep;
 
 pub type ModuleId = usize;
 pub const ROOT: ModuleId = 0;
+/// A pattern for this many module calls spells out their names.
+const MAX_NAMED_LOOKALIKES: usize = 3;
 
 #[derive(Debug, Default)]
 pub struct Module {
@@ -71,8 +73,12 @@ impl ModuleTree {
             }
         }
         for family in families.values().filter(|family| family.len() > 1) {
-            let names = family.iter().map(|&id| modules[id].step.as_str());
-            let pattern = format!("{}*", names.reduce(common_prefix).unwrap_or_default());
+            let names: Vec<&str> = family.iter().rev().map(|&id| &*modules[id].call).collect();
+            let pattern = if names.len() <= MAX_NAMED_LOOKALIKES {
+                format!("module.{{{}}}", names.join(","))
+            } else {
+                format!("module.{}*", names.into_iter().reduce(common_prefix).unwrap_or_default())
+            };
             family.iter().for_each(|&id| modules[id].lookalikes = Some(pattern.clone()));
         }
         modules
@@ -84,7 +90,7 @@ pub fn join(module: &str, local: &str) -> String {
     if module.is_empty() { local.to_owned() } else { [module, local].join(".") }
 }
 
-fn common_prefix<'a>(a: &'a str, b: &'a str) -> &'a str {
+pub fn common_prefix<'a>(a: &'a str, b: &'a str) -> &'a str {
     let shared = a.chars().zip(b.chars()).take_while(|(x, y)| x == y);
     &a[..shared.map(|(c, _)| c.len_utf8()).sum()]
 }

@@ -1,9 +1,10 @@
 //! Which part of a drawing is on screen.
 
+use super::drawing::MARGIN;
 use crate::layout::{Point, Rect, Size};
 
 /// Below this scale a card's text cannot be read.
-pub const READABLE_SCALE: f64 = 0.6;
+const LEGIBLE_SCALE: f64 = 0.6;
 const MAX_SCALE: f64 = 2.5;
 const MAX_FIT_SCALE: f64 = 1.15;
 /// The scale at which a drawing that is too large to fit opens.
@@ -24,7 +25,7 @@ pub fn fit_scale(bounds: Rect, viewport: Size) -> f64 {
 }
 
 impl Camera {
-    fn centred(on: Point, scale: f64, viewport: Size) -> Self {
+    pub fn centred(on: Point, scale: f64, viewport: Size) -> Self {
         let x = viewport.width / 2.0 - on.x * scale;
         Self { offset: Point { x, y: viewport.height / 2.0 - on.y * scale }, scale }
     }
@@ -35,7 +36,7 @@ impl Camera {
 
     /// The whole drawing if it can be read that way, or else the part around `focus`.
     pub fn opening(bounds: Rect, viewport: Size, focus: Option<Rect>) -> Self {
-        if fit_scale(bounds, viewport) >= READABLE_SCALE {
+        if fit_scale(bounds, viewport) >= LEGIBLE_SCALE {
             return Self::fit(bounds, viewport);
         }
         let wanted = focus.map_or(Point { x: bounds.x, y: bounds.y }, Rect::centre);
@@ -76,6 +77,21 @@ impl Camera {
         )
     }
 
+    /// The part of the drawing that is on screen.
+    pub fn sight(self, viewport: Size) -> Rect {
+        Rect {
+            x: -self.offset.x / self.scale,
+            y: -self.offset.y / self.scale,
+            width: viewport.width / self.scale,
+            height: viewport.height / self.scale,
+        }
+    }
+
+    /// Whether nothing but the drawing's margin is off screen.
+    pub fn shows_all(self, bounds: Rect, viewport: Size) -> bool {
+        self.sight(viewport).grown(MARGIN).holds(bounds)
+    }
+
     /// The part of the drawing worth drawing: what is on screen, and a margin.
     pub fn window(self, viewport: Size) -> Rect {
         let stride = WINDOW_STRIDE / self.scale.log2().floor().exp2();
@@ -106,7 +122,7 @@ mod tests {
     #[test]
     fn a_large_drawing_opens_readable_at_its_focus() {
         let camera = Camera::opening(LONG, SCREEN, Some(FAR));
-        assert!(camera.scale >= READABLE_SCALE && shows(camera, FAR));
+        assert!(camera.scale >= LEGIBLE_SCALE && shows(camera, FAR));
         let window = camera.window(SCREEN);
         assert!(window.touches(FAR) && window.width < 3_000.0);
     }

@@ -1,10 +1,11 @@
-//! The box that stands for a resource, a step or a fold: its words and its size.
+//! The box that stands for a resource, a step, an origin or a fold: its words and its size.
 
 use planlens_core::report::{Certainty, ChangeAction, Severity};
 
-use super::{Scope, text};
+use super::{Density, Scope, text};
 use crate::layout::Size;
 use crate::model::fold::Unit;
+use crate::model::index::Index;
 use crate::model::words;
 
 pub const TITLE_FONT: f64 = 12.5;
@@ -13,23 +14,36 @@ pub const LINE_HEIGHT: f64 = 15.0;
 /// Where the text starts, to the right of the glyph.
 pub const TEXT_INSET: f64 = 34.0;
 const PADDING: f64 = 8.0;
-const MIN_WIDTH: f64 = 150.0;
-const MAX_TEXT_WIDTH: f64 = 290.0;
+pub const MIN_SIZE: Size = Size { width: 130.0, height: 38.0 };
 
 /// A word on a card's upper edge.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub enum Tag {
     RootCause,
+    Origin,
+    InferredOrigin,
     Fails(Certainty),
 }
 
+#[derive(Clone, Default)]
 pub struct Card {
-    pub unit: usize,
+    /// The resources behind it. An origin's are those at which its cascades start.
+    pub unit: Unit,
     /// In the Order view, the steps that it stands for.
     pub steps: Vec<usize>,
+    /// The first and the last wave of those.
+    pub waves: (u32, u32),
+    /// In the Why view, the origins that it stands for.
+    pub origins: Vec<usize>,
     pub action: Option<ChangeAction>,
+    /// Whether it is a bundle of different actions.
+    pub mixed: bool,
+    /// What a step does. It starts the eyebrow.
+    pub verb: &'static str,
     /// The small line above the title. It may be empty, as may `note`.
     pub eyebrow: String,
+    /// What a bundle holds, to be listed in the eyebrow as far as there is room.
+    pub contents: Vec<String>,
     pub title: String,
     /// The small line below the title.
     pub note: String,
@@ -43,46 +57,79 @@ pub struct Card {
     pub context: bool,
 }
 
+impl Density {
+    /// How wide a line of a card may be.
+    pub fn text_width(self) -> f64 {
+        match self {
+            Self::Roomy => 290.0,
+            Self::Compact => 184.0,
+            Self::Narrow => 156.0,
+        }
+    }
+}
+
 impl Card {
     /// A card with the unit's module and name, and no note.
-    pub fn plain(scope: &Scope, unit_id: usize, unit: &Unit) -> Self {
+    pub fn plain(scope: &Scope, unit: Unit) -> Self {
         Self {
-            unit: unit_id,
-            steps: Vec::new(),
             action: unit.action,
-            eyebrow: small(&words::short_module(&unit.module)),
-            title: text::clip(&unit.name, TITLE_FONT, MAX_TEXT_WIDTH),
-            note: String::new(),
-            note_forces: false,
+            eyebrow: words::short_module(&unit.module),
+            title: unit.name.clone(),
             count: unit.fold.as_ref().map(|_| unit.members.len()),
-            tag: None,
             severity: unit.severity,
             context: !unit.members.iter().any(|&id| scope.matches[id]),
+            unit,
+            ..Self::default()
         }
     }
 
-    /// A card whose note says what forces its replacement, or else what its own cause is.
-    pub fn explained(scope: &Scope, unit_id: usize, unit: &Unit) -> Self {
-        let card = Self::plain(scope, unit_id, unit);
-        if unit.is_module() {
-            return card;
-        }
+    /// A card whose note says what forces its replacement, or else what its first cause is.
+    pub fn explained(scope: &Scope, unit: Unit) -> Self {
         let changes = || unit.members.iter().filter_map(|&id| scope.index.change(id));
+        let causes = || changes().flat_map(|change| &change.causes);
         let mut forcing = changes().flat_map(|change| &change.forced_by);
-        if let Some(first) = forcing.next() {
+        let (note, note_forces) = if unit.is_module() {
+            (tally(changes().map(|change| Some(change.action))).join(", "), false)
+        } else if let Some(first) = forcing.next() {
             let more = if forcing.any(|other| other != first) { " and more" } else { "" };
-            return Self {
-                note: small(&format!("forced by {first}{more}")),
-                note_forces: true,
-                ..card
-            };
+            (format!("forced by {first}{more}"), true)
+        } else {
+            let cause = causes().find(|cause| cause.from.is_none()).or_else(|| causes().next());
+            let note = cause.map(|cause| match (&cause.attribute, words::cause_kind(cause.kind)) {
+                (Some(attribute), kind) => format!("{attribute}: {kind}"),
+                (None, kind) => kind.to_owned(),
+            });
+            (note.unwrap_or_default(), false)
+        };
+        Self { note, note_forces, ..Self::plain(scope, unit) }
+    }
+
+    /// A number for each thing that it stands for. They are the same however a view is folded.
+    pub fn items(&self, index: &Index) -> impl Iterator<Item = usize> {
+        let (items, first) = match (&self.steps, &self.origins) {
+            (steps, _) if !steps.is_empty() => (steps, 0),
+            (_, origins) if !origins.is_empty() => (origins, index.resources.len()),
+            _ => (&self.unit.members, 0),
+        };
+        items.iter().map(move |item| first + item)
+    }
+
+    /// One more than the largest of any card's [`Card::items`].
+    pub fn item_limit(index: &Index) -> usize {
+        index.steps.len().max(index.resources.len() + index.plan().origins.len())
+    }
+
+    pub fn is_origin(&self) -> bool {
+        !self.origins.is_empty()
+    }
+
+    /// Its class in the stylesheet.
+    pub fn class(&self) -> &'static str {
+        match (self.is_origin(), self.mixed) {
+            (true, _) => "origin",
+            (_, true) => "mixed",
+            _ => words::action_class(self.action),
         }
-        let own = changes().flat_map(|change| &change.causes).find(|cause| cause.from.is_none());
-        let note = own.map(|cause| match (&cause.attribute, words::cause_kind(cause.kind)) {
-            (Some(attribute), kind) => small(&format!("{attribute}: {kind}")),
-            (None, kind) => kind.to_owned(),
-        });
-        Self { note: note.unwrap_or_default(), ..card }
     }
 
     pub fn count_text(&self) -> Option<String> {
@@ -92,7 +139,7 @@ impl Card {
     /// Its words in one line, for a screen reader.
     pub fn spoken(&self) -> String {
         let count = self.count_text().unwrap_or_default();
-        [words::action_class(self.action), &self.title, &count, &self.eyebrow, &self.note].join(" ")
+        [self.class(), &self.unit.address(), &count, self.verb, &self.note].join(" ")
     }
 
     pub fn line_count(&self) -> usize {
@@ -105,15 +152,25 @@ impl Card {
             .max(text::width(&self.note, SMALL_FONT));
 
         Size {
-            width: (TEXT_INSET + text_width + 1.5 * PADDING).max(MIN_WIDTH).ceil(),
-            height: (self.line_count() as f64 * LINE_HEIGHT + 2.0 * PADDING).max(38.0),
+            width: (TEXT_INSET + text_width + 1.5 * PADDING).max(MIN_SIZE.width).ceil(),
+            height: (self.line_count() as f64 * LINE_HEIGHT + 2.0 * PADDING).max(MIN_SIZE.height),
         }
     }
 }
 
-/// The text, cut to fit one of a card's small lines.
-pub fn small(line: &str) -> String {
-    text::clip(line, SMALL_FONT, MAX_TEXT_WIDTH)
+/// How many there are of each action, the most destructive first: `3 replace`.
+pub fn tally(actions: impl Iterator<Item = Option<ChangeAction>>) -> Vec<String> {
+    let mut counts: Vec<(Option<ChangeAction>, usize)> = Vec::new();
+    let order = |action: Option<ChangeAction>| (action.is_none(), action);
+    for action in actions {
+        let position = counts.partition_point(|&(other, _)| order(other) < order(action));
+        match counts.get_mut(position).filter(|(other, _)| *other == action) {
+            Some((_, count)) => *count += 1,
+            None => counts.insert(position, (action, 1)),
+        }
+    }
+    let spelt = |(action, count)| [&words::number(count), words::action_class(action)].join(" ");
+    counts.into_iter().map(spelt).collect()
 }
 
 pub fn pill_width(label: &str) -> f64 {

@@ -1,25 +1,23 @@
 //! The Dependencies view: changes and their neighbours, with a frame for each module.
 
-use std::collections::HashMap;
-
 use planlens_core::report::LinkReason;
+use rustc_hash::FxHashMap;
 
-use super::{Card, EdgeKind, Frame, Node, Scene, Scope};
+use super::reduce::drop_implied_edges;
+use super::{Card, Density, EdgeKind, Frame, Scene, Scope, ranked};
+use crate::model::fold::Folding;
 use crate::model::selection::Link;
 use crate::model::state::View;
 
-pub fn scene(scope: &Scope) -> Scene {
+pub fn draft(scope: &Scope, Folding { units, unit_of }: Folding) -> Scene {
     let index = scope.index;
-    let shown = index.with_neighbours(scope.matches);
-    let mut scene = Scene::empty(View::Dependencies, scope.fold(&shown));
-
-    // Here a unit and its node have the same position. The frame names the module.
-    for unit_id in 0..scene.folding.units.len() {
-        let card = Card::explained(scope, unit_id, &scene.folding.units[unit_id]);
-        scene.add(Node::Card(Card { eyebrow: String::new(), ..card }));
+    let mut scene = Scene::empty(View::Dependencies);
+    // Here a unit and its node have the same position.
+    for unit in units {
+        scene.add_card(Card::explained(scope, unit));
     }
     for (dependency, &(user, used)) in index.plan().dependencies.iter().zip(&index.dependencies) {
-        if let (Some(from), Some(to)) = (scene.folding.unit_of[used], scene.folding.unit_of[user]) {
+        if let (Some(from), Some(to)) = (unit_of[used], unit_of[user]) {
             let kind = match dependency.reason {
                 LinkReason::MatchingId | LinkReason::CatalogPair => EdgeKind::Dashed,
                 _ => EdgeKind::Plain,
@@ -27,18 +25,41 @@ pub fn scene(scope: &Scope) -> Scene {
             scene.join(from, to, kind, Some(Link::Use(used, user)));
         }
     }
-    frame_modules(&mut scene);
     scene
+}
+
+pub fn finish(scene: &mut Scene) {
+    if scene.density == Density::Roomy {
+        scene.cards_mut().for_each(|card| card.eyebrow.clear());
+        frame_modules(scene);
+        return;
+    }
+    // Why says what forces a change. Without that line, more of the plan fits.
+    for card in scene.cards_mut().filter(|card| !card.unit.is_module() && !card.mixed) {
+        card.note.clear();
+    }
+    if scene.cards().any(|(_, card)| card.unit.is_bundle()) {
+        thin(scene);
+    }
+}
+
+/// Nearly every bundle uses every other, so only the edges that no others imply are kept.
+fn thin(scene: &mut Scene) {
+    let layers: Vec<usize> = scene.depths().into_iter().map(Option::unwrap_or_default).collect();
+    let (forward, mut backward): (Vec<_>, Vec<_>) =
+        scene.edges.iter().partition(|edge| layers[edge.from] < layers[edge.to]);
+    scene.edges = forward;
+    drop_implied_edges(scene, &layers);
+    scene.edges.append(&mut backward);
 }
 
 /// Modules that others use come first, so most edges between frames run the same way.
 fn frame_modules(scene: &mut Scene) {
-    let units = &scene.folding.units;
-    let (mut modules, mut ids) = (Vec::new(), HashMap::new());
-    let module_of: Vec<usize> = (units.iter())
-        .map(|unit| {
+    let (mut modules, mut ids) = (Vec::new(), FxHashMap::default());
+    let module_of: Vec<usize> = (scene.cards())
+        .map(|(_, Card { unit, .. })| {
             *ids.entry(unit.module.as_str()).or_insert_with(|| {
-                modules.push(unit.module.as_str());
+                modules.push(unit.module.clone());
                 modules.len() - 1
             })
         })
@@ -52,11 +73,9 @@ fn frame_modules(scene: &mut Scene) {
         reliance[module_of[edge.from]] -= 1;
     }
     let mut lanes = vec![0; modules.len()];
-    let mut order: Vec<usize> = (0..modules.len()).collect();
-    order.sort_by_key(|&id| reliance[id]);
-    for (lane, id) in order.into_iter().enumerate() {
+    for (lane, id) in ranked(modules.len(), &|id| [reliance[id], 0]).into_iter().enumerate() {
         lanes[id] = lane;
-        let module = Some(modules[id].to_owned()).filter(|module| !module.is_empty());
+        let module = Some(modules[id].clone()).filter(|module| !module.is_empty());
         let title = module.clone().unwrap_or_else(|| "Root module".into());
         scene.frames.push(Frame { lane, title, module });
     }

@@ -1,23 +1,22 @@
 //! A scene laid out in one direction, with its frames and the bands behind its waves.
 
-use std::cell::OnceCell;
-
-use super::camera::fit_scale;
-use super::{Node, Scene, card};
-use crate::Shared;
+use super::{Density, Node, Outage, Scene, card};
 use crate::layout::{self, Direction, Gaps, Layout, Point, Rect, Size};
-use crate::model::index::Index;
 use crate::model::state::View;
 
 pub const PILL_HEIGHT: f64 = 18.0;
 const JUNCTION_SIZE: Size = Size { width: 10.0, height: 10.0 };
 const FRAME_PADDING: f64 = 14.0;
 const FRAME_TITLE_HEIGHT: f64 = 18.0;
-const MARGIN: f64 = 16.0;
+const BAND_PADDING: f64 = 12.0;
+const RAIL_GAP: f64 = 4.0;
+pub const MARGIN: f64 = 14.0;
 
-/// The strip behind one wave's steps.
+/// The strip behind one wave's steps, or behind a bundle of waves.
+#[derive(Clone, Copy)]
 pub struct Band {
-    pub wave: u32,
+    /// The first and the last.
+    pub waves: (u32, u32),
     pub rect: Rect,
 }
 
@@ -26,13 +25,15 @@ pub struct Drawing {
     /// One for each of the scene's frames.
     pub frames: Vec<Rect>,
     pub bands: Vec<Band>,
+    /// One for each of the scene's outages.
+    pub rails: Vec<Rect>,
     /// Around each edge.
     pub edge_bounds: Vec<Rect>,
     pub bounds: Rect,
 }
 
 impl Drawing {
-    pub fn new(index: &Index, scene: &Scene, direction: Direction) -> Self {
+    pub fn new(scene: &Scene, direction: Direction) -> Self {
         let graph = layout::Graph {
             nodes: scene
                 .nodes
@@ -49,9 +50,11 @@ impl Drawing {
         let edge_bounds: Vec<Rect> = layout.routes.iter().map(around).collect();
         let frames = frames(scene, &layout);
         let content = enclose(layout.boxes.iter().chain(&edge_bounds).chain(&frames).copied());
-        let bands = bands(index, scene, &layout, content, gaps.layer);
-        let bounds = enclose(bands.iter().map(|band| band.rect).chain([content])).grown(MARGIN);
-        Self { layout, frames, bands, edge_bounds, bounds }
+        let bands = bands(scene, &layout, content, gaps.layer);
+        let rails = rails(scene, &bands, direction);
+        let around = bands.iter().map(|band| band.rect).chain(rails.iter().copied());
+        let bounds = enclose(around.chain([content])).grown(MARGIN);
+        Self { layout, frames, bands, rails, edge_bounds, bounds }
     }
 
     /// The nearest card that lies from `from` in the direction of the unit vector `towards`.
@@ -78,40 +81,7 @@ impl Drawing {
     }
 }
 
-/// A scene's drawing in each direction, made when first needed.
-#[derive(Default)]
-pub struct Drawings([OnceCell<Shared<Drawing>>; 2]);
-
-impl Drawings {
-    /// The drawing in the `wanted` direction. Without one, left to right, unless that would be
-    /// small and top to bottom is clearly larger.
-    pub fn choose(
-        &self,
-        index: &Index,
-        scene: &Scene,
-        wanted: Option<Direction>,
-        viewport: Size,
-    ) -> Shared<Drawing> {
-        const COMFORTABLE_SCALE: f64 = 0.85;
-        const CLEARLY_LARGER: f64 = 1.1;
-        const MAX_NODES_TO_COMPARE: usize = 500;
-        let get = |direction: Direction| {
-            self.0[direction as usize]
-                .get_or_init(|| Shared::new(Drawing::new(index, scene, direction)))
-        };
-        let scale = |direction| fit_scale(get(direction).bounds, viewport);
-        let down_is_better = || {
-            scene.nodes.len() <= MAX_NODES_TO_COMPARE
-                && scale(Direction::Right) < COMFORTABLE_SCALE
-                && scale(Direction::Down) > scale(Direction::Right) * CLEARLY_LARGER
-        };
-        get(wanted
-            .unwrap_or_else(|| if down_is_better() { Direction::Down } else { Direction::Right }))
-        .clone()
-    }
-}
-
-fn enclose(rects: impl Iterator<Item = Rect>) -> Rect {
+pub fn enclose(rects: impl Iterator<Item = Rect>) -> Rect {
     rects.reduce(Rect::union).unwrap_or_default()
 }
 
@@ -119,13 +89,16 @@ fn sized(node: &Node, lane: usize) -> layout::Node {
     let size = match node {
         Node::Card(card) => card.size(),
         Node::Label { text, .. } => Size { width: card::pill_width(text), height: PILL_HEIGHT },
-        Node::Junction => JUNCTION_SIZE,
+        Node::Junction(_) => JUNCTION_SIZE,
     };
     layout::Node { size, lane, connector: !matches!(node, Node::Card(_)) }
 }
 
 fn gaps(scene: &Scene, direction: Direction) -> Gaps {
     let layer = match (scene.view, direction) {
+        (View::Order, Direction::Down) if scene.density > Density::Roomy => 30.0,
+        (_, Direction::Down) if scene.density > Density::Roomy => 38.0,
+        (_, Direction::Right) if scene.density > Density::Roomy => 52.0,
         (View::Why, Direction::Right) => 30.0,
         (View::Why, Direction::Down) => 38.0,
         (View::Order, Direction::Down) => 36.0,
@@ -148,22 +121,32 @@ fn frames(scene: &Scene, layout: &Layout) -> Vec<Rect> {
         .collect()
 }
 
-fn bands(index: &Index, scene: &Scene, layout: &Layout, content: Rect, gap: f64) -> Vec<Band> {
-    let first_steps = scene.cards().filter_map(|(node, card)| Some((node, *card.steps.first()?)));
-    // Cards come wave by wave, and those of one wave start and end together.
-    let mut waves: Vec<(u32, Rect)> = first_steps
-        .map(|(node, step)| (index.plan().steps[step].wave, layout.boxes[node]))
-        .collect();
-    waves.dedup_by_key(|(wave, _)| *wave);
-    let (reach, all) = (gap / 2.0 - 3.0, content.grown(MARGIN));
-    let band = |(wave, card): (u32, Rect)| {
-        let own = card.grown(reach);
-        // The extra room at the start holds the heading.
+fn bands(scene: &Scene, layout: &Layout, content: Rect, gap: f64) -> Vec<Band> {
+    let Some(layers) = &scene.layers else { return Vec::new() };
+    let mut bands: Vec<Option<Band>> = vec![None; layers.iter().max().map_or(0, |last| last + 1)];
+    let (reach, all) = (gap / 2.0 - 3.0, content.grown(BAND_PADDING));
+    // The cards of one layer start and end together. The extra room at the start holds the heading.
+    for (node, card) in scene.cards() {
+        let own = layout.boxes[node].grown(reach);
         let rect = match layout.direction {
             Direction::Right => Rect { y: all.y - 26.0, height: all.height + 26.0, ..own },
-            Direction::Down => Rect { x: all.x - 52.0, width: all.width + 52.0, ..own },
+            Direction::Down => Rect { x: all.x - 44.0, width: all.width + 44.0, ..own },
         };
-        Band { wave, rect }
+        bands[layers[node]] = Some(Band { waves: card.waves, rect });
+    }
+    bands.into_iter().flatten().collect()
+}
+
+/// A rail for each outage, beside the bands that it lasts through.
+fn rails(scene: &Scene, bands: &[Band], direction: Direction) -> Vec<Rect> {
+    let rail = |(track, outage): (usize, &Outage)| {
+        let during = bands.iter().filter(|band| outage.overlaps(band.waves));
+        let span = enclose(during.map(|band| band.rect));
+        let offset = RAIL_GAP + track as f64 * (PILL_HEIGHT + RAIL_GAP);
+        match direction {
+            Direction::Right => Rect { y: span.bottom() + offset, height: PILL_HEIGHT, ..span },
+            Direction::Down => Rect { x: span.right() + offset, width: PILL_HEIGHT, ..span },
+        }
     };
-    waves.into_iter().map(band).collect()
+    scene.outages.iter().enumerate().map(rail).collect()
 }

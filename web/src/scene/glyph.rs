@@ -31,6 +31,16 @@ pub fn action(action: Option<ChangeAction>) -> Element {
     glyph(words::action_class(action), shape, symbol)
 }
 
+/// A pencil, for the edit or event that a cascade starts from.
+pub fn origin() -> Element {
+    glyph("origin", CIRCLE, "M5.6 12.4l.6-2.4 4.6-4.6 1.8 1.8L8 11.8z")
+}
+
+/// Layers, for a fold whose members have different actions.
+pub fn mixed() -> Element {
+    glyph("mixed", SQUARE, "M5.5 6h7M5.5 9h7M5.5 12h7")
+}
+
 pub fn severity(severity: Severity) -> Element {
     let (shape, symbol) = match severity {
         Severity::Error => (OCTAGON, "M9 5v4.7M9 12.8v.1"),

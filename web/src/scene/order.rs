@@ -1,12 +1,12 @@
 //! The Order view: the apply's steps in waves. A replacement is two steps.
 
-use std::collections::HashMap;
-
 use planlens_core::report::{ChangeAction, Op};
+use rustc_hash::FxHashMap;
 
 use super::reduce::{drop_idle_junctions, drop_implied_edges};
-use super::{Card, EdgeKind, Node, Scene, Scope, Tag, card};
-use crate::model::fold::Unit;
+use super::{Card, EdgeKind, Node, Scene, Scope, Tag, outage, ranked};
+use crate::model::fold::{Folding, Unit};
+use crate::model::index::Index;
 use crate::model::selection::Link;
 use crate::model::state::View;
 use crate::model::words;
@@ -22,59 +22,72 @@ struct Source {
 }
 
 /// A node's wave, and its place among the junctions that follow that wave.
-pub type Rank = (usize, usize);
+pub type Rank = [usize; 2];
 
 struct Builder<'a> {
     scope: &'a Scope<'a>,
     scene: Scene,
-    ranks: Vec<Rank>,
     /// Each step's node. Joins and the steps that the filter hides have none.
     node_of: Vec<Option<usize>>,
 }
 
-pub fn scene(scope: &Scope) -> Scene {
-    let scene = Scene::empty(View::Order, scope.fold(&scope.matching_changes()));
+pub fn draft(scope: &Scope, folding: &Folding) -> Scene {
     let node_of = vec![None; scope.index.steps.len()];
-    let mut builder = Builder { scope, scene, ranks: Vec::new(), node_of };
-    builder.add_cards();
+    let mut builder = Builder { scope, scene: Scene::empty(View::Order), node_of };
+    builder.add_cards(folding);
     builder.add_edges();
+    builder.scene
+}
 
-    let Builder { mut scene, ranks, .. } = builder;
-    drop_implied_edges(&mut scene, &ranks);
-    let ranks = drop_idle_junctions(&mut scene, &ranks);
+pub fn finish(index: &Index, scene: &mut Scene) {
+    let layers = layers(scene);
+    drop_implied_edges(scene, &layers);
+    drop_idle_junctions(scene, &layers);
     // The layout breaks ties by the order of the edges, so they go back to the plan's own.
-    scene.edges.sort_by_key(|edge| (edge.to, edge.from));
-    let mut layers = vec![0; ranks.len()];
-    let mut order: Vec<usize> = (0..ranks.len()).collect();
-    order.sort_by_key(|&node| ranks[node]);
-    for (layer, nodes) in order.chunk_by(|&a, &b| ranks[a] == ranks[b]).enumerate() {
+    scene.sort_edges(&|edge| [edge.to, edge.from]);
+    scene.layers = Some(self::layers(scene));
+    scene.outages = outage::rails(index, scene);
+}
+
+fn rank(node: &Node) -> Rank {
+    match node {
+        Node::Card(card) => [card.waves.0 as usize, 0],
+        Node::Junction(rank) => *rank,
+        Node::Label { .. } => Rank::default(),
+    }
+}
+
+/// Each node's layer: one for each rank that occurs.
+pub fn layers(scene: &Scene) -> Vec<usize> {
+    let rank = |node: usize| rank(&scene.nodes[node]);
+    let mut layers = vec![0; scene.nodes.len()];
+    let order = ranked(layers.len(), &rank);
+    for (layer, nodes) in order.chunk_by(|&a, &b| rank(a) == rank(b)).enumerate() {
         nodes.iter().for_each(|&node| layers[node] = layer);
     }
-    scene.layers = Some(layers);
-    scene
+    layers
 }
 
 impl Builder<'_> {
-    fn add_cards(&mut self) {
+    /// One card for the steps of a unit that do the same in one wave.
+    fn add_cards(&mut self, folding: &Folding) {
         let index = self.scope.index;
-        let mut nodes = HashMap::new();
+        let (mut groups, mut nodes) = (Vec::new(), FxHashMap::default());
         for &position in &index.operations {
-            let (step, links) = (&index.plan().steps[position], &index.steps[position]);
-            let Some(unit) = links.resource.and_then(|id| self.scene.folding.unit_of[id]) else {
+            let step = &index.plan().steps[position];
+            let Some(unit) = index.steps[position].resource.and_then(|id| folding.unit_of[id])
+            else {
                 continue;
             };
             let node = *nodes.entry((unit, step.op, step.wave)).or_insert_with(|| {
-                self.ranks.push((step.wave as usize, 0));
-                let card = step_card(self.scope, unit, &self.scene.folding.units[unit], step.op);
-                self.scene.add(Node::Card(card))
+                groups.push((unit, Vec::new()));
+                groups.len() - 1
             });
-            if let Node::Card(card) = &mut self.scene.nodes[node] {
-                card.steps.push(position);
-                card.count = (card.steps.len() > 1).then_some(card.steps.len());
-                card.severity = card.severity.max(links.severity);
-                card.tag = links.fails.map(Tag::Fails).or(card.tag);
-            }
+            groups[node].1.push(position);
             self.node_of[position] = Some(node);
+        }
+        for (unit, steps) in groups {
+            self.scene.add_card(step_card(self.scope, &folding.units[unit], steps));
         }
     }
 
@@ -84,7 +97,7 @@ impl Builder<'_> {
             Vec::from_iter(node.map(|node| Source { node, step }))
         };
         let mut sources: Vec<Vec<Source>> = self.node_of.iter().enumerate().map(own).collect();
-        let mut junctions = HashMap::new();
+        let mut junctions = FxHashMap::default();
         for (position, links) in self.scope.index.steps.iter().enumerate() {
             let mut inputs: Vec<Source> =
                 links.after.iter().flat_map(|&step| &sources[step]).copied().collect();
@@ -107,29 +120,39 @@ impl Builder<'_> {
     }
 
     fn add_junction(&mut self, inputs: &[usize]) -> usize {
-        let (wave, place) = inputs.iter().map(|&node| self.ranks[node]).max().unwrap_or_default();
-        self.ranks.push((wave, place + 1));
-        let junction = self.scene.add(Node::Junction);
+        let ranks = inputs.iter().map(|&node| rank(&self.scene.nodes[node]));
+        let [wave, place] = ranks.max().unwrap_or_default();
+        let junction = self.scene.add(Node::Junction([wave, place + 1]));
         inputs.iter().for_each(|&node| self.scene.join(node, junction, EdgeKind::Plain, None));
         junction
     }
 }
 
-fn step_card(scope: &Scope, unit_id: usize, unit: &Unit, op: Op) -> Card {
+fn step_card(scope: &Scope, whole: &Unit, steps: Vec<usize>) -> Card {
+    let index = scope.index;
+    let (first, links) = (&index.plan().steps[steps[0]], || steps.iter().map(|&n| &index.steps[n]));
+    let members: Vec<_> = links().filter_map(|links| links.resource).collect();
+    // One step out of a fold is clearer as the resource itself.
+    let (module, name, fold) = match members[..] {
+        [id] if !whole.is_module() => {
+            let resource = &index.resources[id];
+            (&index.modules[resource.module].address, &resource.local, None)
+        }
+        _ => (&whole.module, &whole.name, whole.fold.clone()),
+    };
+    let unit = Unit { module: module.clone(), name: name.clone(), members, fold, ..*whole };
     let replaces = unit.action == Some(ChangeAction::Replace) && !unit.is_module();
-    let verb = match op {
-        Op::Delete if replaces => "delete old",
-        Op::Create if replaces => "create new",
-        _ => op.as_str(),
-    };
-    let eyebrow = match words::short_module(&unit.module) {
-        module if module.is_empty() => verb.to_owned(),
-        module => card::small(&format!("{verb} · {module}")),
-    };
     Card {
-        action: words::op_action(op),
-        eyebrow,
-        severity: None,
-        ..Card::plain(scope, unit_id, unit)
+        action: words::op_action(first.op),
+        verb: match first.op {
+            Op::Delete if replaces => "delete old",
+            Op::Create if replaces => "create new",
+            op => op.as_str(),
+        },
+        severity: links().filter_map(|links| links.severity).max(),
+        tag: links().filter_map(|links| links.fails).max().map(Tag::Fails),
+        waves: (first.wave, first.wave),
+        steps,
+        ..Card::plain(scope, unit)
     }
 }

@@ -1,22 +1,20 @@
-//! Thins the Order view: the same order, with far fewer lines.
+//! Thins a graph: the same order, with far fewer lines.
 
-use super::order::Rank;
 use super::{Edge, Node, Scene};
 
 /// Finding implied edges takes a bit for each pair of nodes.
 const MAX_NODES: usize = 2_048;
 
-/// Drops each edge that says nothing more than its target's other edges.
-pub fn drop_implied_edges(scene: &mut Scene, ranks: &[Rank]) {
+/// Drops each edge that says nothing more than its target's other edges. `ranks` has each node's
+/// layer.
+pub fn drop_implied_edges(scene: &mut Scene, ranks: &[usize]) {
     let is_forward = |edge: &Edge| ranks[edge.from] < ranks[edge.to];
     // In a cycle the edge that closes it is the point, so nothing is dropped.
     if ranks.len() > MAX_NODES || !scene.edges.iter().all(is_forward) {
         return;
     }
     // Targets from first to last, and each one's inputs from last to first.
-    scene.edges.sort_by_key(|edge| ranks[edge.from]);
-    scene.edges.reverse();
-    scene.edges.sort_by_key(|edge| ranks[edge.to]);
+    scene.sort_edges(&|edge| [ranks[edge.to], usize::MAX - ranks[edge.from]]);
 
     // For each node, the cards that are done once it is.
     let mut done = vec![vec![0_u64; ranks.len().div_ceil(64)]; ranks.len()];
@@ -28,11 +26,11 @@ pub fn drop_implied_edges(scene: &mut Scene, ranks: &[Rank]) {
     });
 }
 
-/// Drops the junctions that no card waits for, and returns the ranks of the nodes that are left.
-pub fn drop_idle_junctions(scene: &mut Scene, ranks: &[Rank]) -> Vec<Rank> {
+/// Drops the junctions that no card waits for.
+pub fn drop_idle_junctions(scene: &mut Scene, ranks: &[usize]) {
     let mut kept: Vec<bool> =
-        scene.nodes.iter().map(|node| !matches!(node, Node::Junction)).collect();
-    scene.edges.sort_by_key(|edge| ranks[edge.to]);
+        scene.nodes.iter().map(|node| !matches!(node, Node::Junction(_))).collect();
+    scene.sort_edges(&|edge| [ranks[edge.to], 0]);
     for edge in scene.edges.iter().rev() {
         kept[edge.from] |= kept[edge.to];
     }
@@ -42,8 +40,7 @@ pub fn drop_idle_junctions(scene: &mut Scene, ranks: &[Rank]) -> Vec<Rank> {
     for edge in &mut scene.edges {
         (edge.from, edge.to) = (renumbered(edge.from), renumbered(edge.to));
     }
-    // Junctions come after the cards and are all alike, so it does not matter which are cut off.
-    scene.nodes.truncate(survivors.len());
+    let mut kept = kept.into_iter();
+    scene.nodes.retain(|_| kept.next() == Some(true));
     scene.lanes.truncate(survivors.len());
-    survivors.into_iter().map(|node| ranks[node]).collect()
 }

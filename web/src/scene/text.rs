@@ -35,9 +35,26 @@ pub fn clip(text: &str, font_size: f64, max_width: f64) -> String {
     format!("{}…{}", &text[..head], &text[text.len() - tail..])
 }
 
+/// As many of the items as fit, and how many do not: `a, b +3`.
+pub fn list(items: &[String], font_size: f64, max_width: f64) -> String {
+    let spelt = |count: usize| match items.len() - count {
+        0 => items.join(", "),
+        more => format!("{} +{more}", items[..count].join(", ")),
+    };
+    let fitting = (2..=items.len()).map(spelt).take_while(|it| width(it, font_size) <= max_width);
+    fitting.last().unwrap_or_else(|| clip(&spelt(items.len().min(1)), font_size, max_width))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_list_counts_what_it_leaves_out() {
+        let items = ["one", "two", "three"].map(String::from);
+        let lists = [200.0, 65.0, 40.0].map(|max_width| list(&items, 10.0, max_width));
+        assert_eq!(lists, ["one, two, three", "one, two +1", "one +2"]);
+    }
 
     #[test]
     fn clipping_keeps_both_ends_within_the_width() {

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::context::{Context, Store};
 use super::details::Details;
-use super::graph::Graph;
+use super::graph::{Graph, use_picture};
 use super::hooks::{Source, use_listener, use_shared};
 use super::sidebar::Sidebar;
 use super::widgets::flag;
@@ -14,7 +14,7 @@ use super::{banner, browser};
 use crate::model::focus::Focus;
 use crate::model::index::Index;
 use crate::model::state::{Action, Pane, View};
-use crate::scene::{Scene, Scope};
+use crate::scene::Scope;
 use crate::{Selected, Shared};
 
 #[derive(PartialEq, Properties)]
@@ -33,12 +33,12 @@ pub fn Workspace(Props { index, state, source, on_select }: &Props) -> Html {
     let pinned = pinned.and_then(|target| target.resources(index).first().copied());
     let scope = Scope { index, matches: &matches.resources, folds: &state.folds, pinned };
     let scope_key = (matches.clone(), state.folds.clone(), pinned);
-    let list = use_shared(scope_key.clone(), || scope.fold(&scope.matching_changes()));
-    let view = state.bookmark.view;
-    let scene = use_shared((scope_key, view), || Scene::new(view, &scope));
+    let list = use_shared(scope_key, || scope.fold(&scope.matching_changes()));
+    let picture = use_picture(index, state, &matches, pinned);
 
     let selection = state.bookmark.selection.as_ref();
-    let choice = selection.and_then(|selection| selection.resolve(index, &[&scene.folding, &list]));
+    let choice =
+        selection.and_then(|selection| selection.resolve(index, &[picture.groups(), &list]));
     let focus = use_shared((index.clone(), choice.clone()), || Focus::new(index, choice.clone()));
     use_selection_events(choice.map(|target| target.for_host(index)), on_select.clone());
 
@@ -56,7 +56,7 @@ pub fn Workspace(Props { index, state, source, on_select }: &Props) -> Html {
             { banner::verdict(&context) }
             <div class={classes!("panes", class)}>
                 <Sidebar context={context.clone()} {matches} {list} {search} />
-                <Graph context={context.clone()} {scene} owns_page={*source == Source::Window} />
+                <Graph context={context.clone()} {picture} owns_page={*source == Source::Window} />
                 <Details context={context.clone()} />
             </div>
             <div class="pane-switch" role="group" aria-label="Pane">

@@ -3,63 +3,31 @@
 //! A *stack* merges siblings, such as the instances of one `for_each`, block by block, so a
 //! thousand copies of a cascade keep the shape of one. A *closed module* becomes a single unit.
 
+mod level;
+mod opened;
 mod places;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-
 use planlens_core::report::{ChangeAction, Severity};
+use rustc_hash::FxHashMap;
 
 use super::index::{Index, Resource, ResourceId};
 use super::modules::join;
 use super::words;
+pub use level::Level;
+pub use opened::{Fold, Folds};
 use places::{Place, Places};
 
-/// More siblings than this are stacked.
-const MAX_SIBLINGS: usize = 6;
-/// A plan is folded further until it has no more units than this.
+/// The list is folded further until it has no more units than this.
 const MAX_UNITS: usize = 80;
-/// How many siblings one unfolding takes off a stack.
-const UNSTACK_COUNT: usize = 6;
 
-/// Something that is folded, by its address or pattern.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Fold {
-    Module(String),
-    Stack(String),
-}
-
-/// What the user has opened and closed.
+/// One row of the list or node of the graph: a resource, a stack, a closed module or a bundle.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Folds {
-    closed: HashMap<String, bool>,
-    unstacked: HashMap<String, usize>,
-}
-
-impl Folds {
-    pub fn open(&mut self, fold: Fold) {
-        match fold {
-            Fold::Module(path) => drop(self.closed.insert(path, false)),
-            Fold::Stack(pattern) => *self.unstacked.entry(pattern).or_default() += UNSTACK_COUNT,
-        }
-    }
-
-    pub fn close(&mut self, module: String) {
-        self.closed.insert(module, true);
-    }
-
-    fn unstacked(&self, pattern: &str) -> usize {
-        self.unstacked.get(pattern).copied().unwrap_or(0)
-    }
-}
-
-/// One row of the list or node of the graph: a resource, a stack or a closed module.
-#[derive(Debug, Clone, PartialEq)]
 pub struct Unit {
     /// The address or pattern of the module that it is shown in.
     pub module: String,
-    /// Its address or pattern within that.
+    /// Its address or pattern within that. A bundle has words instead, such as `8 updates`.
     pub name: String,
     /// Its members' action; for a module, the most destructive one.
     pub action: Option<ChangeAction>,
@@ -78,13 +46,21 @@ impl Unit {
         matches!(self.fold, Some(Fold::Module(_)))
     }
 
+    pub fn is_bundle(&self) -> bool {
+        matches!(self.fold, Some(Fold::Bundle(_)))
+    }
+
     /// What a selection calls it. A stack has one unit for each action.
     pub fn key(&self) -> String {
+        if let Some(Fold::Bundle(key)) = &self.fold {
+            return key.clone();
+        }
         let kind = if self.is_module() { "module" } else { words::action_class(self.action) };
         format!("{kind}:{}", self.address())
     }
 }
 
+#[derive(Clone, Default)]
 pub struct Folding {
     pub units: Vec<Unit>,
     /// Each resource's unit, if it is shown.
@@ -94,7 +70,7 @@ pub struct Folding {
 impl Folding {
     /// The units grouped by module, the root module first, each with whether it starts a group.
     pub fn by_module(&self) -> Vec<(usize, bool)> {
-        let mut firsts = HashMap::from([("", 0)]);
+        let mut firsts = FxHashMap::from_iter([("", 0)]);
         let numbered = self.units.iter().zip(1..);
         let groups: Vec<usize> =
             numbered.map(|(unit, n)| *firsts.entry(&unit.module).or_insert(n)).collect();
@@ -104,45 +80,31 @@ impl Folding {
     }
 }
 
-/// How hard to fold.
-#[derive(Clone, Copy)]
-struct Level {
-    stack_lookalikes: bool,
-    close_from_depth: usize,
-    stack_types: bool,
-}
-
-const fn level(stack_lookalikes: bool, close_from_depth: usize, stack_types: bool) -> Level {
-    Level { stack_lookalikes, close_from_depth, stack_types }
-}
-
-const GENTLE_LEVELS: [Level; 5] = [
-    level(false, usize::MAX, false),
-    level(true, usize::MAX, false),
-    level(true, usize::MAX, true),
-    level(true, 2, true),
-    level(true, 1, false),
-];
-const HARDEST_LEVEL: Level = level(true, 1, true);
-
-/// Folds the `shown` resources. The `pinned` one is taken out of any stack that would hide it.
+/// Folds the `shown` resources for the list. The `pinned` one is taken out of any stack that would
+/// hide it.
 pub fn fold(index: &Index, shown: &[bool], folds: &Folds, pinned: Option<ResourceId>) -> Folding {
     // The level ignores what the user opened, or opening one thing would close others.
-    let fits = |&level: &Level| {
-        let folder = Folder { index, shown, folds: &Folds::default(), pinned: None, level };
-        folder.units(MAX_UNITS).units.len() <= MAX_UNITS
+    let untouched = Folds::default();
+    let within_limit = |level| {
+        let folder = Folder { index, shown, folds: &untouched, pinned: &[], level };
+        Some((level, folder.within(MAX_UNITS)?))
     };
-    let level = GENTLE_LEVELS.into_iter().find(fits).unwrap_or(HARDEST_LEVEL);
-    let pinned = pinned.filter(|&id| shown[id]);
-    Folder { index, shown, folds, pinned, level }.units(usize::MAX)
+    let level = match Level::FOR_LISTS.into_iter().find_map(within_limit) {
+        Some((_, folding)) if pinned.is_none() && *folds == untouched => return folding,
+        Some((level, _)) => level,
+        None => Level::HARDEST,
+    };
+    Folder { index, shown, folds, pinned: pinned.as_slice(), level }.all()
 }
 
-struct Folder<'a> {
-    index: &'a Index,
-    shown: &'a [bool],
-    folds: &'a Folds,
-    pinned: Option<ResourceId>,
-    level: Level,
+/// Folds the `shown` resources at one level.
+pub struct Folder<'a> {
+    pub index: &'a Index,
+    pub shown: &'a [bool],
+    pub folds: &'a Folds,
+    /// These stay out of stacks, and their modules stay open unless the user closes them.
+    pub pinned: &'a [ResourceId],
+    pub level: Level,
 }
 
 /// What the resources of one unit have in common, besides their place.
@@ -170,23 +132,33 @@ impl<'a> Folder<'a> {
         self.index.resources.iter().enumerate().filter(|&(id, _)| self.shown[id])
     }
 
+    pub fn all(&self) -> Folding {
+        self.units(usize::MAX)
+    }
+
+    /// `None` if that takes more than `limit` units.
+    pub fn within(&self, limit: usize) -> Option<Folding> {
+        Some(self.units(limit)).filter(|folding| folding.units.len() <= limit)
+    }
+
     /// Stops once there are more than `limit` units.
     fn units(&self, limit: usize) -> Folding {
         let places = Places::new(self);
-        let mut siblings: HashMap<_, Siblings> = HashMap::new();
+        let mut siblings: FxHashMap<_, Siblings> = FxHashMap::default();
         for (_, resource) in self.resources() {
             siblings.entry((resource.module, self.family(resource))).or_default().count += 1;
         }
-        let mut ids = HashMap::new();
+        let mut ids = FxHashMap::default();
         let mut folding = Folding { units: Vec::new(), unit_of: vec![None; self.shown.len()] };
         for (id, resource) in self.resources() {
             let (place_id, place) = places.of(resource.module);
             let family = self.family(resource);
-            let unstacked = || self.folds.unstacked(&join(&place.path, &family.name()));
+            let unstacked = || self.folds.taken_from(|| join(&place.path, &family.name()));
             let siblings = siblings.entry((resource.module, family)).or_default();
             let likeness = if place.closed {
                 Likeness::Module
-            } else if siblings.next_is_stacked(unstacked) && self.pinned != Some(id) {
+            } else if siblings.next_is_stacked(self.level, unstacked) && !self.pinned.contains(&id)
+            {
                 family
             } else {
                 Likeness::Name(&resource.local, resource.action)
@@ -237,7 +209,7 @@ fn empty_unit(place: &Place, likeness: Likeness) -> Unit {
             (module, name, Some(Fold::Stack(stack)))
         }
     };
-    Unit { module, name, action: None, severity: None, members: Vec::new(), fold }
+    Unit { module, name, fold, ..Unit::default() }
 }
 
 /// Things that could be stacked together.
@@ -248,8 +220,8 @@ struct Siblings {
 }
 
 impl Siblings {
-    fn next_is_stacked(&mut self, unstacked: impl FnOnce() -> usize) -> bool {
+    fn next_is_stacked(&mut self, level: Level, unstacked: impl FnOnce() -> usize) -> bool {
         self.seen += 1;
-        self.count > MAX_SIBLINGS && self.seen > unstacked()
+        self.count > level.max_siblings && self.seen > unstacked()
     }
 }

@@ -1,6 +1,6 @@
 //! Where each module instance is shown once its stacks and closed ancestors are folded.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::{Folder, Siblings};
 use crate::model::modules::{Module, ModuleId, ROOT, join};
@@ -28,19 +28,19 @@ impl Places {
     pub(super) fn new(folder: &Folder) -> Self {
         let modules = &folder.index.modules;
         let used = with_ancestors(modules, folder.resources().map(|(_, resource)| resource.module));
-        let pinned = folder.pinned.map(|id| folder.index.resources[id].module);
-        let pinned = with_ancestors(modules, pinned.into_iter());
+        let pinned = folder.pinned.iter().filter(|&&id| folder.shown[id]);
+        let pinned = with_ancestors(modules, pinned.map(|&id| folder.index.resources[id].module));
         let patterns: Vec<(ModuleId, Option<String>)> = (1..modules.len())
             .filter(|&id| used[id])
             .map(|id| (id, pattern(&modules[id], folder.level.stack_lookalikes)))
             .collect();
-        let mut siblings: HashMap<_, Siblings> = HashMap::new();
+        let mut siblings: FxHashMap<_, Siblings> = FxHashMap::default();
         for (id, pattern) in &patterns {
             siblings.entry((modules[*id].parent, pattern)).or_default().count += 1;
         }
 
         let (mut places, mut place_of) = (vec![Place::default()], vec![0; modules.len()]);
-        let mut ids = HashMap::new();
+        let mut ids = FxHashMap::default();
         for &(id, ref pattern) in &patterns {
             let module = &modules[id];
             let outer_id = place_of[module.parent];
@@ -50,8 +50,9 @@ impl Places {
             }
             let siblings = siblings.entry((module.parent, pattern)).or_default();
             let stacked_as = pattern.as_ref().filter(|pattern| {
-                let unstacked = || folder.folds.unstacked(&join(&places[outer_id].path, pattern));
-                siblings.next_is_stacked(unstacked) && !pinned[id]
+                let unstacked =
+                    || folder.folds.taken_from(|| join(&places[outer_id].path, pattern));
+                siblings.next_is_stacked(folder.level, unstacked) && !pinned[id]
             });
             let step = stacked_as.unwrap_or(&module.step);
             place_of[id] = *ids.entry((outer_id, step)).or_insert_with(|| {
@@ -59,7 +60,7 @@ impl Places {
                 let path = join(&outer.path, step);
                 let by_default = module.depth >= folder.level.close_from_depth && !pinned[id];
                 let place = Place {
-                    closed: folder.folds.closed.get(&path).copied().unwrap_or(by_default),
+                    closed: folder.folds.is_closed(&path).unwrap_or(by_default),
                     stack: outer.stack.clone().or_else(|| stacked_as.map(|_| path.clone())),
                     outer: outer.path.clone(),
                     step: step.clone(),

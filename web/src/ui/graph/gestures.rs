@@ -1,12 +1,10 @@
 //! Dragging, pinching and the wheel, turned into camera moves.
 
-use std::rc::Rc;
-
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::rig::Rig;
 use crate::layout::Point;
-use crate::scene::camera::Camera;
 use crate::ui::hooks::{Source, use_listener};
 
 /// A press that moves less than this is a click.
@@ -16,28 +14,6 @@ const ZOOM_PER_WHEEL_PIXEL: f64 = 0.01;
 /// A mouse wheel's notch is far coarser than a touchpad's pinch.
 const MAX_ZOOM_WHEEL_PIXELS: f64 = 25.0;
 
-/// The camera, once the user or a selection has moved it. Events can come faster than renders, so
-/// each move starts from the latest camera and not from the one that its handler saw.
-#[derive(Clone)]
-pub struct Rig {
-    pub camera: Rc<std::cell::Cell<Camera>>,
-    pub min_scale: f64,
-    pub redraw: UseForceUpdateHandle,
-}
-
-impl Rig {
-    pub fn change(&self, change: impl FnOnce(Camera) -> Camera) {
-        let camera = change(self.camera.get());
-        if self.camera.replace(camera) != camera {
-            self.redraw.force_update();
-        }
-    }
-
-    pub fn zoom(&self, factor: f64, around: Point) {
-        self.change(|camera| camera.zoomed(factor, around, self.min_scale));
-    }
-}
-
 #[derive(Default)]
 struct Pointers {
     /// Each pressed pointer's id, and where it last was.
@@ -45,7 +21,7 @@ struct Pointers {
     dragging: bool,
 }
 
-fn position(canvas: &Element, event: &MouseEvent) -> Point {
+pub fn position(canvas: &Element, event: &MouseEvent) -> Point {
     let corner = canvas.get_bounding_client_rect();
     Point {
         x: f64::from(event.client_x()) - corner.left(),

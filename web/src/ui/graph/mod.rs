@@ -2,52 +2,71 @@
 
 mod canvas;
 mod gestures;
+mod minimap;
+mod picture;
+mod rig;
+mod stage;
 mod stepper;
 
 use yew::prelude::*;
+
+pub use picture::use_picture;
 
 use super::browser;
 use super::context::Context;
 use super::icon::Icon;
 use super::widgets::flag;
-use crate::Shared;
-use crate::model::fold::Folds;
+use crate::model::fold::{Fold, Folds};
 use crate::model::state::{Action, View};
 use crate::scene::Scene;
 use canvas::Canvas;
+use picture::Picture;
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
     pub context: Context,
-    pub scene: Shared<Scene>,
+    pub picture: Picture,
     /// Whether the wheel is the canvas's even before it has the focus.
     pub owns_page: bool,
 }
 
 #[component]
 pub fn Graph(props: &Props) -> Html {
-    let Props { context, scene, .. } = props;
-    let caption = match scene.view {
-        View::Why => "Each arrow leads from a change to one that it causes",
-        View::Order => "Each step waits for those that point to it",
-        View::Dependencies => {
-            "Each arrow leads to a resource that uses it; dashed ones are inferred"
-        }
-    };
+    let Props { context, picture, .. } = props;
+    let (view, scene) = (context.state.bookmark.view, &picture.drawn.scene);
+    let is_folded = scene.cards().any(|(_, card)| card.count.is_some());
     html! {
-        <section class="centre" aria-label="Graph" tabindex="-1">
-            <div class="toolbar">
-                { tabs(context) }
-                if !scene.edges.is_empty() { <span class="caption">{ caption }</span> }
+        <section class="centre" ref={picture.pane.clone()} aria-label="Graph" tabindex="-1">
+            <div class="toolbar">{ tabs(context) }</div>
+            <div class="legend">
+                <span class="caption">if !scene.edges.is_empty() { { caption(scene) } }</span>
+                if is_folded {
+                    <button class="more" onclick={context.send(Action::Unfold(Fold::All))}>{ "Unfold all" }</button>
+                }
                 if context.state.folds != Folds::default() {
                     <button class="more" onclick={context.send(Action::ResetFolds)}>{ "Reset folds" }</button>
                 }
             </div>
-            <div class="stage" role="tabpanel" aria-label={scene.view.title()}>
-                if scene.nodes.is_empty() { { nothing_to_draw(context) } } else { <Canvas ..props.clone() /> }
+            <div class="stage" role="tabpanel" aria-label={view.title()}>
+                if !scene.nodes.is_empty() {
+                    <Canvas ..props.clone() />
+                } else if picture.is_measured {
+                    { nothing_to_draw(context) }
+                }
             </div>
-            if scene.view == View::Order && !context.index.operations.is_empty() { { stepper::strip(context) } }
+            if view == View::Order && !context.index.operations.is_empty() { { stepper::strip(context) } }
         </section>
+    }
+}
+
+fn caption(scene: &Scene) -> &'static str {
+    match scene.view {
+        View::Why => "Each arrow leads to a change that it causes",
+        View::Order => "Each step waits for those that point to it",
+        View::Dependencies if scene.cards().any(|(_, card)| card.unit.is_bundle()) => {
+            "Each arrow leads to a user; those that others imply are left out"
+        }
+        View::Dependencies => "Each arrow leads to a user; dashed ones are inferred",
     }
 }
 

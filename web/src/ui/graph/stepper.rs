@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use crate::model::outcome::Outcome;
 use crate::model::words;
+use crate::scene::Outage;
 use crate::ui::context::Context;
 use crate::ui::icon::Icon;
 use crate::ui::widgets::{disclosure, icon_button};
@@ -26,9 +27,14 @@ pub fn strip(context: &Context) -> Html {
                 }
             </>
         },
-        None => {
-            html! { <span class="muted">{ "Pick a step to see what a failure there leaves behind." }</span> }
-        }
+        None => match Outage::in_focus(index, focus) {
+            Some(outage) => html! {
+                <><span class="chip warning">{ format!("Down {}", outage.span()) }</span>{ outage.subject(index) }</>
+            },
+            None => {
+                html! { <span class="muted">{ "Pick a step to see what a failure there leaves behind." }</span> }
+            }
+        },
     };
     html! {
         <div class="stepper">
