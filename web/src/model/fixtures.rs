@@ -20,7 +20,16 @@ pub fn recorded_names() -> Vec<String> {
 }
 
 pub fn recorded(name: &str) -> Index {
-    let bytes = std::fs::read(cases().join(name).join("plan.json")).unwrap();
+    checked(cases().join(name).join("plan.json"))
+}
+
+/// A saved plan of a pull request against a stack of real size.
+pub fn reviewed(name: &str) -> Index {
+    checked(cases().join(format!("../origins/shop/{name}.tfplan")))
+}
+
+fn checked(plan: PathBuf) -> Index {
+    let bytes = std::fs::read(plan).unwrap();
     Index::new(Shared::new(planlens_core::check(&bytes, &Options::default()).unwrap()), 0)
 }
 

@@ -2,6 +2,7 @@
 
 use planlens_core::report::{Certainty, ChangeAction, Severity};
 
+use super::progress::Progress;
 use super::{Density, Scope, text};
 use crate::layout::Size;
 use crate::model::fold::Unit;
@@ -33,6 +34,8 @@ pub struct Card {
     pub steps: Vec<usize>,
     /// The first and the last wave of those.
     pub waves: (u32, u32),
+    /// What became of them, if there is a log.
+    pub progress: Option<Progress>,
     /// In the Why view, the origins that it stands for.
     pub origins: Vec<usize>,
     pub action: Option<ChangeAction>,
@@ -139,7 +142,8 @@ impl Card {
     /// Its words in one line, for a screen reader.
     pub fn spoken(&self) -> String {
         let count = self.count_text().unwrap_or_default();
-        [self.class(), &self.unit.address(), &count, self.verb, &self.note].join(" ")
+        let progress = self.progress.map(Progress::words).unwrap_or_default();
+        [self.class(), &self.unit.address(), &count, self.verb, &self.note, &progress].join(" ")
     }
 
     pub fn line_count(&self) -> usize {

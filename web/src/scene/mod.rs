@@ -19,6 +19,7 @@ mod outage;
 mod outline;
 pub mod paint;
 pub mod place;
+pub mod progress;
 mod reduce;
 pub mod svg;
 #[cfg(test)]

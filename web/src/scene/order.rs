@@ -3,6 +3,7 @@
 use planlens_core::report::{ChangeAction, Op};
 use rustc_hash::FxHashMap;
 
+use super::progress::{self, Progress};
 use super::reduce::{drop_idle_junctions, drop_implied_edges};
 use super::{Card, EdgeKind, Node, Scene, Scope, Tag, outage, ranked};
 use crate::model::fold::{Folding, Unit};
@@ -69,7 +70,7 @@ pub fn layers(scene: &Scene) -> Vec<usize> {
 }
 
 impl Builder<'_> {
-    /// One card for the steps of a unit that do the same in one wave.
+    /// One card for the steps of a unit that do the same in one wave, and fared alike.
     fn add_cards(&mut self, folding: &Folding) {
         let index = self.scope.index;
         let (mut groups, mut nodes) = (Vec::new(), FxHashMap::default());
@@ -79,7 +80,7 @@ impl Builder<'_> {
             else {
                 continue;
             };
-            let node = *nodes.entry((unit, step.op, step.wave)).or_insert_with(|| {
+            let node = *nodes.entry((unit, step.op, step.wave, step.status.map(progress::class))).or_insert_with(|| {
                 groups.push((unit, Vec::new()));
                 groups.len() - 1
             });
@@ -142,7 +143,9 @@ fn step_card(scope: &Scope, whole: &Unit, steps: Vec<usize>) -> Card {
     };
     let unit = Unit { module: module.clone(), name: name.clone(), members, fold, ..*whole };
     let replaces = unit.action == Some(ChangeAction::Replace) && !unit.is_module();
+    let progress = Progress::of(index, &steps);
     Card {
+        progress,
         action: words::op_action(first.op),
         verb: match first.op {
             Op::Delete if replaces => "delete old",
@@ -150,7 +153,7 @@ fn step_card(scope: &Scope, whole: &Unit, steps: Vec<usize>) -> Card {
             op => op.as_str(),
         },
         severity: links().filter_map(|links| links.severity).max(),
-        tag: links().filter_map(|links| links.fails).max().map(Tag::Fails),
+        tag: links().filter_map(|links| links.fails).max().map(Tag::Fails).filter(|_| progress.is_none()),
         waves: (first.wave, first.wave),
         steps,
         ..Card::plain(scope, unit)

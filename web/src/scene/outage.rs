@@ -1,6 +1,6 @@
 //! The spans of the apply during which something is down.
 
-use planlens_core::report::Finding;
+use planlens_core::report::{Finding, StepStatus};
 
 use super::{Density, Scene};
 use crate::model::focus::Focus;
@@ -26,6 +26,12 @@ impl Outage {
         let downtime = index.plan().findings[finding].downtime.as_ref()?;
         let from = index.step_id(&downtime.from)?;
         let until = downtime.until.as_ref().and_then(|id| index.step_id(id));
+        // With a log, it is what happened: nothing went down, or nothing brought it back.
+        let status = |step: usize| index.plan().steps[step].status;
+        let until = until.filter(|&step| status(step).is_none_or(|it| it == StepStatus::Done));
+        if matches!(status(from), Some(StepStatus::NeverStarted | StepStatus::Failed)) {
+            return None;
+        }
         let wave = |step: usize| index.plan().steps[step].wave;
         let last = until.map_or(u32::MAX, wave).max(wave(from));
         Some(Self { findings: vec![finding], from, until, waves: (wave(from), last) })

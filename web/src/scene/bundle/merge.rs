@@ -7,6 +7,7 @@ use crate::model::fold::{Fold, Unit};
 use crate::model::index::Index;
 use crate::model::words;
 use crate::scene::card::tally;
+use crate::scene::progress::Progress;
 use crate::scene::{Card, Scene, Tag};
 
 /// The draft with a card for each group of its cards. A group of several has a key.
@@ -68,6 +69,7 @@ fn bundle(index: &Index, cards: &[&Card], key: String) -> Card {
         severity: cards.iter().filter_map(|card| card.severity).max(),
         context: cards.iter().all(|card| card.context),
         waves: cards.iter().fold(first.waves, |(a, b), it| (a.min(it.waves.0), b.max(it.waves.1))),
+        progress: Progress::of(index, &steps),
         steps,
         origins,
         ..Card::default()

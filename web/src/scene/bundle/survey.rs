@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 use crate::model::index::Index;
 use crate::model::selection::Target;
 use crate::model::state::View;
+use crate::scene::progress::Progress;
 use crate::scene::{Card, Outage, Scene, order, ranked};
 
 /// The same edit, the same type, the same module, the same action, and being a card at all.
@@ -16,8 +17,9 @@ pub const LIKENESSES: usize = 5;
 /// How much a card needs to be seen.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Urgency {
-    /// It is what the viewer opens on.
+    /// It is what the viewer opens on, or the first step that failed.
     Lead,
+    Failed,
     Error,
     Warning,
     Quiet,
@@ -52,7 +54,7 @@ impl Survey {
         }
         let weight = |node: usize| {
             let action = cards[node].action.map_or(15, |action| action as usize);
-            let urgency = 4 * reach[node] as usize + own[node] as usize;
+            let urgency = 8 * reach[node] as usize + own[node] as usize;
             [16 * urgency + action, usize::MAX - degrees[node]]
         };
 
@@ -95,9 +97,12 @@ fn depths(draft: &Scene, cards: &[&Card]) -> Vec<Option<usize>> {
 }
 
 fn urgencies(index: &Index, view: View, cards: &[&Card]) -> Vec<Urgency> {
-    let lead = lead_items(index, view);
+    let went_wrong = |card: &&Card| card.progress.is_some_and(Progress::went_wrong);
+    let mut lead = lead_items(index, view);
+    lead.extend(cards.iter().copied().find(went_wrong).and_then(|card| card.items(index).next()));
     let urgency = |card: &&Card| match card.severity {
         _ if card.items(index).any(|item| lead.contains(&item)) => Urgency::Lead,
+        _ if went_wrong(card) => Urgency::Failed,
         Some(Severity::Error) => Urgency::Error,
         Some(Severity::Warning) => Urgency::Warning,
         Some(Severity::Note) | None => Urgency::Quiet,
@@ -137,7 +142,7 @@ fn likenesses(
     urgency: Urgency,
     alike: &[Option<usize>],
 ) -> [Option<u64>; LIKENESSES] {
-    let doing = hash((card.class(), urgency));
+    let doing = hash((card.class(), urgency, card.progress.map(Progress::class)));
     let first = card.unit.members.first().filter(|_| !card.is_origin() && !card.unit.is_module());
     let is_quiet = urgency == Urgency::Quiet;
     let edit = first.and_then(|&id| alike[id]).filter(|_| is_quiet);

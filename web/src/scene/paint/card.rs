@@ -8,6 +8,7 @@ use crate::model::outcome::Outcome;
 use crate::scene::card::{LINE_HEIGHT, TEXT_INSET, pill_width};
 use crate::scene::drawing::PILL_HEIGHT;
 use crate::scene::marks::{Mark, OutageEnd};
+use crate::scene::progress::Progress;
 use crate::scene::svg::Element;
 use crate::scene::{Card, Tag, glyph};
 
@@ -24,6 +25,7 @@ impl Picture<'_> {
             ("faded", !mark.lit && (self.marks.fades_rest || card.context)),
             ("failing", matches!(card.tag, Some(Tag::Fails(_)))),
             (mark.outcome.map_or("", Outcome::class), mark.outcome.is_some()),
+            (card.progress.map_or("", Progress::class), card.progress.is_some()),
         ]);
         let hint = Element::new("title").holding(&self.hint(card));
         let behind =
@@ -36,7 +38,7 @@ impl Picture<'_> {
         };
         let count = card.count_text().map(|count| unfolder(&count, rect).set("data-unfold", node));
         let tag = tag(card, mark).map(|(class, word)| {
-            pill(&format!("tag {class}"), word, pill_ending_at(word, rect.width + 4.0, -2.0))
+            pill(&format!("tag {class}"), &word, pill_ending_at(&word, rect.width + 4.0, -2.0))
         });
         let badge = card.severity.map(|severity| glyph::severity(severity).moved(-7.0, -8.0));
         Element::group(class)
@@ -72,7 +74,10 @@ impl Picture<'_> {
 
 /// The class and word for a card's upper edge. A step that is expected to fail says so unless the
 /// failure being played out supposes otherwise.
-fn tag(card: &Card, mark: Mark) -> Option<(&'static str, &'static str)> {
+fn tag(card: &Card, mark: Mark) -> Option<(&'static str, String)> {
+    if let Some(progress) = card.progress {
+        return Some((progress.class(), progress.words()));
+    }
     let is_reached = !matches!(mark.outcome, Some(Outcome::NeverRun | Outcome::DoneBefore));
     let own = card.tag.map(|tag| match tag {
         Tag::Fails(Certainty::Certain) => ("fails", "fails here"),
@@ -88,7 +93,7 @@ fn tag(card: &Card, mark: Mark) -> Option<(&'static str, &'static str)> {
         OutageEnd::Both => ("down", "down, then up"),
     });
     let outcome = mark.outcome.map(|outcome| (outcome.class(), outcome.word()));
-    outage.or(own.filter(|_| is_reached)).or(outcome)
+    outage.or(own.filter(|_| is_reached)).or(outcome).map(|(class, word)| (class, word.to_owned()))
 }
 
 fn lines(card: &Card, middle: f64) -> impl Iterator<Item = Element> {

@@ -1,60 +1,17 @@
-use planlens_core::report::{Cause, CauseKind, Op, PlanReport, Step};
+//! Each view with nothing folded.
 
-use super::drawing::Drawing;
-use super::marks::Marks;
-use super::paint::Picture;
 use super::*;
 use crate::layout::{Direction, Point, Rect};
-use crate::model::filter::Filter;
-use crate::model::fixtures::{indexed, recorded, recorded_names, replacement};
-use crate::model::focus::Focus;
+use crate::model::fixtures::{recorded, recorded_names, reviewed};
 use crate::model::outcome::Outcome;
-
-fn searched(index: &Index, view: View, search: &str) -> Scene {
-    let matches = Filter { search: search.into(), ..Filter::default() }.apply(index).resources;
-    Scene::new(view, &Scope { index, matches: &matches, folds: &Folds::default(), pinned: None })
-}
-
-fn marks(index: &Index, scene: &Scene, selection: Option<Selection>) -> Marks {
-    let target = selection.and_then(|selection| selection.resolve(index, &[&scene.folding]));
-    Marks::new(index, scene, &Focus::new(index, target))
-}
-
-fn name(scene: &Scene, node: usize) -> &str {
-    match &scene.nodes[node] {
-        Node::Card(card) => &card.title,
-        Node::Label { text, .. } => text,
-        Node::Junction => "junction",
-    }
-}
-
-fn edges(scene: &Scene) -> Vec<(&str, &str)> {
-    scene.edges.iter().map(|edge| (name(scene, edge.from), name(scene, edge.to))).collect()
-}
-
-fn step(op: Op, change: Option<usize>, wave: u32, id: &str, after: &[String]) -> Step {
-    Step { id: id.into(), op, change, wave, after: after.to_vec(), ..Step::default() }
-}
+use crate::scene::drawing::Drawing;
+use crate::scene::marks::OutageEnd;
+use crate::scene::paint::Picture;
+use crate::scene::{Tag, export};
 
 fn order_of(addresses: Vec<String>, steps: Vec<Step>) -> Scene {
     let changes = addresses.into_iter().map(replacement).collect();
     searched(&indexed(PlanReport { changes, steps, ..PlanReport::default() }), View::Order, "")
-}
-
-/// Each change causes the next and waits for the one before. No two can be stacked.
-fn chain(length: usize) -> Index {
-    let address = |n: usize| format!("t{n}.x");
-    let mut plan = PlanReport::default();
-    for n in 0..length {
-        let from = n.checked_sub(1).map(address);
-        let after = Vec::from_iter(from.clone());
-        plan.steps.push(step(Op::Create, Some(n), n as u32 + 1, &address(n), &after));
-        plan.changes.push(replacement(address(n)));
-        let cause =
-            Cause { kind: CauseKind::Upstream, attribute: None, from, message: String::new() };
-        plan.changes[n].causes.push(cause);
-    }
-    indexed(plan)
 }
 
 #[test]
@@ -63,8 +20,7 @@ fn no_recorded_plan_has_overlapping_nodes_in_any_view() {
         let index = recorded(&case);
         for view in View::ALL {
             for direction in [Direction::Right, Direction::Down] {
-                let boxes =
-                    Drawing::new(&index, &searched(&index, view, ""), direction).layout.boxes;
+                let boxes = Drawing::new(&searched(&index, view, ""), direction).layout.boxes;
                 for (n, rect) in boxes.iter().enumerate() {
                     assert!(
                         !boxes[..n].iter().any(|other| other.touches(*rect)),
@@ -77,12 +33,11 @@ fn no_recorded_plan_has_overlapping_nodes_in_any_view() {
 }
 
 #[test]
-fn the_why_view_leads_from_the_root_cause_through_the_forcing_attribute() {
+fn the_why_view_leads_from_the_origin_through_the_forcing_attribute() {
     let scene = searched(&recorded("mixed-ebs-module"), View::Why, "");
-    assert_eq!(
-        edges(&scene),
-        [("aws_instance.this", "instance_id"), ("instance_id", "aws_volume_attachment.data")]
-    );
+    let path = ["drift", "ebs_block_device", "aws_instance.this", "instance_id"];
+    let ends = path.into_iter().skip(1).chain(["aws_volume_attachment.data"]);
+    assert_eq!(edges(&scene), path.into_iter().zip(ends).collect::<Vec<_>>());
     let (_, root) = scene.cards().find(|(_, card)| card.tag == Some(Tag::RootCause)).unwrap();
     assert!(root.note_forces && root.note.contains("ebs_block_device"), "{}", root.note);
 }
@@ -91,7 +46,7 @@ fn the_why_view_leads_from_the_root_cause_through_the_forcing_attribute() {
 fn the_why_view_shows_the_unchanged_resource_that_makes_a_delete_fail() {
     let scene = searched(&recorded("launch-config-in-use"), View::Why, "");
     assert_eq!(
-        edges(&scene),
+        edges(&scene)[2..],
         [
             ("aws_launch_configuration.agent", "used by"),
             ("used by", "aws_autoscaling_group.agents")
@@ -103,7 +58,8 @@ fn the_why_view_shows_the_unchanged_resource_that_makes_a_delete_fail() {
 fn a_search_keeps_the_causes_of_its_matches_as_context() {
     let scene = searched(&recorded("cascade"), View::Why, "aws_subnet.private[\"a\"]");
     let cards: Vec<_> = scene.cards().map(|(_, card)| (&*card.title, card.context)).collect();
-    assert_eq!(cards, [("aws_subnet.private[\"a\"]", false), ("aws_vpc.this", true)]);
+    let (subnet, origin) = ("aws_subnet.private[\"a\"]", "module.network.cidr");
+    assert_eq!(cards, [(subnet, false), ("aws_vpc.this", true), (origin, false)]);
 }
 
 #[test]
@@ -128,9 +84,41 @@ fn a_replacement_is_two_steps_and_the_failing_one_stops_the_other() {
         .collect();
     assert_eq!(cards, [("delete old", true), ("create new", false)]);
     assert_eq!(
-        marks(&index, &scene, None).outcomes,
+        Vec::from_iter(marks(&index, &scene, None).nodes.iter().map(|mark| mark.outcome)),
         [Some(Outcome::Fails), Some(Outcome::NeverRun)]
     );
+}
+
+#[test]
+fn an_origin_is_selected_by_its_card_and_lights_all_that_it_leads_to() {
+    let index = reviewed("env-renamed");
+    let scene = searched(&index, View::Why, "");
+    let (node, card) = scene.cards().find(|(_, card)| card.is_origin()).unwrap();
+    assert_eq!((&*card.title, &*card.note), ("var.env", "\"prod\" → \"production\""));
+    let marks = marks(&index, &scene, scene.selection(&index, node));
+    assert_eq!(marks.nodes.iter().filter(|mark| mark.selected).count(), 1);
+    assert!(marks.anchor == Some(node) && scene.cards().all(|(node, _)| marks.nodes[node].lit));
+}
+
+#[test]
+fn an_outage_runs_beside_the_waves_from_its_delete_to_its_create() {
+    let index = recorded("shop-service-deleted-first");
+    let scene = searched(&index, View::Order, "");
+    let ends: Vec<_> = marks(&index, &scene, None).nodes.iter().map(|mark| mark.outage).collect();
+    assert_eq!(ends, [Some(OutageEnd::Down), Some(OutageEnd::Up)]);
+    let drawing = Drawing::new(&scene, Direction::Right);
+    let (rail, cards) = (drawing.rails[0], &drawing.layout.boxes);
+    assert!(rail.x <= cards[0].x && cards[1].right() <= rail.right() && rail.y > cards[0].bottom());
+    assert!(searched(&recorded("shop-service-created-first"), View::Order, "").outages.is_empty());
+}
+
+#[test]
+fn the_rails_hold_every_outage() {
+    let index = reviewed("env-renamed");
+    let outages = index.plan().findings.iter().filter(|it| it.downtime.is_some()).count();
+    let rails = searched(&index, View::Order, "").outages;
+    assert!(rails.len() < outages);
+    assert_eq!(rails.iter().map(|rail| rail.findings.len()).sum::<usize>(), outages);
 }
 
 #[test]
@@ -167,7 +155,7 @@ fn a_chain_10000_deep_draws_a_bounded_number_of_elements_at_any_zoom() {
     for view in [View::Why, View::Order] {
         let scene = searched(&index, view, "");
         let (drawing, marks) =
-            (Drawing::new(&index, &scene, Direction::Right), marks(&index, &scene, None));
+            (Drawing::new(&scene, Direction::Right), marks(&index, &scene, None));
         let picture = Picture { index: &index, scene: &scene, drawing: &drawing, marks: &marks };
         assert_eq!(scene.cards().count(), 10_000);
         for window in [drawing.bounds, Rect { width: 2_000.0, ..drawing.bounds }] {
@@ -180,7 +168,7 @@ fn a_chain_10000_deep_draws_a_bounded_number_of_elements_at_any_zoom() {
 fn an_arrow_key_moves_to_the_next_card_and_stops_at_the_end() {
     let index = chain(3);
     let scene = searched(&index, View::Why, "");
-    let drawing = Drawing::new(&index, &scene, Direction::Down);
+    let drawing = Drawing::new(&scene, Direction::Down);
     let below = |node| drawing.neighbour(&scene, node, Point { x: 0.0, y: 1.0 });
     assert_eq!([0, 1, 2].map(below), [Some(1), Some(2), None]);
 }
@@ -189,8 +177,7 @@ fn an_arrow_key_moves_to_the_next_card_and_stops_at_the_end() {
 fn an_exported_file_keeps_plan_text_as_text_and_has_no_variables() {
     let index = recorded("awkward-text");
     let scene = searched(&index, View::Why, "");
-    let (drawing, marks) =
-        (Drawing::new(&index, &scene, Direction::Right), marks(&index, &scene, None));
+    let (drawing, marks) = (Drawing::new(&scene, Direction::Right), marks(&index, &scene, None));
     let picture = Picture { index: &index, scene: &scene, drawing: &drawing, marks: &marks };
     let file = export::svg_file(&picture, |_| "color(srgb 1 0.5 0)".into());
     assert!(file.contains("&lt;img src=x") && !file.contains("<img"));
@@ -210,7 +197,7 @@ fn a_saved_report_whose_names_lead_nowhere_is_still_drawn() {
     });
     for view in View::ALL {
         assert_eq!(
-            Drawing::new(&index, &searched(&index, view, ""), Direction::Right).layout.boxes.len(),
+            Drawing::new(&searched(&index, view, ""), Direction::Right).layout.boxes.len(),
             1
         );
     }
