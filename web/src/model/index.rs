@@ -8,6 +8,7 @@ use planlens_core::Report;
 use planlens_core::report::Address;
 use planlens_core::report::{Certainty, Change, ChangeAction, Finding, PlanReport, Severity};
 
+use super::compared::Compared;
 use super::modules::{Module, ModuleId, ModuleTree, ROOT};
 use crate::Shared;
 
@@ -37,6 +38,8 @@ pub struct Resource {
     /// The worst of those that are not waived.
     pub severity: Option<Severity>,
     pub steps: Vec<usize>,
+    /// Set if the plan is compared with another, and does something else to it.
+    pub compared: Option<Compared>,
 }
 
 #[derive(Debug, Default)]

@@ -5,6 +5,7 @@ use planlens_core::report::{Certainty, ChangeAction, Severity};
 use super::progress::Progress;
 use super::{Density, Scope, text};
 use crate::layout::Size;
+use crate::model::compared::Compared;
 use crate::model::fold::Unit;
 use crate::model::index::Index;
 use crate::model::words;
@@ -55,6 +56,8 @@ pub struct Card {
     /// How many things it stands for, if it is folded.
     pub count: Option<usize>,
     pub tag: Option<Tag>,
+    /// The worst mark that a comparison gives any of its resources.
+    pub compared: Option<Compared>,
     pub severity: Option<Severity>,
     /// Whether it is shown only to explain others: the filter does not let it through.
     pub context: bool,
@@ -80,6 +83,11 @@ impl Card {
             title: unit.name.clone(),
             count: unit.fold.as_ref().map(|_| unit.members.len()),
             severity: unit.severity,
+            compared: unit
+                .members
+                .iter()
+                .filter_map(|&id| scope.index.resources[id].compared)
+                .max(),
             context: !unit.members.iter().any(|&id| scope.matches[id]),
             unit,
             ..Self::default()
@@ -122,8 +130,22 @@ impl Card {
         index.steps.len().max(index.resources.len() + index.plan().origins.len())
     }
 
+    /// Whether only the plan that this one is compared with changes it.
+    pub fn is_gone(&self) -> bool {
+        self.action.is_none() && self.compared == Some(Compared::Gone)
+    }
+
     pub fn is_origin(&self) -> bool {
         !self.origins.is_empty()
+    }
+
+    /// What a comparison says of it: `new`, or `2 new` if it says less of the others.
+    pub fn comparison(&self, index: &Index) -> Option<String> {
+        let (mark, members) = (self.compared?, &self.unit.members);
+        let count =
+            members.iter().filter(|&&id| index.resources[id].compared == Some(mark)).count();
+        let share = (count < members.len()).then(|| words::number(count) + " ");
+        Some(share.unwrap_or_default() + mark.word())
     }
 
     /// Its class in the stylesheet.
@@ -131,6 +153,7 @@ impl Card {
         match (self.is_origin(), self.mixed) {
             (true, _) => "origin",
             (_, true) => "mixed",
+            _ if self.is_gone() => "gone",
             _ => words::action_class(self.action),
         }
     }
@@ -142,8 +165,10 @@ impl Card {
     /// Its words in one line, for a screen reader.
     pub fn spoken(&self) -> String {
         let count = self.count_text().unwrap_or_default();
+        let compared = self.compared.map_or("", Compared::word);
         let progress = self.progress.map(Progress::words).unwrap_or_default();
-        [self.class(), &self.unit.address(), &count, self.verb, &self.note, &progress].join(" ")
+        [self.class(), &self.unit.address(), &count, self.verb, &self.note, &progress, compared]
+            .join(" ")
     }
 
     pub fn line_count(&self) -> usize {

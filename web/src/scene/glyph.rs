@@ -41,6 +41,11 @@ pub fn mixed() -> Element {
     glyph("mixed", SQUARE, "M5.5 6h7M5.5 9h7M5.5 12h7")
 }
 
+/// For a change that only the other plan of a comparison has.
+pub fn gone() -> Element {
+    glyph("unchanged", CIRCLE, "M6.3 6.3l5.4 5.4M11.7 6.3l-5.4 5.4")
+}
+
 pub fn severity(severity: Severity) -> Element {
     let (shape, symbol) = match severity {
         Severity::Error => (OCTAGON, "M9 5v4.7M9 12.8v.1"),

@@ -61,7 +61,12 @@ impl Marks {
             // Other origins of the same changes are beside the point.
             let is_rival = card.is_origin() && matches!(focus.target, Some(Target::Origin(_)));
             let lit = selected || outage.is_some() || (has(&lit) && !is_rival);
-            nodes[node] = Mark { selected, lit, outcome: outcomes.reduce(Outcome::merged).filter(|_| card.progress.is_none()), outage };
+            nodes[node] = Mark {
+                selected,
+                lit,
+                outcome: outcomes.reduce(Outcome::merged).filter(|_| card.progress.is_none()),
+                outage,
+            };
         }
         light_connectors(scene, &mut nodes);
 

@@ -80,10 +80,12 @@ impl Builder<'_> {
             else {
                 continue;
             };
-            let node = *nodes.entry((unit, step.op, step.wave, step.status.map(progress::class))).or_insert_with(|| {
-                groups.push((unit, Vec::new()));
-                groups.len() - 1
-            });
+            let node = *nodes
+                .entry((unit, step.op, step.wave, step.status.map(progress::class)))
+                .or_insert_with(|| {
+                    groups.push((unit, Vec::new()));
+                    groups.len() - 1
+                });
             groups[node].1.push(position);
             self.node_of[position] = Some(node);
         }
@@ -153,7 +155,11 @@ fn step_card(scope: &Scope, whole: &Unit, steps: Vec<usize>) -> Card {
             op => op.as_str(),
         },
         severity: links().filter_map(|links| links.severity).max(),
-        tag: links().filter_map(|links| links.fails).max().map(Tag::Fails).filter(|_| progress.is_none()),
+        tag: links()
+            .filter_map(|links| links.fails)
+            .max()
+            .map(Tag::Fails)
+            .filter(|_| progress.is_none()),
         waves: (first.wave, first.wave),
         steps,
         ..Card::plain(scope, unit)

@@ -16,10 +16,11 @@ use crate::model::words;
 /// With more root causes than this, those that an origin leads to are not tagged.
 const MAX_TAGGED_ROOTS: usize = 2;
 
-/// The matching changes, their causes, and what holds on to those.
+/// The matching changes, those of a compared plan among them, their causes, and what holds on to those.
 pub fn shown(scope: &Scope) -> Vec<bool> {
     let (index, changes) = (scope.index, scope.matching_changes());
-    let starts: Vec<usize> = (0..changes.len()).filter(|&id| changes[id]).collect();
+    let is_gone = |id: usize| scope.matches[id] && index.resources[id].compared.is_some();
+    let starts: Vec<usize> = (0..changes.len()).filter(|&id| changes[id] || is_gone(id)).collect();
     let mut shown = index.reach(&starts, |resource| &resource.causes);
     holders(index, &shown).into_iter().for_each(|link| shown[index.dependencies[link].0] = true);
     shown

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use planlens_core::report::Severity;
 use rustc_hash::FxBuildHasher;
 
+use crate::model::compared::Compared;
 use crate::model::index::Index;
 use crate::model::selection::Target;
 use crate::model::state::View;
@@ -22,6 +23,8 @@ enum Urgency {
     Failed,
     Error,
     Warning,
+    /// It differs from the plan that this one is compared with.
+    Compared,
     Quiet,
 }
 
@@ -105,6 +108,7 @@ fn urgencies(index: &Index, view: View, cards: &[&Card]) -> Vec<Urgency> {
         _ if went_wrong(card) => Urgency::Failed,
         Some(Severity::Error) => Urgency::Error,
         Some(Severity::Warning) => Urgency::Warning,
+        _ if card.compared.is_some() => Urgency::Compared,
         Some(Severity::Note) | None => Urgency::Quiet,
     };
     cards.iter().map(urgency).collect()
@@ -142,9 +146,10 @@ fn likenesses(
     urgency: Urgency,
     alike: &[Option<usize>],
 ) -> [Option<u64>; LIKENESSES] {
-    let doing = hash((card.class(), urgency, card.progress.map(Progress::class)));
+    let compared = card.compared.map(Compared::word);
+    let doing = hash((card.class(), urgency, card.progress.map(Progress::class), compared));
     let first = card.unit.members.first().filter(|_| !card.is_origin() && !card.unit.is_module());
-    let is_quiet = urgency == Urgency::Quiet;
+    let is_quiet = urgency >= Urgency::Compared;
     let edit = first.and_then(|&id| alike[id]).filter(|_| is_quiet);
     let kind = first.map(|&id| &*index.resources[id].kind).filter(|_| urgency != Urgency::Lead);
     let module = Some(&*card.unit.module).filter(|module| is_quiet && !module.is_empty());

@@ -33,12 +33,17 @@ impl Picture<'_> {
         let halo = mark.selected.then(|| Element::rect("halo", rect.grown(3.0), CORNER + 3.0));
         let glyph = match card {
             _ if card.is_origin() => glyph::origin(),
+            _ if card.is_gone() => glyph::gone(),
             Card { mixed: true, .. } => glyph::mixed(),
             Card { action, .. } => glyph::action(*action),
         };
         let count = card.count_text().map(|count| unfolder(&count, rect).set("data-unfold", node));
         let tag = tag(card, mark).map(|(class, word)| {
             pill(&format!("tag {class}"), &word, pill_ending_at(&word, rect.width + 4.0, -2.0))
+        });
+        let compared = card.compared.zip(card.comparison(self.index)).map(|(mark, words)| {
+            let rect = Rect { x: -4.0, ..pill_ending_at(&words, 0.0, rect.height + 2.0) };
+            pill(&format!("compared {}", mark.word()), &words, rect)
         });
         let badge = card.severity.map(|severity| glyph::severity(severity).moved(-7.0, -8.0));
         Element::group(class)
@@ -47,7 +52,7 @@ impl Picture<'_> {
                 Element::rect("box", rect, CORNER),
                 glyph.moved(9.0, middle - glyph::SIZE / 2.0),
             ])
-            .with(lines(card, middle).chain(count).chain(tag).chain(badge))
+            .with(lines(card, middle).chain(count).chain(tag).chain(compared).chain(badge))
     }
 
     /// What the card stands for, with nothing shortened: a bundle's first few members.

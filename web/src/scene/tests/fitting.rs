@@ -1,8 +1,9 @@
 //! Folding a view until it fits, and unfolding it again.
 
-use planlens_core::report::{Finding, Origin};
+use planlens_core::report::{Finding, Origin, StepStatus};
 
 use super::*;
+use crate::model::compared::Compared;
 use crate::model::fixtures::{recorded, recorded_names, reviewed};
 use crate::model::selection::Target;
 use crate::scene::camera::{Camera, fit_scale};
@@ -58,6 +59,33 @@ fn a_finding_deep_in_a_chain_keeps_its_own_card() {
     for view in View::ALL {
         assert!(titles(&Visit::new(&index, view, PHONE).drawn().scene).contains(&"t250.x"));
     }
+}
+
+#[test]
+fn the_step_that_failed_keeps_its_own_card_and_bundles_count_what_is_done() {
+    let mut plan = chain(300).plan().clone();
+    for (n, step) in plan.steps.iter_mut().enumerate() {
+        step.status = Some(match n {
+            ..200 => StepStatus::Done,
+            200 => StepStatus::Failed,
+            _ => StepStatus::NeverStarted,
+        });
+    }
+    let scene = Visit::new(&indexed(plan), View::Order, PHONE).drawn().scene;
+    let those = |words: &str| -> usize {
+        let cards = scene.cards().filter(|(_, card)| card.progress.unwrap().words() == words);
+        cards.map(|(_, card)| card.steps.len()).sum()
+    };
+    assert_eq!(["done", "failed", "never started"].map(those), [200, 1, 99]);
+}
+
+#[test]
+fn what_a_comparison_marks_is_not_bundled_with_the_rest() {
+    let mut index = reviewed("tag-added");
+    index.resources[0].compared = Some(Compared::Different);
+    let scene = Visit::new(&index, View::Why, LAPTOP).drawn().scene;
+    let marked = scene.cards().filter_map(|(_, card)| Some((card.comparison(&index)?, card.count)));
+    assert_eq!(marked.collect::<Vec<_>>(), [("different".to_owned(), None)]);
 }
 
 #[test]
