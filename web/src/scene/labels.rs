@@ -131,7 +131,8 @@ fn drop_provider(scene: &mut Scene) {
     providers.dedup();
     let is_too_wide =
         |(_, card): (_, &Card)| text::width(&card.title, TITLE_FONT) > scene.density.text_width();
-    if let ([name], true) = (&providers[..], scene.cards().any(is_too_wide)) {
+    let is_needed = scene.cards().any(is_too_wide);
+    if let ([name], true) = (&providers[..], is_needed) {
         for card in scene.cards_mut().filter(|card| provider(card).is_some()) {
             card.title.drain(..name.len());
         }
