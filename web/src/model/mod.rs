@@ -10,7 +10,7 @@ pub mod fold;
 pub mod fragment;
 pub mod gist;
 pub mod index;
-mod modules;
+pub mod modules;
 pub mod outcome;
 pub mod review;
 pub mod search;
