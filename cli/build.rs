@@ -11,8 +11,12 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed={VARIABLE}");
     // The limits on nesting count on the 8 MiB that Linux and macOS give, and Windows gives 1.
     match env::var("TARGET").unwrap_or_default() {
-        target if target.ends_with("-windows-msvc") => println!("cargo::rustc-link-arg-bins=/STACK:{STACK_BYTES}"),
-        target if target.contains("-windows-") => println!("cargo::rustc-link-arg-bins=-Wl,--stack,{STACK_BYTES}"),
+        target if target.ends_with("-windows-msvc") => {
+            println!("cargo::rustc-link-arg-bins=/STACK:{STACK_BYTES}")
+        }
+        target if target.contains("-windows-") => {
+            println!("cargo::rustc-link-arg-bins=-Wl,--stack,{STACK_BYTES}")
+        }
         _ => {}
     }
     let mut page = Vec::new();

@@ -11,10 +11,10 @@ use crate::compare::CompareArgs;
 use crate::fix::FixArgs;
 use crate::init::InitArgs;
 use crate::output::Output;
-use crate::recover::RecoverArgs;
 use crate::policy::PolicyCommand;
-use crate::units::UnitArgs;
+use crate::recover::RecoverArgs;
 use crate::summary::SummaryArgs;
+use crate::units::UnitArgs;
 
 const AFTER_HELP: &str = "\
 Start with:

@@ -26,7 +26,8 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
 pub fn build(sh: &Shell, dev: bool) -> Result<PathBuf> {
     let profile = Profile::DIST.unless_dev(dev);
     // On macOS a program has to link the system's library as it runs.
-    let linking: &[&str] = if OS == "macos" { &[] } else { &["--", "-C", "target-feature=+crt-static"] };
+    let linking: &[&str] =
+        if OS == "macos" { &[] } else { &["--", "-C", "target-feature=+crt-static"] };
     // Only the final link needs the flag, so every dependency is shared with an ordinary build.
     cmd!(sh, "cargo rustc --locked -p planlens --bin planlens")
         .arg(profile.flag())
@@ -36,7 +37,8 @@ pub fn build(sh: &Shell, dev: bool) -> Result<PathBuf> {
 
     let out = workspace::fresh_dir(sh, "release-files")?;
     let name = format!("planlens-{ARCH}-{OS}{EXE_SUFFIX}");
-    let built = workspace::target_dir()?.join(profile.folder()).join(format!("planlens{EXE_SUFFIX}"));
+    let built =
+        workspace::target_dir()?.join(profile.folder()).join(format!("planlens{EXE_SUFFIX}"));
     sh.copy_file(built, out.join(&name))?;
     let _inside = sh.push_dir(&out);
     let checksum = match OS {

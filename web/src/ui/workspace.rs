@@ -34,9 +34,8 @@ pub fn Workspace(Props { index, state, source, on_select }: &Props) -> Html {
     let pinned = pinned.and_then(|target| target.resources(index).first().copied());
     let scope = Scope { index, matches: &matches.resources, folds: &state.folds, pinned };
     let scope_key = (matches.clone(), state.folds.clone(), pinned);
-    let review = use_shared(scope_key, || {
-        Review::new(index, matches.clone(), &|shown| scope.fold(shown))
-    });
+    let review =
+        use_shared(scope_key, || Review::new(index, matches.clone(), &|shown| scope.fold(shown)));
     let picture = use_picture(index, state, &matches, pinned);
 
     let selection = state.bookmark.selection.as_ref();

@@ -19,9 +19,8 @@ pub fn run(sh: &Shell, built: &Path) -> Result<()> {
     sh.write_file(&reviewed, plan(&Value::Null, 443))?;
     sh.write_file(&known, plan(&"subnet-1".into(), 443))?;
     sh.write_file(&other, plan(&Value::Null, 8443))?;
-    let compare = |current: &Path| {
-        cmd!(sh, "{built}/planlens compare --format json {reviewed} {current}")
-    };
+    let compare =
+        |current: &Path| cmd!(sh, "{built}/planlens compare --format json {reviewed} {current}");
     let check = super::native(sh, built, &reviewed);
     let seconds = median_seconds([check, compare(&reviewed), compare(&known), compare(&other)])?;
     println!("\n| Two plans of {RESOURCES} resources | Time | ÷ checking one (at most {TARGET}) |");
@@ -29,7 +28,10 @@ pub fn run(sh: &Shell, built: &Path) -> Result<()> {
     let rows = ["the same", "each with a value that has become known", "each with another value"];
     for (row, time) in rows.iter().zip(&seconds[1..]) {
         let ratio = time / seconds[0];
-        println!("| {row} | {time:.2} s | {ratio:.1}×{} |", if ratio > TARGET { ", too slow" } else { "" });
+        println!(
+            "| {row} | {time:.2} s | {ratio:.1}×{} |",
+            if ratio > TARGET { ", too slow" } else { "" }
+        );
     }
     Ok(())
 }

@@ -138,9 +138,13 @@ impl Setting<'_, '_> {
         }
         let is_far_inside = |old: &Name| {
             let texts = pattern.content().zip(old.content());
-            !texts.is_some_and(|(new, old)| new.relates_to(old, |new, old| new.strip_suffix('*') == Some(old)))
+            !texts.is_some_and(|(new, old)| {
+                new.relates_to(old, |new, old| new.strip_suffix('*') == Some(old))
+            })
         };
-        self.before.names_one_inside(permission, self.budget, is_far_inside).then_some(Width::Resources)
+        self.before
+            .names_one_inside(permission, self.budget, is_far_inside)
+            .then_some(Width::Resources)
     }
 
     fn of_principal(&self, permission: Permission<'_>) -> Option<Width> {

@@ -79,7 +79,9 @@ pub fn check(targets: &Targets<'_, '_>) -> Vec<Hazard> {
     let (mut gains, mut indexes) = (BTreeMap::<_, Vec<_>>::new(), FxHashMap::default());
     for (of, probe) in &probes {
         let Some(wall) = walls.get(of) else { continue };
-        let sides = indexes.entry(*of).or_insert_with(|| [BySource::new(&wall.old), BySource::new(&wall.new)]);
+        let sides = indexes
+            .entry(*of)
+            .or_insert_with(|| [BySource::new(&wall.old), BySource::new(&wall.new)]);
         let found = openings(sides, &probe.traffic, &Budget::new(cx, probe.id));
         for opening in found.into_iter().filter(|opening| !is_ordinary(opening)) {
             let cause = match opening.was_denied_by {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use crate::Options;
 use crate::compare::{Comparison, Depth, Outcome, Snapshot, compare};
 use crate::tests::recorded::cases_with;
-use crate::Options;
 
 const MUTATED_VALUES: usize = 3;
 
@@ -27,13 +27,19 @@ fn cases() -> Vec<PathBuf> {
 
 /// An input, and the report on it.
 fn read(name: &str, input: Vec<u8>, show_values: bool) -> [Form; 2] {
-    let (plans, whole) = Snapshot::read(input, &Options { show_values, ..Options::default() }).unwrap();
+    let (plans, whole) =
+        Snapshot::read(input, &Options { show_values, ..Options::default() }).unwrap();
     let shown = serde_json::to_string(&(&plans[0].changes, &plans[0].outputs)).unwrap();
     let masks = shown.contains(r#":"sensitive""#);
     let is_full = name != "plan.txt";
     [
         Form { name: name.into(), snapshot: whole, is_full, masks: masks && !is_full },
-        Form { name: format!("{name}'s report"), snapshot: Snapshot::of_plan(&plans[0]), is_full: false, masks },
+        Form {
+            name: format!("{name}'s report"),
+            snapshot: Snapshot::of_plan(&plans[0]),
+            is_full: false,
+            masks,
+        },
     ]
 }
 
