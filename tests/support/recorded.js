@@ -6,7 +6,7 @@ import path from "node:path";
 
 export const ROOT = path.join(import.meta.dirname, "../..");
 
-const COMMAND = process.env.PLANLENS ?? path.join(ROOT, "target/debug/planlens");
+export const COMMAND = process.env.PLANLENS ?? path.join(ROOT, "target/debug/planlens");
 /** The same command with the viewer built in, which the browser suite puts beside it. */
 export const COMMAND_WITH_VIEWER = `${COMMAND}-with-viewer`;
 const FORMS = /^(plan.*\.(json|jsonl|txt)|tfplan|apply.*\.(txt|jsonl))$/;

@@ -29,4 +29,5 @@ pub const STYLES: &str = concat!(
     include_str!("../styles/graph.css"),
     include_str!("../styles/details.css"),
     include_str!("../styles/diff.css"),
+    include_str!("../styles/comparing.css"),
 );

@@ -66,8 +66,8 @@ pub(super) fn object(change: &ChangeDifference) -> String {
     }
 }
 
-/// `size: was 100, now 500`.
-pub(super) fn attribute(attribute: &AttributeDifference, longest: usize) -> String {
+/// `size: was 100, now 500`. Values are cut to about `longest` characters.
+pub fn attribute(attribute: &AttributeDifference, longest: usize) -> String {
     let AttributeDifference { status, path, prior, reviewed, current } = attribute;
     let (before, after) = (reviewed.as_ref(), current.as_ref());
     let value = |shown: Option<&Shown>| match shown {

@@ -28,7 +28,7 @@ mod words;
 use std::io::{self, BufWriter, Write};
 
 pub(crate) use annotation::FAILED_CHECK;
-pub use comparison::write_comparison;
+pub use comparison::{attribute as attribute_difference, write_comparison};
 pub use escape::visible;
 pub(crate) use escape::{is_inert_source, visible_source};
 pub use format::Format;

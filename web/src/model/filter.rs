@@ -14,6 +14,8 @@ pub struct Filter {
     /// A module's address, which covers those inside it. The empty one is the root module alone.
     pub module: Option<String>,
     pub severity: Option<Severity>,
+    /// Leaves out what is the same in the plan that this one is compared with.
+    pub only_differences: bool,
 }
 
 /// What a filter lets through.
@@ -45,6 +47,7 @@ impl Filter {
         let matches = |id: ResourceId| {
             let mut own = index.resources[id].findings.iter().filter(|&&n| is_as_severe(n));
             self.covers(index, id)
+                && (!self.only_differences || index.resources[id].compared.is_some())
                 && (self.severity.is_none() || own.clone().next().is_some())
                 && (own.any(|&n| named[n]) || is_found(id))
         };
@@ -54,6 +57,7 @@ impl Filter {
             };
             is_as_severe(n)
                 && (named[n] || has_subject(&is_found))
+                && (!self.only_differences || index.compared_finding(&findings[n]).is_some())
                 && (!self.has_scope() || has_subject(&|id| self.covers(index, id)))
         };
         let resources: Vec<bool> = (0..index.resources.len()).map(matches).collect();
@@ -76,7 +80,7 @@ impl Filter {
     fn origins(&self, index: &Index, search: &Search, resources: &[bool]) -> Vec<usize> {
         let is_match =
             |address: &String| index.resource_id(address).is_some_and(|id| resources[id]);
-        let only_searches = !self.has_scope() && self.severity.is_none();
+        let only_searches = !self.has_scope() && self.severity.is_none() && !self.only_differences;
         positions(&index.plan().origins, |origin| {
             !origin.only_restates()
                 && ((only_searches && search.finds(|| Text::of(&origin.message)))
@@ -91,6 +95,7 @@ impl Filter {
             let address = format!("output.{}", plan.changed_outputs[n]);
             let rows = plan.outputs.get(n..=n).unwrap_or_default();
             self.is_severity_of(index, &address)
+                && (!self.only_differences || index.compared(&address).is_some())
                 && search.finds(|| Text::of(&address).with_edits(&leaves(rows)))
         };
         let in_scope = self.actions.is_empty() && self.module.as_deref().is_none_or(str::is_empty);
@@ -104,6 +109,7 @@ impl Filter {
                 None => self.actions.is_empty() && self.holds(&drift.address),
             };
             in_scope
+                && (!self.only_differences || index.compared(&drift.address).is_some())
                 && self.is_severity_of(index, &drift.address)
                 && search.finds(|| Text::of(&drift.address).with_edits(&leaves(&drift.diff)))
         })

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use planlens_core::compare::Depth;
 use planlens_core::report::{Change, ChangeAction, PlanReport};
 use planlens_core::{Options, Report};
 
@@ -28,13 +29,24 @@ pub fn reviewed(name: &str) -> Index {
     checked(cases().join(format!("../origins/shop/{name}.tfplan")))
 }
 
+/// Two of the plans in `tests/compare`.
+pub fn compared(reviewed: &str, current: &str) -> Index {
+    let [mut both, other] =
+        [current, reviewed].map(|name| report(cases().join(format!("../compare/{name}/plan.json"))));
+    both.absorb(other);
+    Index::new(Shared::new(both), 0, Some((1, Depth::Values)))
+}
+
 fn checked(plan: PathBuf) -> Index {
-    let bytes = std::fs::read(plan).unwrap();
-    Index::new(Shared::new(planlens_core::check(&bytes, &Options::default()).unwrap()), 0)
+    Index::new(Shared::new(report(plan)), 0, None)
+}
+
+fn report(plan: PathBuf) -> Report {
+    planlens_core::check(&std::fs::read(plan).unwrap(), &Options::default()).unwrap()
 }
 
 pub fn indexed(plan: PlanReport) -> Index {
-    Index::new(Shared::new(Report { plans: vec![plan], ..Report::default() }), 0)
+    Index::new(Shared::new(Report { plans: vec![plan], ..Report::default() }), 0, None)
 }
 
 pub fn replacement(address: String) -> Change {

@@ -1,5 +1,7 @@
 //! A bookmark as a URL fragment, such as `#view=order&step=delete+aws_instance.db`.
 
+use planlens_core::compare::Depth;
+
 use super::selection::Selection;
 use super::state::{Bookmark, View};
 
@@ -8,6 +10,12 @@ pub fn write(bookmark: &Bookmark) -> String {
     let mut pairs = form_urlencoded::Serializer::new(String::new());
     if let Some(plan) = &bookmark.plan {
         pairs.append_pair("plan", plan);
+    }
+    if let Some(against) = &bookmark.against {
+        pairs.append_pair("against", against);
+        if bookmark.depth == Depth::Shape {
+            pairs.append_key_only("shape");
+        }
     }
     if bookmark.view != View::default() {
         pairs.append_pair("view", &bookmark.view.slug());
@@ -22,6 +30,7 @@ pub fn write(bookmark: &Bookmark) -> String {
         Some(Selection::Drift(address)) => pairs.append_pair("drift", address),
         Some(Selection::Alike(key)) => pairs.append_pair("alike", key),
         Some(Selection::Recovery) => pairs.append_key_only("recovery"),
+        Some(Selection::Comparison) => pairs.append_key_only("comparison"),
         Some(Selection::Edge(view, from, to)) => {
             pairs.extend_pairs([("edge", &view.slug()), ("from", from), ("to", to)])
         }
@@ -45,8 +54,9 @@ pub fn read(fragment: &str) -> Bookmark {
         .or_else(|| get("drift").map(Selection::Drift))
         .or_else(|| get("alike").map(Selection::Alike))
         .or_else(|| get("recovery").map(|_| Selection::Recovery))
+        .or_else(|| get("comparison").map(|_| Selection::Comparison))
         .or_else(|| Some(Selection::Edge(view("edge")?, get("from")?, get("to")?)));
-    Bookmark { plan: get("plan"), view: view("view").unwrap_or_default(), selection }
+    Bookmark { plan: get("plan"), view: view("view").unwrap_or_default(), selection, against: get("against"), depth: get("shape").map_or(Depth::Values, |_| Depth::Shape) }
 }
 
 #[cfg(test)]
@@ -66,10 +76,11 @@ mod tests {
             Selection::Drift(awkward()),
             Selection::Alike(awkward()),
             Selection::Recovery,
+            Selection::Comparison,
             Selection::Edge(View::Why, awkward(), "c.d".into()),
         ] {
             let bookmark =
-                Bookmark { plan: Some(awkward()), view: View::Order, selection: Some(selection) };
+                Bookmark { plan: Some(awkward()), view: View::Order, selection: Some(selection), against: Some(awkward()), depth: Depth::Shape };
             assert_eq!(read(&format!("#{}", write(&bookmark))), bookmark);
         }
     }

@@ -6,10 +6,11 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use planlens_core::Report;
+use planlens_core::compare::{Depth, Status};
 use planlens_core::report::Address;
 use planlens_core::report::{Certainty, Change, ChangeAction, Finding, PlanReport, Severity};
 
-use super::compared::Compared;
+use super::comparison::{self, Comparison};
 use super::modules::{Module, ModuleId, ModuleTree, ROOT};
 use super::search::Text;
 use crate::Shared;
@@ -41,7 +42,7 @@ pub struct Resource {
     pub severity: Option<Severity>,
     pub steps: Vec<usize>,
     /// Set if the plan is compared with another, and does something else to it.
-    pub compared: Option<Compared>,
+    pub compared: Option<Status>,
 }
 
 #[derive(Debug, Default)]
@@ -67,6 +68,7 @@ pub struct Index {
     pub operations: Vec<usize>,
     /// A name for each finding that is the same in the next run.
     pub finding_keys: Vec<String>,
+    pub comparison: Option<Comparison>,
     resource_ids: HashMap<String, ResourceId>,
     step_ids: HashMap<String, usize>,
     /// What a search looks through, for each resource. The first search makes it.
@@ -75,8 +77,10 @@ pub struct Index {
 }
 
 impl Index {
-    /// Indexes the plan at `position`, which must exist.
-    pub fn new(report: Shared<Report>, position: usize) -> Self {
+    /// Indexes the plan at `position`, and compares it with the one at `against`. Both must exist.
+    pub fn new(report: Shared<Report>, position: usize, against: Option<(usize, Depth)>) -> Self {
+        let plan = &report.plans[position];
+        let comparison = against.map(|(at, depth)| Comparison::new(&report.plans[at], plan, depth));
         let mut index = Self {
             report: report.clone(),
             position,
@@ -86,13 +90,14 @@ impl Index {
             steps: Vec::new(),
             operations: Vec::new(),
             finding_keys: Vec::new(),
+            comparison: None,
             resource_ids: HashMap::new(),
             step_ids: HashMap::new(),
             texts: OnceCell::new(),
             verdict: OnceCell::new(),
         };
-        let plan = &report.plans[position];
-        index.add_resources(plan);
+        index.add_resources(plan, comparison.as_ref());
+        index.comparison = comparison;
         index.link_causes(plan);
         index.link_steps(plan);
         index.link_findings(plan);
@@ -121,6 +126,15 @@ impl Index {
     /// The findings about a resource, an output or a check.
     pub fn findings_about(&self, address: &str) -> &[usize] {
         self.resource_id(address).map_or(&[], |id| &self.resources[id].findings)
+    }
+
+    /// How the change to a resource, or to `output.NAME`, differs from the other plan's.
+    pub fn compared(&self, key: &str) -> Option<Status> {
+        Some(self.comparison.as_ref()?.change(key)?.status)
+    }
+
+    pub fn compared_finding(&self, finding: &Finding) -> Option<Status> {
+        Some(self.comparison.as_ref()?.finding(finding)?.status)
     }
 
     pub fn change(&self, id: ResourceId) -> Option<&Change> {
@@ -175,7 +189,7 @@ impl Index {
         wider
     }
 
-    fn add_resources(&mut self, plan: &PlanReport) {
+    fn add_resources(&mut self, plan: &PlanReport, comparison: Option<&Comparison>) {
         let mut tree = ModuleTree::new();
         for change in &plan.changes {
             let id = self.add(&mut tree, &change.address, change.deposed.as_deref());
@@ -193,6 +207,13 @@ impl Index {
         let involved = plan.findings.iter().flat_map(|f| f.related.iter().chain([&f.address]));
         for address in involved.filter(|address| !address.is_empty()) {
             self.find_or_add(&mut tree, address);
+        }
+        let differences = comparison.iter().flat_map(|it| &it.result.changes);
+        let is_output = |address: &str| address.starts_with("output.");
+        for change in differences.filter(|it| !is_output(&it.address)) {
+            let id = (self.resource_id(&comparison::key(change)))
+                .unwrap_or_else(|| self.add(&mut tree, &change.address, change.deposed.as_deref()));
+            self.resources[id].compared = Some(change.status);
         }
         self.modules = tree.finish();
     }

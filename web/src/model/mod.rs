@@ -1,6 +1,6 @@
 //! What the viewer shows, worked out from a report in plain Rust with no browser in sight.
 
-pub mod compared;
+pub mod comparison;
 pub mod diff;
 pub mod filter;
 #[cfg(test)]

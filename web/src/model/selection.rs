@@ -25,6 +25,8 @@ pub enum Selection {
     Alike(String),
     /// What the apply left behind.
     Recovery,
+    /// How the plan differs from another.
+    Comparison,
 }
 
 /// What an edge stands for. Each runs from the first thing to the second.
@@ -50,6 +52,7 @@ pub enum Target {
     Drift(usize),
     Alike(usize),
     Recovery,
+    Comparison,
 }
 
 impl Selection {
@@ -130,6 +133,7 @@ impl Selection {
                 Target::Drift(plan.drift.iter().position(|it| it.address == *address)?)
             }
             Self::Recovery => plan.recovery.as_ref().map(|_| Target::Recovery)?,
+            Self::Comparison => index.comparison.as_ref().map(|_| Target::Comparison)?,
             Self::Alike(key) => {
                 let first = resource(key)?;
                 Target::Alike(plan.alike.iter().position(|it| it.changes.first() == Some(&first))?)
@@ -139,8 +143,8 @@ impl Selection {
 }
 
 impl Target {
-    /// What to show until the user picks something. It is the first that there is of: what an apply
-    /// left behind, a finding above a note, an origin, the root cause with the most effects, the
+    /// What to show until the user picks something. It is the first that there is of: a comparison,
+    /// what an apply left behind, a finding above a note, an origin, the root cause with the most effects, the
     /// most destructive change, an output, and drift.
     pub fn opening(index: &Index) -> Option<Self> {
         let matters = |finding: &Finding| {
@@ -151,7 +155,8 @@ impl Target {
             let resource = &index.resources[id];
             (!index.is_root_cause(id), usize::MAX - resource.effects.len(), resource.action)
         };
-        (plan.recovery.as_ref().map(|_| Self::Recovery))
+        (index.comparison.as_ref().map(|_| Self::Comparison))
+            .or_else(|| plan.recovery.as_ref().map(|_| Self::Recovery))
             .or_else(|| plan.findings.iter().position(matters).map(Self::Finding))
             .or_else(|| plan.origins.iter().position(|it| !it.only_restates()).map(Self::Origin))
             .or_else(|| (0..plan.changes.len()).min_by_key(rank).map(Self::Resource))
@@ -174,7 +179,7 @@ impl Target {
             Self::Origin(origin) => {
                 plan.origins[origin].changes.iter().filter_map(|it| index.resource_id(it)).collect()
             }
-            Self::Output(_) => Vec::new(),
+            Self::Output(_) | Self::Comparison => Vec::new(),
             Self::Recovery => {
                 let broken = plan.recovery.iter().flat_map(|it| &it.broken);
                 broken.flat_map(|it| &it.addresses).filter_map(|it| index.resource_id(it)).collect()
@@ -222,7 +227,7 @@ impl Target {
                 Selected { address: plan.drift[n].address.clone(), drift: true, ..selected }
             }
             Self::Alike(n) => Selected { alike: Some(plan.alike[n].changes.len()), ..selected },
-            Self::Resource(_) | Self::Link(_) | Self::Recovery => selected,
+            Self::Resource(_) | Self::Link(_) | Self::Recovery | Self::Comparison => selected,
         }
     }
 }

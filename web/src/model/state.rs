@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use planlens_core::Report;
-use planlens_core::report::{ChangeAction, Severity};
+use planlens_core::compare::Depth;
+use planlens_core::report::{ChangeAction, PlanReport, Severity};
 
 use super::filter::Filter;
 use super::fold::{Fold, Folds};
@@ -49,9 +50,22 @@ pub struct Bookmark {
     pub plan: Option<String>,
     pub view: View,
     pub selection: Option<Selection>,
+    /// The `source` of the plan that it is compared with, or [`LAST_OPENED`].
+    pub against: Option<String>,
+    pub depth: Depth,
 }
 
+/// Stands for a plan that is still being opened, and whose name may yet get a number.
+pub const LAST_OPENED: &str = "";
+
 impl Bookmark {
+    /// The position of the plan to compare with the one at `shown`.
+    pub fn against_in(&self, report: &Report, shown: usize) -> Option<usize> {
+        let name = self.against.as_deref()?;
+        let is_meant = |plan: &PlanReport| name == LAST_OPENED || plan.source == name;
+        report.plans.iter().rposition(is_meant).filter(|&at| at != shown)
+    }
+
     /// The position of the plan to show: the chosen one, or else the first of the worst.
     pub fn plan_in(&self, report: &Report) -> Option<usize> {
         let plans = || report.plans.iter();
@@ -78,6 +92,9 @@ pub enum Action {
     GoTo(Bookmark),
     /// Goes back to a bookmark among the same plans. Within one plan, the filter and folds stay.
     Return(Bookmark),
+    /// Shows a plan, against another or alone.
+    Compare { plan: String, against: Option<String> },
+    ToggleDifferences,
     Show(View),
     ShowPane(Pane),
     Select(Option<Selection>),
@@ -107,6 +124,11 @@ impl State {
         match action {
             Action::GoTo(bookmark) => *self = Self::at(bookmark),
             Action::Return(bookmark) => self.return_to(bookmark),
+            Action::Compare { plan, against } => {
+                let (plan, selection) = (Some(plan), None);
+                *self = Self::at(Bookmark { plan, against, selection, ..self.bookmark.clone() });
+            }
+            Action::ToggleDifferences => self.filter.only_differences ^= true,
             Action::Show(view) => (self.bookmark.view, self.pane) = (view, Pane::Graph),
             Action::ShowPane(pane) => self.pane = pane,
             Action::Select(selection) => self.select(selection),
@@ -136,7 +158,7 @@ impl State {
     }
 
     fn return_to(&mut self, bookmark: Bookmark) {
-        if bookmark.plan != self.bookmark.plan {
+        if bookmark.plan != self.bookmark.plan || bookmark.against != self.bookmark.against {
             return self.apply(Action::GoTo(bookmark));
         }
         // A narrow viewer turns to the pane that the step shows in.
@@ -159,8 +181,6 @@ impl State {
 
 #[cfg(test)]
 mod tests {
-    use planlens_core::report::PlanReport;
-
     use super::*;
 
     #[test]

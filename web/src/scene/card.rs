@@ -5,7 +5,7 @@ use planlens_core::report::{Certainty, ChangeAction, Severity};
 use super::progress::Progress;
 use super::{Density, Scope, text};
 use crate::layout::Size;
-use crate::model::compared::Compared;
+use planlens_core::compare::Status;
 use crate::model::fold::Unit;
 use crate::model::index::Index;
 use crate::model::words;
@@ -57,7 +57,7 @@ pub struct Card {
     pub count: Option<usize>,
     pub tag: Option<Tag>,
     /// The worst mark that a comparison gives any of its resources.
-    pub compared: Option<Compared>,
+    pub compared: Option<Status>,
     pub severity: Option<Severity>,
     /// Whether it is shown only to explain others: the filter does not let it through.
     pub context: bool,
@@ -132,7 +132,7 @@ impl Card {
 
     /// Whether only the plan that this one is compared with changes it.
     pub fn is_gone(&self) -> bool {
-        self.action.is_none() && self.compared == Some(Compared::Gone)
+        self.action.is_none() && self.compared == Some(Status::Gone)
     }
 
     pub fn is_origin(&self) -> bool {
@@ -145,7 +145,7 @@ impl Card {
         let count =
             members.iter().filter(|&&id| index.resources[id].compared == Some(mark)).count();
         let share = (count < members.len()).then(|| words::number(count) + " ");
-        Some(share.unwrap_or_default() + mark.word())
+        Some(share.unwrap_or_default() + mark.as_str())
     }
 
     /// Its class in the stylesheet.
@@ -165,7 +165,7 @@ impl Card {
     /// Its words in one line, for a screen reader.
     pub fn spoken(&self) -> String {
         let count = self.count_text().unwrap_or_default();
-        let compared = self.compared.map_or("", Compared::word);
+        let compared = self.compared.map_or("", Status::as_str);
         let progress = self.progress.map(Progress::words).unwrap_or_default();
         [self.class(), &self.unit.address(), &count, self.verb, &self.note, &progress, compared]
             .join(" ")

@@ -41,8 +41,11 @@ pub fn App(props: &AppProps) -> Html {
 
     let report = props.request.outcome.report();
     let position = report.and_then(|report| state.bookmark.plan_in(report));
-    let index = use_memo((report.cloned(), position), |(report, position)| {
-        Some(Shared::new(Index::new(report.clone()?, (*position)?)))
+    let against = report.zip(position).and_then(|(report, shown)| {
+        Some((state.bookmark.against_in(report, shown)?, state.bookmark.depth))
+    });
+    let index = use_memo((report.cloned(), position, against), |(report, position, against)| {
+        Some(Shared::new(Index::new(report.clone()?, (*position)?, *against)))
     });
     let body = match ((*index).clone(), &props.request.outcome) {
         (Some(index), _) => {

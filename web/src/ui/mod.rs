@@ -3,6 +3,7 @@
 mod app;
 mod banner;
 mod browser;
+mod comparing;
 mod context;
 mod details;
 mod graph;

@@ -1,11 +1,14 @@
 //! The rows that name one thing in a plan, and select it when clicked.
 
+use planlens_core::compare::{ChangeDifference, FindingDifference, Status};
 use planlens_core::report::{ChangeAction, OriginKind, Recovery, Severity, StepStatus};
 use yew::prelude::*;
 
+use super::comparing;
 use super::context::Context;
 use super::icon::{self, Icon};
 use super::widgets::flag;
+use crate::model::comparison::{self, Comparison};
 use crate::model::index::ResourceId;
 use crate::model::selection::{Selection, Target};
 use crate::model::state::Action;
@@ -56,6 +59,7 @@ pub fn finding(context: &Context, position: usize) -> Html {
                     if !finding.instances.is_empty() {
                         <span class="chip">{ format!("×{}", words::number(finding.instances.len() + 1)) }</span>
                     }
+                    { comparing::mark(context.index.compared_finding(finding)) }
                     if finding.waived.is_some() { <span class="chip">{ "waived" }</span> }
                     if finding.blocks { <span class="chip error">{ "blocks" }</span> }
                 </span>
@@ -79,6 +83,52 @@ pub fn recovery(context: &Context, recovery: &Recovery) -> Html {
         badge: Html::default(),
     };
     entry.row(context, Target::Recovery, Selection::Recovery)
+}
+
+pub fn comparison(context: &Context, comparison: &Comparison) -> Html {
+    let (result, look) = (&comparison.result, comparing::look(comparison.result.outcome));
+    let changes = words::count(result.changes.len(), "change");
+    let entry = Entry {
+        class: "comparison-row",
+        icon: html! { <span class={look.as_str()}>{ Icon::of(look) }</span> },
+        name: "Differences",
+        remark: &format!("{changes} · {}", words::count(result.findings.len(), "finding")),
+        badge: Html::default(),
+    };
+    entry.row(context, Target::Comparison, Selection::Comparison)
+}
+
+/// A change that is not as in the other plan. It is a link if this plan has a page for it.
+pub fn changed_since(context: &Context, change: &ChangeDifference) -> Html {
+    let (index, key) = (&context.index, comparison::key(change));
+    let selection = match key.strip_prefix("output.") {
+        Some(name) => Selection::Output(name.into()),
+        None => Selection::Resource(key.clone()),
+    };
+    let entry = Entry {
+        class: "difference-row",
+        icon: icon::action(change.current.or(change.reviewed)),
+        name: &key,
+        remark: &change.message,
+        badge: comparing::mark(Some(change.status)),
+    };
+    entry.link(context, selection.resolve(index, &[]).map(|target| (target, selection)))
+}
+
+/// The same for a finding.
+pub fn found_since(context: &Context, difference: &FindingDifference) -> Html {
+    let index = &context.index;
+    let mut here = index.findings_about(&difference.address).iter().copied();
+    let here = here.find(|&n| index.plan().findings[n].rule == difference.rule);
+    let here = here.filter(|_| difference.status != Status::Gone);
+    let entry = Entry {
+        class: "difference-row",
+        icon: severity_badge(Some(difference.severity)),
+        name: &difference.message,
+        remark: &difference.rule,
+        badge: comparing::mark(Some(difference.status)),
+    };
+    entry.link(context, here.map(|n| (Target::Finding(n), Selection::finding(index, n))))
 }
 
 pub fn status(status: Option<StepStatus>) -> Html {
@@ -113,7 +163,8 @@ pub fn output(context: &Context, position: usize) -> Html {
     let gist =
         gist::of_rows(rows, &context.review.matches.search).replacen(&format!("{name} "), "", 1);
     let icon = action(words::output_action(rows.first()));
-    let look = Entry { class: "output-row", icon, name, remark: &gist, badge: Html::default() };
+    let badge = comparing::mark(context.index.compared(&format!("output.{name}")));
+    let look = Entry { class: "output-row", icon, name, remark: &gist, badge };
     look.row(context, Target::Output(position), Selection::output(&context.index, position))
 }
 
@@ -135,7 +186,7 @@ fn action(action: ChangeAction) -> Html {
     html! { <>{ icon::action(Some(action)) }<span class="unseen">{ action.as_str() }</span></> }
 }
 
-/// What the row of an origin, an output or drift shows.
+/// What a row shows, unless it is a finding's or a change's.
 struct Entry<'a> {
     class: &'static str,
     icon: Html,
@@ -146,13 +197,20 @@ struct Entry<'a> {
 
 impl Entry<'_> {
     fn row(self, context: &Context, target: Target, selection: Selection) -> Html {
+        self.link(context, Some((target, selection)))
+    }
+
+    fn link(self, context: &Context, to: Option<(Target, Selection)>) -> Html {
+        let content = html! {
+            <>{ self.icon }<span class="text"><span>{ wrapping(self.name) }</span>{ gist(self.remark) }{ self.badge }</span></>
+        };
+        let Some((target, selection)) = to else {
+            return html! { <div class={classes!("row", self.class, "inert")}>{ content }</div> };
+        };
         let selected = context.focus.target == Some(target);
         let class = classes!("row", self.class, selected.then_some("selected"));
         html! {
-            <button {class} aria-current={flag(selected)} onclick={context.send(Action::Inspect(selection))}>
-                { self.icon }
-                <span class="text"><span>{ wrapping(self.name) }</span>{ gist(self.remark) }{ self.badge }</span>
-            </button>
+            <button {class} aria-current={flag(selected)} onclick={context.send(Action::Inspect(selection))}>{ content }</button>
         }
     }
 }

@@ -9,7 +9,7 @@ use super::context::{Store, send};
 use super::icon::Icon;
 use super::intake::{Pick, picker};
 use super::widgets::{flag, forward_some, icon_button, menu};
-use super::{browser, terms};
+use super::{browser, comparing, terms};
 use crate::model::state::{Action, Bookmark};
 use crate::model::words;
 use crate::{Adjustment, AppProps, Open, Shared};
@@ -28,7 +28,7 @@ pub fn bar(props: &AppProps, state: &Store, shown: Option<usize>) -> Html {
             </div>
             { terms::chips(props) }
             <div class="actions">
-                if let Some((report, _)) = open {
+                if let Some((report, shown)) = open {
                     <span class="optional">{ examples(props) }</span>
                     { picker(html! { <>{ Icon::Open }{ "Open" }</> }, "quiet", Pick::Files, &on_pick) }
                     if props.request.asked.has_plans {
@@ -36,6 +36,7 @@ pub fn bar(props: &AppProps, state: &Store, shown: Option<usize>) -> Html {
                             { picker(html! { <>{ Icon::Plus }{ "Folder" }</> }, "quiet", Pick::Folder, &on_pick) }
                         </span>
                     }
+                    { comparing::chooser(props, state, report, shown) }
                     { export(report.clone()) }
                 }
                 if props.owns_page {
@@ -51,7 +52,7 @@ fn switcher(report: &Report, shown: usize, state: &Store) -> Html {
         Action::GoTo(Bookmark {
             plan: Some(plan.source.clone()),
             view: state.bookmark.view,
-            selection: None,
+            ..Bookmark::default()
         })
     };
     let labelled = |plan: &PlanReport| {

@@ -10,7 +10,7 @@ use super::graph::{Graph, use_picture};
 use super::hooks::{Source, use_listener, use_shared};
 use super::sidebar::Sidebar;
 use super::widgets::flag;
-use super::{banner, browser, keys};
+use super::{banner, browser, comparing, keys};
 use crate::model::focus::Focus;
 use crate::model::index::Index;
 use crate::model::review::Review;
@@ -56,6 +56,7 @@ pub fn Workspace(Props { index, state, source, on_select }: &Props) -> Html {
     html! {
         <>
             { banner::verdict(&context) }
+            { comparing::strip(&context) }
             <div class={classes!("panes", class)}>
                 <Sidebar context={context.clone()} {search} />
                 <Graph context={context.clone()} {picture} owns_page={*source == Source::Window} />

@@ -21,12 +21,14 @@ pub struct Alike {
 /// One row of the list.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Stop {
+    Comparison,
     Recovery,
     Finding(usize),
     Origin(usize),
     /// A position in [`Review::alike`].
     Alike(usize),
     Unit(usize),
+    Gone(ResourceId),
     Output(usize),
     Drift(usize),
 }
@@ -43,6 +45,8 @@ pub struct Review {
     pub units: Vec<(usize, bool)>,
     /// How many changes match.
     pub changes: usize,
+    /// What only the plan that this one is compared with changes.
+    pub gone: Vec<ResourceId>,
     pub drift: Vec<usize>,
     /// Drift that nobody caused. It is listed, but not walked through.
     pub incidental: Vec<usize>,
@@ -65,14 +69,20 @@ impl Review {
         let (incidental, drift): (Vec<usize>, _) =
             matches.drift.iter().partition(|&&n| plan.drift[n].incidental);
 
-        let mut stops = Vec::from_iter(plan.recovery.as_ref().map(|_| Stop::Recovery));
+        let unchanged = plan.changes.len()..index.resources.len();
+        let is_gone = |&id: &usize| matches.resources[id] && index.resources[id].compared.is_some();
+        let gone: Vec<ResourceId> = unchanged.filter(is_gone).collect();
+
+        let mut stops = Vec::from_iter(index.comparison.as_ref().map(|_| Stop::Comparison));
+        stops.extend(plan.recovery.as_ref().map(|_| Stop::Recovery));
         stops.extend(findings.iter().chain(&waived).flatten().map(|&n| Stop::Finding(n)));
         stops.extend(matches.origins.iter().map(|&n| Stop::Origin(n)));
         stops.extend((0..alike.len()).map(Stop::Alike));
         stops.extend(units.iter().map(|&(unit, _)| Stop::Unit(unit)));
+        stops.extend(gone.iter().map(|&id| Stop::Gone(id)));
         stops.extend(matches.outputs.iter().map(|&n| Stop::Output(n)));
         stops.extend(drift.iter().map(|&n| Stop::Drift(n)));
-        Self { matches, findings, waived, alike, folding, units, changes, drift, incidental, stops }
+        Self { matches, findings, waived, alike, folding, units, changes, gone, drift, incidental, stops }
     }
 
     pub fn length(&self) -> usize {
@@ -83,6 +93,7 @@ impl Review {
     /// unless the viewer opened on the first.
     pub fn position(&self, focus: &Focus) -> Option<usize> {
         let stop = match *focus.target.as_ref()? {
+            Target::Comparison => Stop::Comparison,
             Target::Recovery => Stop::Recovery,
             Target::Finding(n) => Stop::Finding(n),
             Target::Origin(n) => Stop::Origin(n),
@@ -99,12 +110,14 @@ impl Review {
 
     fn holding(&self, id: ResourceId) -> Option<Stop> {
         let alike = || self.alike.iter().position(|it| it.members.contains(&id)).map(Stop::Alike);
-        self.folding.unit_of[id].map(Stop::Unit).or_else(alike)
+        self.folding.unit_of[id].map(Stop::Unit).or_else(alike).or(Some(Stop::Gone(id)))
     }
 
     /// The row after or before the one in focus.
     pub fn next(&self, index: &Index, focus: &Focus, forwards: bool) -> Option<Selection> {
         Some(match *neighbour(&self.stops, self.position(focus), forwards)? {
+            Stop::Comparison => Selection::Comparison,
+            Stop::Gone(id) => Selection::resource(index, id),
             Stop::Recovery => Selection::Recovery,
             Stop::Finding(n) => Selection::finding(index, n),
             Stop::Origin(n) => Selection::origin(index, n),

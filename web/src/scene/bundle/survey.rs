@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use planlens_core::report::Severity;
 use rustc_hash::FxBuildHasher;
 
-use crate::model::compared::Compared;
+use planlens_core::compare::Status;
 use crate::model::index::Index;
 use crate::model::selection::Target;
 use crate::model::state::View;
@@ -146,7 +146,7 @@ fn likenesses(
     urgency: Urgency,
     alike: &[Option<usize>],
 ) -> [Option<u64>; LIKENESSES] {
-    let compared = card.compared.map(Compared::word);
+    let compared = card.compared.map(Status::as_str);
     let doing = hash((card.class(), urgency, card.progress.map(Progress::class), compared));
     let first = card.unit.members.first().filter(|_| !card.is_origin() && !card.unit.is_module());
     let is_quiet = urgency >= Urgency::Compared;

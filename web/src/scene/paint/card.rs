@@ -43,7 +43,7 @@ impl Picture<'_> {
         });
         let compared = card.compared.zip(card.comparison(self.index)).map(|(mark, words)| {
             let rect = Rect { x: -4.0, ..pill_ending_at(&words, 0.0, rect.height + 2.0) };
-            pill(&format!("compared {}", mark.word()), &words, rect)
+            pill(&format!("compared {}", mark.as_str()), &words, rect)
         });
         let badge = card.severity.map(|severity| glyph::severity(severity).moved(-7.0, -8.0));
         Element::group(class)

@@ -3,7 +3,7 @@
 use planlens_core::report::{Finding, Origin, StepStatus};
 
 use super::*;
-use crate::model::compared::Compared;
+use planlens_core::compare::Status;
 use crate::model::fixtures::{recorded, recorded_names, reviewed};
 use crate::model::selection::Target;
 use crate::scene::camera::{Camera, fit_scale};
@@ -82,7 +82,7 @@ fn the_step_that_failed_keeps_its_own_card_and_bundles_count_what_is_done() {
 #[test]
 fn what_a_comparison_marks_is_not_bundled_with_the_rest() {
     let mut index = reviewed("tag-added");
-    index.resources[0].compared = Some(Compared::Different);
+    index.resources[0].compared = Some(Status::Different);
     let scene = Visit::new(&index, View::Why, LAPTOP).drawn().scene;
     let marked = scene.cards().filter_map(|(_, card)| Some((card.comparison(&index)?, card.count)));
     assert_eq!(marked.collect::<Vec<_>>(), [("different".to_owned(), None)]);

@@ -1,5 +1,6 @@
 //! The right pane: all that is known about the selection.
 
+mod comparison;
 mod diff;
 mod finding;
 mod group;
@@ -41,6 +42,9 @@ pub fn Details(Props { context }: &Props) -> Html {
         Some(Target::Link(link)) => link::page(context, *link),
         Some(Target::Recovery) => {
             context.index.plan().recovery.iter().map(|it| recovery::page(context, it)).collect()
+        }
+        Some(Target::Comparison) => {
+            context.index.comparison.iter().map(|it| comparison::page(context, it)).collect()
         }
         Some(Target::Alike(position)) => group::alike(context, *position),
         Some(Target::Origin(position)) => origin::page(context, *position),

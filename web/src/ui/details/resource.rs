@@ -3,7 +3,7 @@
 use planlens_core::report::{Cause, Change};
 use yew::prelude::*;
 
-use super::{diff, finding, list, location, origin, part, resources, surroundings};
+use super::{comparison, diff, finding, list, location, origin, part, resources, surroundings};
 use crate::model::index::ResourceId;
 use crate::model::words;
 use crate::ui::context::Context;
@@ -19,6 +19,7 @@ pub fn page(context: &Context, id: ResourceId) -> Html {
             <p class="kicker">{ icon::action(resource.action) }{ words::action_sentence(resource.action, create_first) }</p>
             <h2 class="address">{ rows::wrapping(&resource.key) }</h2>
             if let Some(change) = change { { facts(change) } }
+            { comparison::of_change(context, &resource.key) }
             { diff::attributes(context, id) }
             { findings(context, id) }
             { fixes.collect::<Html>() }

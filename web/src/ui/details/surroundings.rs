@@ -3,7 +3,7 @@
 use planlens_core::report::{ChangeAction, Drift};
 use yew::prelude::*;
 
-use super::{diff, findings, list, part};
+use super::{comparison, diff, findings, list, part};
 use crate::model::words;
 use crate::ui::context::Context;
 use crate::ui::{icon, rows};
@@ -24,6 +24,7 @@ pub fn output(context: &Context, position: usize) -> Html {
         <>
             <p class="kicker">{ icon::action(Some(action)) }{ kicker }</p>
             <h2 class="address">{ &address }</h2>
+            { comparison::of_change(context, &address) }
             { output_diff(context, position) }
             { findings(context, context.index.findings_about(&address).to_vec()) }
             { list(context, "Origin", (0..plan.origins.len()).filter(tells).collect(), |context, &n| rows::origin(context, n)) }

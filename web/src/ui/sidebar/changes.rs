@@ -11,7 +11,7 @@ use crate::model::state::Action;
 use crate::model::{gist, words};
 use crate::ui::context::Context;
 use crate::ui::icon::{self, Icon};
-use crate::ui::rows;
+use crate::ui::{comparing, rows};
 use crate::ui::widgets::{flag, paged_to};
 
 const FIRST_CHANGES: usize = 200;
@@ -83,6 +83,7 @@ fn row(context: &Context, unit: &Unit, selection: Selection, gist: &str) -> Html
                 <span class="name">if !kind.is_empty() { <span class="kind">{ kind }</span> }<span>{ name }</span></span>
                 { rows::gist(gist) }
             </span>
+            { comparing::mark(unit.members.iter().filter_map(|&id| context.index.resources[id].compared).max()) }
             { rows::severity_badge(unit.severity) }
         </button>
     }

@@ -41,11 +41,13 @@ pub fn Sidebar(Props { context, search }: &Props) -> Html {
         <section class="sidebar" aria-label="Findings and changes" tabindex="-1">
             { filters::filters(context, search) }
             <div class="scroller" ref={scroller} onkeydown={move_between_rows}>
+                if let Some(comparison) = &context.index.comparison { { rows::comparison(context, comparison) } }
                 if let Some(recovery) = &plan.recovery { { rows::recovery(context, recovery) } }
                 { findings(context) }
                 { section(context, "Origins", &review.matches.origins, FIRST_ORIGINS, Target::Origin, rows::origin) }
                 { remarks("No edit explains", Icon::Warning, plan.unexplained.iter().map(|it| &it.message).collect()) }
                 { changes::changes(context) }
+                { section(context, "Only in the other plan", &review.gone, FIRST_OTHERS, Target::Resource, gone) }
                 { section(context, "Outputs", &review.matches.outputs, FIRST_OTHERS, Target::Output, rows::output) }
                 { drift(context) }
                 { remarks("Not visible in this plan", Icon::Hidden, caveats.map(|it| &it.message).collect()) }
@@ -132,6 +134,12 @@ fn finding(context: &Context, position: usize) -> Html {
             }
         </div>
     }
+}
+
+fn gone(context: &Context, id: usize) -> Html {
+    let index = &context.index;
+    let change = index.comparison.as_ref().and_then(|it| it.change(&index.resources[id].key));
+    change.map(|it| rows::changed_since(context, it)).unwrap_or_default()
 }
 
 fn drift(context: &Context) -> Html {
