@@ -31,8 +31,8 @@ pub fn reviewed(name: &str) -> Index {
 
 /// Two of the plans in `tests/compare`.
 pub fn compared(reviewed: &str, current: &str) -> Index {
-    let [mut both, other] =
-        [current, reviewed].map(|name| report(cases().join(format!("../compare/{name}/plan.json"))));
+    let [mut both, other] = [current, reviewed]
+        .map(|name| report(cases().join(format!("../compare/{name}/plan.json"))));
     both.absorb(other);
     Index::new(Shared::new(both), 0, Some((1, Depth::Values)))
 }

@@ -56,7 +56,13 @@ pub fn read(fragment: &str) -> Bookmark {
         .or_else(|| get("recovery").map(|_| Selection::Recovery))
         .or_else(|| get("comparison").map(|_| Selection::Comparison))
         .or_else(|| Some(Selection::Edge(view("edge")?, get("from")?, get("to")?)));
-    Bookmark { plan: get("plan"), view: view("view").unwrap_or_default(), selection, against: get("against"), depth: get("shape").map_or(Depth::Values, |_| Depth::Shape) }
+    Bookmark {
+        plan: get("plan"),
+        view: view("view").unwrap_or_default(),
+        selection,
+        against: get("against"),
+        depth: get("shape").map_or(Depth::Values, |_| Depth::Shape),
+    }
 }
 
 #[cfg(test)]
@@ -79,8 +85,13 @@ mod tests {
             Selection::Comparison,
             Selection::Edge(View::Why, awkward(), "c.d".into()),
         ] {
-            let bookmark =
-                Bookmark { plan: Some(awkward()), view: View::Order, selection: Some(selection), against: Some(awkward()), depth: Depth::Shape };
+            let bookmark = Bookmark {
+                plan: Some(awkward()),
+                view: View::Order,
+                selection: Some(selection),
+                against: Some(awkward()),
+                depth: Depth::Shape,
+            };
             assert_eq!(read(&format!("#{}", write(&bookmark))), bookmark);
         }
     }

@@ -93,7 +93,10 @@ pub enum Action {
     /// Goes back to a bookmark among the same plans. Within one plan, the filter and folds stay.
     Return(Bookmark),
     /// Shows a plan, against another or alone.
-    Compare { plan: String, against: Option<String> },
+    Compare {
+        plan: String,
+        against: Option<String>,
+    },
     ToggleDifferences,
     Show(View),
     ShowPane(Pane),

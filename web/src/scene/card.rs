@@ -5,10 +5,10 @@ use planlens_core::report::{Certainty, ChangeAction, Severity};
 use super::progress::Progress;
 use super::{Density, Scope, text};
 use crate::layout::Size;
-use planlens_core::compare::Status;
 use crate::model::fold::Unit;
 use crate::model::index::Index;
 use crate::model::words;
+use planlens_core::compare::Status;
 
 pub const TITLE_FONT: f64 = 12.5;
 pub const SMALL_FONT: f64 = 11.0;

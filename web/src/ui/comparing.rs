@@ -1,8 +1,8 @@
 //! Choosing a plan to compare with, and the strip that says how the two differ.
 
+use planlens_core::Report;
 use planlens_core::compare::{Depth, Outcome, Status};
 use planlens_core::report::Look;
-use planlens_core::Report;
 use yew::prelude::*;
 
 use super::context::{Context, Store};

@@ -82,7 +82,19 @@ impl Review {
         stops.extend(gone.iter().map(|&id| Stop::Gone(id)));
         stops.extend(matches.outputs.iter().map(|&n| Stop::Output(n)));
         stops.extend(drift.iter().map(|&n| Stop::Drift(n)));
-        Self { matches, findings, waived, alike, folding, units, changes, gone, drift, incidental, stops }
+        Self {
+            matches,
+            findings,
+            waived,
+            alike,
+            folding,
+            units,
+            changes,
+            gone,
+            drift,
+            incidental,
+            stops,
+        }
     }
 
     pub fn length(&self) -> usize {

@@ -5,12 +5,12 @@ use std::hash::{BuildHasher, Hash};
 use planlens_core::report::Severity;
 use rustc_hash::FxBuildHasher;
 
-use planlens_core::compare::Status;
 use crate::model::index::Index;
 use crate::model::selection::Target;
 use crate::model::state::View;
 use crate::scene::progress::Progress;
 use crate::scene::{Card, Outage, Scene, order, ranked};
+use planlens_core::compare::Status;
 
 /// The same edit, the same type, the same module, the same action, and being a card at all.
 pub const LIKENESSES: usize = 5;

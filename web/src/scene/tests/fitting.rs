@@ -3,12 +3,12 @@
 use planlens_core::report::{Finding, Origin, StepStatus};
 
 use super::*;
-use planlens_core::compare::Status;
 use crate::model::fixtures::{recorded, recorded_names, reviewed};
 use crate::model::selection::Target;
 use crate::scene::camera::{Camera, fit_scale};
 use crate::scene::fit::readable_scale;
 use crate::scene::{Card, place};
+use planlens_core::compare::Status;
 
 fn items(index: &Index, scene: &Scene) -> Vec<usize> {
     let mut items: Vec<usize> = scene.cards().flat_map(|(_, card)| card.items(index)).collect();

@@ -18,7 +18,8 @@ pub fn page(context: &Context, comparison: &Comparison) -> Html {
     let result = &comparison.result;
     let change = |context: &Context, &position: &usize| {
         let all = context.index.comparison.iter().map(|it| &it.result.changes[position]);
-        all.map(|it| html! { <>{ rows::changed_since(context, it) }{ attributes(it) }</> }).collect()
+        all.map(|it| html! { <>{ rows::changed_since(context, it) }{ attributes(it) }</> })
+            .collect()
     };
     let remark = |_: &Context, text: &String| html! { <p>{ rows::with_commands(text) }</p> };
     html! {

@@ -11,8 +11,8 @@ use crate::model::state::Action;
 use crate::model::{gist, words};
 use crate::ui::context::Context;
 use crate::ui::icon::{self, Icon};
-use crate::ui::{comparing, rows};
 use crate::ui::widgets::{flag, paged_to};
+use crate::ui::{comparing, rows};
 
 const FIRST_CHANGES: usize = 200;
 const FIRST_GROUPS: usize = 20;
