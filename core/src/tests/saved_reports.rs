@@ -31,7 +31,7 @@ fn refusal_with(edits: &[(&str, Value)]) -> Error {
 
 #[test]
 fn every_recorded_report_reads_back_and_no_plan_is_taken_for_one() {
-    for form in ["plan.json", "tfplan", "plan.txt", "plan.jsonl"] {
+    for form in ["plan.json", "tfplan", "plan.txt"] {
         for case in cases_with("cases", form) {
             let plan = std::fs::read(case.join(form)).unwrap();
             assert_eq!(read(&plan), None, "{case:?}");

@@ -98,7 +98,13 @@ fn a_failure_splits_the_steps_in_three() {
         standing("delete module.app[\"a\"].aws_volume_attachment.data"),
         Standing::DoneBefore
     );
-    assert_eq!(standing("delete module.app[\"b\"].aws_instance.this"), Standing::DoneRegardless);
+    // The other copy's detachment hangs too, and its instance waits for that.
+    assert_eq!(standing("delete module.app[\"b\"].aws_volume_attachment.data"), Standing::Failed);
+    assert_eq!(standing("delete module.app[\"b\"].aws_instance.this"), Standing::NeverRun);
+    let mut sound = report.steps.clone();
+    sound.iter_mut().for_each(|step| step.fails = false);
+    let other = sound.iter().position(|it| it.id == "delete module.app[\"b\"].aws_instance.this");
+    assert_eq!(split_at(&sound, failed)[other.unwrap()], Standing::DoneRegardless);
     assert_eq!(standing("create module.network.aws_vpc.this"), Standing::NeverRun);
 }
 
