@@ -8,7 +8,7 @@ use xshell::{Shell, cmd};
 use crate::workspace;
 
 /// Each target, and the files that it starts from.
-const TARGETS: [(&str, &[&str]); 8] = [
+const TARGETS: [(&str, &[&str]); 12] = [
     ("json", &["tests/*/plan.json"]),
     ("text", &["tests/*.txt"]),
     ("stream", &[".fuzz/seeds/*.jsonl"]),
@@ -17,6 +17,10 @@ const TARGETS: [(&str, &[&str]); 8] = [
     ("policy", &["examples/planlens.toml"]),
     ("document", &[".fuzz/seeds/document"]),
     ("base", &[".fuzz/seeds/base.tf"]),
+    ("report", &[".fuzz/seeds/*.report.json", "tests/released/*report*.json"]),
+    ("versions", &[".fuzz/seeds/versions"]),
+    ("log", &["tests/recover/not-recreated/apply.*", "tests/recover/*lock*/apply.*"]),
+    ("units", &["tests/units/units.*", "tests/units/*/run.*"]),
 ];
 
 #[derive(clap::Args)]

@@ -151,11 +151,20 @@ impl<'s> Permissions<'s> {
         let starts_so = |text: &str, start: &str| {
             text.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start))
         };
-        let near = all[first..].iter().map(|&at| self.resource(at));
-        let near = near.take_while(|(_, text, _)| text.relates_to(start, starts_so));
-        budget
-            .meter(near)
-            .any(|(name, _, own)| pattern.covers(name) && test(name) && own.is_about(wanted))
+        let rest = &all[first..];
+        let inside = rest.partition_point(|&at| self.resource(at).1.relates_to(start, starts_so));
+        let is_meant = |name: &Name, own: &Statement| {
+            pattern.covers(name) && test(name) && own.is_about(wanted)
+        };
+        // Many statements may name one resource, each with an action of its own.
+        let by_action = self.by_action.near(Some(wanted.action));
+        if size(&by_action) < inside {
+            let named = fewest(vec![by_action]).filter(|own| !own.resources.is_negated);
+            let names = named.flat_map(|own| own.resources.names.iter().map(move |it| (it, own)));
+            return budget.meter(names).any(|(name, own)| is_meant(name, own));
+        }
+        let near = rest[..inside].iter().map(|&at| self.resource(at));
+        budget.meter(near).any(|(name, _, own)| is_meant(name, own))
     }
 
     fn resource(
@@ -179,8 +188,11 @@ impl<'s> Permissions<'s> {
 }
 
 fn fewest<'i, 's>(choices: Vec<Vec<&'i [&'s Statement]>>) -> impl Iterator<Item = &'s Statement> {
-    let size = |lists: &Vec<&[&Statement]>| lists.iter().map(|list| list.len()).sum::<usize>();
-    choices.into_iter().min_by_key(size).into_iter().flatten().flatten().copied()
+    choices.into_iter().min_by_key(|lists| size(lists)).into_iter().flatten().flatten().copied()
+}
+
+fn size(lists: &[&[&Statement]]) -> usize {
+    lists.iter().map(|list| list.len()).sum()
 }
 
 fn in_any_case(a: Content<'_>, b: Content<'_>) -> Ordering {

@@ -11,6 +11,7 @@ fn assert_apart_from_report(path: &Path) {
             .for_each(|entry| assert_apart_from_report(&entry.unwrap().path()));
     } else {
         let code = fs::read_to_string(path).unwrap();
+        let code = code.replace("saved_report::", "");
         assert!(!code.contains("report::"), "{} uses the report's types", path.display());
     }
 }

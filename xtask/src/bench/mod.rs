@@ -2,6 +2,7 @@
 //! measured in one run.
 
 mod comparing;
+mod earlier;
 mod shapes;
 mod timing;
 
@@ -25,7 +26,10 @@ pub struct Args {
     /// The folder with the Rego policy to time conftest on
     #[arg(long, value_parser = workspace::existing_path, requires = "plans")]
     conftest_policy: Option<PathBuf>,
-    /// Time only the built-in shapes with this in their name
+    /// A checkout of another version, whose command and module are timed on the first plan too
+    #[arg(long, value_parser = workspace::existing_path, requires = "plans")]
+    against: Option<PathBuf>,
+    /// Time only the built-in shapes with this in their name, or `comparing`
     #[arg(long, conflicts_with = "plans")]
     shape: Option<String>,
     /// The plans to time, as JSON. Without any, the built-in awkward shapes are timed
@@ -39,8 +43,15 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     let built = workspace::target_dir()?.join(profile);
     println!("The native command is built with the `{profile}` profile.\n");
     match &args.conftest_policy {
-        Some(policy) => compare(sh, &built, policy, &args.plans),
-        None => time_shapes(sh, &built, args.shape.as_deref()),
+        Some(policy) => compare(sh, &built, policy, &args.plans)?,
+        None => time_shapes(sh, &built, args.shape.as_deref())?,
+    }
+    if args.plans.is_empty() && args.shape.as_ref().is_none_or(|it| it == comparing::NAME) {
+        comparing::run(sh, &built)?;
+    }
+    match args.against.as_deref().zip(args.plans.first()) {
+        Some((checkout, plan)) => earlier::run(sh, &built, checkout, plan),
+        None => Ok(()),
     }
 }
 
@@ -102,7 +113,7 @@ fn time_shapes(sh: &Shell, built: &Path, only: Option<&str>) -> Result<()> {
     let chosen = shapes::SHAPES.iter().filter(|it| only.is_none_or(|part| it.name.contains(part)));
     for &Shape { name, count, make } in chosen {
         let prepare = |count: usize| -> Result<(Vec<String>, usize)> {
-            let folder = format!("shapes/{}-{count}", name.replace(' ', "-"));
+            let folder = format!("shapes/{}-{count}", name.replace([' ', ','], "-"));
             let (folder, run) = (workspace::target_dir()?.join(folder), make(count));
             sh.remove_path(&folder)?;
             for (file, content) in &run.files {

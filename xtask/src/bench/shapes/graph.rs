@@ -87,6 +87,21 @@ pub fn one_set(size: usize) -> String {
     plan.finish()
 }
 
+/// Queues that go, and as many documents of 4 kB that each still name one.
+pub fn ids_in_strings(size: usize) -> String {
+    let mut plan = Plan::default();
+    for n in 0..size {
+        let arn = format!("arn:aws:sqs:eu-west-1:123456789012:jobs-{n:06}");
+        let queue = json!({"id": format!("jobs-{n:06}"), "arn": arn});
+        plan.change(&format!("aws_sqs_queue.q{n}"), &["delete"], queue, Value::Null, "", &[]);
+        let step = |step| format!("echo step-{n:06}-{step:03} >> /var/log/start-up.log\n");
+        let script = (0..90).map(step).collect::<String>() + "export QUEUE=" + &arn;
+        let worker = json!({"id": format!("worker-{n:06}"), "script": script});
+        plan.change(&format!("acme_worker.w{n}"), &["no-op"], worker.clone(), worker, "", &[]);
+    }
+    plan.finish()
+}
+
 /// About 4 kB a resource, as real plan text has.
 pub fn text(size: usize) -> String {
     let mut text = "Terraform will perform the following actions:\n\n".to_owned();

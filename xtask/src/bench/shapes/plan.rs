@@ -1,12 +1,13 @@
 //! Writes plan JSON.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 #[derive(Default)]
 pub struct Plan {
     changes: Vec<Value>,
     state: Vec<Value>,
     blocks: Vec<Value>,
+    calls: Map<String, Value>,
 }
 
 impl Plan {
@@ -39,6 +40,15 @@ impl Plan {
         self.blocks.push(json!({"address": address, "expressions": {attribute: expression}}));
     }
 
+    pub fn call(&mut self, name: &str, call: Value) {
+        self.calls.insert(name.into(), call);
+    }
+
+    /// For a plan whose source is given with it.
+    pub fn finish_without_configuration(self) -> String {
+        json!({"format_version": "1.2", "resource_changes": self.changes}).to_string()
+    }
+
     pub fn finish(self) -> String {
         let plan = json!({
             "format_version": "1.2",
@@ -46,7 +56,7 @@ impl Plan {
             "complete": true,
             "resource_changes": self.changes,
             "prior_state": {"values": {"root_module": {"resources": self.state}}},
-            "configuration": {"root_module": {"resources": self.blocks}},
+            "configuration": {"root_module": {"resources": self.blocks, "module_calls": self.calls}},
         });
         plan.to_string()
     }
