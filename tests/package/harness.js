@@ -111,11 +111,25 @@ export function applyLedger(cwd) {
   run(0, bash("tofu init -input=false && tofu apply -auto-approve"), { cwd });
 }
 
-/** Asserts that an installed command passes, blocks and refuses, and reports as the tested one does. */
+/** Asserts that an installed command passes, blocks, refuses, compares and recovers as the tested one does. */
 export function assertChecksPlans(command) {
-  const cwd = folderWith({ "blocked.json": BLOCKED_PLAN, "passing.json": PASSING_PLAN, "notes.txt": "no plan" });
-  for (const [status, file] of ["passing.json", "blocked.json", "notes.txt"].entries()) {
-    const args = ["check", file, "--format", "json"];
+  const applied = (file) => readFileSync(path.join(ROOT, "tests/recover/not-recreated", file));
+  const cwd = folderWith({
+    "blocked.json": BLOCKED_PLAN,
+    "passing.json": PASSING_PLAN,
+    "notes.txt": "no plan",
+    tfplan: applied("tfplan"),
+    "apply.txt": applied("apply.txt"),
+  });
+  for (const [status, words] of [
+    [0, "check passing.json"],
+    [1, "check blocked.json"],
+    [2, "check notes.txt"],
+    [0, "compare blocked.json blocked.json"],
+    [1, "compare passing.json blocked.json"],
+    [1, "recover tfplan apply.txt"],
+  ]) {
+    const args = [...words.split(" "), "--format", "json"];
     assert.deepEqual(run(status, [command, ...args], { cwd }), run(status, ["planlens", ...args], { cwd }));
   }
 }
