@@ -23,6 +23,7 @@ mod policy_command;
 mod providers;
 #[cfg(unix)]
 mod pull_request;
+mod readme;
 mod recover;
 mod repositories;
 mod rule_remarks;
