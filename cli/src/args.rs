@@ -199,6 +199,14 @@ pub struct PolicyArgs {
 }
 
 impl PolicyArgs {
+    /// Whether a flag names a policy, or changes what blocks.
+    pub fn is_given(&self) -> bool {
+        let LayerArgs { config, central, .. } = &self.layers;
+        !(config.is_empty() && central.is_empty() && self.allow.is_empty())
+            || self.fail_on.is_some()
+            || self.baseline.is_some()
+    }
+
     /// These files as they are on disk, even in a pull request's job.
     pub fn of_checkout(layers: &LayerArgs) -> Self {
         Self { layers: layers.clone(), policy_from_checkout: true, ..Self::default() }

@@ -10,7 +10,7 @@ use planlens_core::{Options, Report};
 use crate::args::CheckArgs;
 use crate::input::{Input, describe};
 use crate::output::{self, Output, Read};
-use crate::{Failure, base, batch, discover, logs, settings, terminal};
+use crate::{Failure, base, batch, discover, logs, settings, terminal, units};
 
 /// The viewer as a single page. It is empty unless the build was given one.
 const VIEWER: &str = include_str!(concat!(env!("OUT_DIR"), "/page.html"));
@@ -57,7 +57,7 @@ pub fn run(mut args: CheckArgs, style: Style) -> Result<ExitCode, Failure> {
 fn analyse(args: &CheckArgs, options: &Options) -> Result<Report, Failure> {
     let units = args.units.read(&args.inputs)?;
     let (mut inputs, mut tally) = discover::inputs(&args.inputs);
-    args.units.leave_out(&mut inputs, &mut tally);
+    units::leave_out(args.units.files(), &mut inputs, &mut tally);
     discover::leave_out_outputs(&args.output, &mut inputs, &mut tally);
     let bases = base::configuration::give(&args.analysis, args.root.as_deref(), &mut inputs)?;
     let mut reads = settings::files_read(&args.analysis, options);

@@ -11,6 +11,7 @@ mod fix;
 mod init;
 mod input;
 mod inspect;
+mod layer_order;
 mod logs;
 mod output;
 mod policy;
@@ -28,7 +29,7 @@ mod write;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 #[cfg(target_os = "linux")]
 use planlens_allocator as _;
 
@@ -40,13 +41,15 @@ type Failure = Box<dyn std::error::Error>;
 const COULD_NOT_ANALYSE: u8 = 2;
 
 fn main() -> ExitCode {
-    run(Cli::parse()).unwrap_or_else(|failure| {
+    run(&Cli::command().get_matches()).unwrap_or_else(|failure| {
         terminal::complain(&failure.to_string());
         ExitCode::from(COULD_NOT_ANALYSE)
     })
 }
 
-fn run(cli: Cli) -> Result<ExitCode, Failure> {
+fn run(matches: &ArgMatches) -> Result<ExitCode, Failure> {
+    layer_order::check(matches)?;
+    let cli = Cli::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
     // A WASI program starts in `/`, so its host names the user's folder.
     #[cfg(target_os = "wasi")]
     std::env::var_os("PWD").map(std::env::set_current_dir).transpose()?;

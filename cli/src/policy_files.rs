@@ -32,6 +32,13 @@ impl PolicyFiles {
         let (own, earlier) = config.split_last().unzip();
         for path in central.iter().chain(earlier.unwrap_or_default()) {
             let layer = files.central_layer(path, commit.as_ref())?;
+            // A download that failed must not take the organisation's rules away.
+            if layer.bytes.trim_ascii().is_empty() {
+                let advice = "if it is meant to set nothing, write `version = 1` in it";
+                return Err(
+                    format!("the central policy {} is empty; {advice}", path.display()).into()
+                );
+            }
             files.central.push(layer);
         }
         files.policy = match (own, &commit) {

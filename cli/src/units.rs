@@ -32,43 +32,47 @@ impl UnitArgs {
         self.expect.iter().chain(&self.dependencies)
     }
 
-    /// A list may lie among the plans, and a run report quotes Terraform's errors.
-    pub fn leave_out(&self, inputs: &mut Vec<Input>, tally: &mut Tally) {
-        let lists: Vec<_> = self.files().filter_map(|path| path.canonicalize().ok()).collect();
-        let is_list = |path: &Path| {
-            !lists.is_empty() && path.canonicalize().is_ok_and(|real| lists.contains(&real))
-        };
-        inputs.retain(|input| !is_list(&input.path));
-        tally.skipped.retain(|skipped| !is_list(skipped.source.as_ref()));
-    }
-
     /// `inputs` are the files and folders that the user named.
     pub fn read(&self, inputs: &[PathBuf]) -> Result<Units, Failure> {
-        let read = |flag: &str, path: &PathBuf| {
-            let list = read_file(path).and_then(|bytes| UnitList::parse(&bytes));
-            let list = list.map_err(|error| format!("{flag} {}: {error}", path.display()))?;
-            Ok::<_, Failure>((list, layout(path, inputs)))
+        let dependencies = |path: &PathBuf| match read_list("--dependencies", path)? {
+            list if list.may_have_dependencies() => Ok((list, layout(path, inputs))),
+            _ => Err(Failure::from(format!(
+                "--dependencies {}: it is not the output of `terragrunt find --json \
+                 --dependencies` or `terragrunt dag graph`",
+                path.display()
+            ))),
         };
+        let expected = |path: &PathBuf| Ok((read_list("--expect", path)?, layout(path, inputs)));
         Ok(Units {
-            expected: self
-                .expect
-                .iter()
-                .map(|it| read("--expect", it))
-                .collect::<Result<_, _>>()?,
-            dependencies: self
-                .dependencies
-                .as_ref()
-                .map(|it| read("--dependencies", it))
-                .transpose()?,
+            expected: self.expect.iter().map(expected).collect::<Result<_, Failure>>()?,
+            dependencies: self.dependencies.as_ref().map(dependencies).transpose()?,
         })
     }
+}
+
+pub fn read_list(flag: &str, path: &Path) -> Result<UnitList, Failure> {
+    let list = read_file(path).and_then(|bytes| UnitList::parse(&bytes));
+    Ok(list.map_err(|error| format!("{flag} {}: {error}", path.display()))?)
+}
+
+/// A list may lie among the plans, and a run report quotes Terraform's errors.
+pub fn leave_out<'a>(
+    lists: impl IntoIterator<Item = &'a PathBuf>,
+    inputs: &mut Vec<Input>,
+    tally: &mut Tally,
+) {
+    let lists: Vec<_> = lists.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let is_list =
+        |path: &Path| !lists.is_empty() && path.canonicalize().is_ok_and(|it| lists.contains(&it));
+    inputs.retain(|input| !is_list(&input.path));
+    tally.skipped.retain(|skipped| !is_list(skipped.source.as_ref()));
 }
 
 impl Units {
     /// Adds the missing plans to the errors, marks the stale ones, and returns notices.
     pub fn apply(&self, policy: &Policy, tally: &mut Tally) -> Vec<String> {
         for (list, layout) in &self.expected {
-            let missing = list.missing(layout, &tally.plans, &tally.errors, &tally.skipped);
+            let missing = list.missing(layout, &tally.plans, &tally.errors, &tally.skipped_files());
             tally.errors.extend(missing);
         }
         let mut lists = self.dependencies.iter().chain(&self.expected);
@@ -81,7 +85,8 @@ impl Units {
     }
 }
 
-fn layout(list: &Path, inputs: &[PathBuf]) -> Layout {
+/// The folders that the paths in a list may start from.
+pub fn layout(list: &Path, inputs: &[PathBuf]) -> Layout {
     let (folders, files): (Vec<_>, Vec<_>) = inputs
         .iter()
         .filter(|it| !is_stdio(it))

@@ -55,36 +55,54 @@ pub fn check_within(
     Ok(options.policy.conclude(plans, Vec::new()))
 }
 
-fn read_plans(input: &[u8], options: &Options) -> Result<Vec<Plan>, Error> {
-    match &options.log {
-        Some(log) => read::read_with_log(input, log),
-        None => read::read(input),
-    }
+/// The plans of one input.
+struct Plans {
+    all: Vec<Plan>,
+    /// The same without their log, if the policy does not take a log's word.
+    unjoined: Vec<Plan>,
+}
+
+fn read_plans(input: &[u8], options: &Options) -> Result<Plans, Error> {
+    let Some(log) = &options.log else {
+        return Ok(Plans { all: read::read(input)?, unjoined: Vec::new() });
+    };
+    let all = read::read_with_log(input, log)?;
+    let is_doubted = options.policy.is_binding() && input != log.bytes;
+    Ok(Plans { all, unjoined: if is_doubted { read::read(input)? } else { Vec::new() } })
 }
 
 fn analyse(
-    plans: Result<Vec<Plan>, Error>,
+    plans: Result<Plans, Error>,
     options: &Options,
     fits: &dyn Fn(&Plan) -> bool,
     keep: &mut dyn FnMut(Plan, &PlanReport),
 ) -> Result<Vec<PlanReport>, Error> {
-    let check_one = |mut plan: Plan| {
+    let check_one = |plan: &mut Plan| {
         let sources = options.sources.as_ref().filter(|_| plan.input != InputForm::Saved);
-        let given = sources.map(|sources| GivenSource::of(&mut plan, sources));
-        if !fits(&plan) {
+        let given = sources.map(|sources| GivenSource::of(plan, sources));
+        if !fits(plan) {
             return Err(Error::new(
                 ErrorCode::TooLarge,
                 "there is not enough memory to analyse it",
             ));
         }
-        let report = match given {
-            Some(given) => given.report(&mut plan, |plan| check_plan(plan, options)),
-            None => check_plan(&mut plan, options),
-        };
-        keep(plan, &report);
-        Ok(report)
+        Ok(match given {
+            Some(given) => given.report(plan, |plan| check_plan(plan, options)),
+            None => check_plan(plan, options),
+        })
     };
-    let plans = plans.and_then(|plans| plans.into_iter().map(check_one).collect());
+    let plans = plans.and_then(|Plans { all, unjoined }| {
+        let mut unjoined = unjoined.into_iter();
+        let reports = all.into_iter().map(|mut plan| {
+            let mut report = check_one(&mut plan)?;
+            if let Some(mut alone) = unjoined.next() {
+                options.policy.uphold_against_log(check_one(&mut alone)?, &mut report);
+            }
+            keep(plan, &report);
+            Ok(report)
+        });
+        reports.collect()
+    });
     Names::forget_recent();
     plans
 }
@@ -116,7 +134,8 @@ fn check_with(catalog: &Catalog, plan: &mut Plan, options: &Options) -> PlanRepo
     let mut judge = Judge::new(&options.policy, &cx, &options.source, &options.whereabouts);
     let weigh = |rule: &str, about, own| judge.at_most(&cx, rule, about, own);
     let standing = |rule: &str, about, own| judge.standing(&cx, rule, about, own);
-    let findings = rules::run(&cx, |rule| options.policy.is_on(rule), weigh, standing);
+    let may_hide = |rule: &str, hidden: &str, severity| judge.may_hide(rule, hidden, severity);
+    let findings = rules::run(&cx, |rule| options.policy.is_on(rule), weigh, standing, may_hide);
     let findings = judge.findings(&cx, findings);
     let mut report = assemble::plan_report(&cx, options, findings, &secrets_in_errors);
     report.caveats.extend(rules::catalog_caveats(&analysis));

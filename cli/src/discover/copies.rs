@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use planlens_core::report::{
     CaveatCode, Certainty, Change, DiffRow, Finding, InputForm, PlanReport, Severity, Shown,
+    Verdict,
 };
 
 /// Of the forms of one plan, the first is judged. It is the JSON, which waivers and baselines
@@ -24,8 +25,15 @@ pub fn adds_nothing(copy: &PlanReport, kept: &PlanReport) -> bool {
             finding.severity == Severity::Error && finding.certainty == Certainty::Certain;
         is_sure || is_full && finding.severity >= Severity::Warning
     });
-    let mut caveats =
-        copy.caveats.iter().filter(|c| c.blocks && c.code != CaveatCode::HiddenValues);
+    let has = |code| kept.caveats.iter().any(|other| other.code == code);
+    let mut caveats = copy.caveats.iter().filter(|it| match it.code {
+        CaveatCode::HiddenValues => false,
+        // The text of a plan that failed ends before its summary.
+        CaveatCode::Incomplete if has(CaveatCode::Errored) && kept.verdict == Verdict::Blocked => {
+            false
+        }
+        _ => it.blocks,
+    });
     // Text and streams also list an object in which a null merely reads back as empty.
     let mut drift = copy.drifted().filter(|it| is_full || it.deleted || !it.diff.is_empty());
     let drifted: HashSet<_> = kept.drift.iter().map(|it| &it.address).collect();
@@ -34,7 +42,7 @@ pub fn adds_nothing(copy: &PlanReport, kept: &PlanReport) -> bool {
         && copy.changes.len() == kept.changes.len()
         && copy.changes.iter().zip(&kept.changes).all(|(a, b)| is_same_change(a, b))
         && findings.flat_map(subjects).all(|subject| found.contains(&subject))
-        && caveats.all(|caveat| kept.caveats.iter().any(|other| other.code == caveat.code))
+        && caveats.all(|caveat| has(caveat.code))
 }
 
 /// Each form groups the instances that share a finding in its own way.

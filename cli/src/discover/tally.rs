@@ -49,12 +49,23 @@ impl Tally {
         self.skipped.sort_by(|a, b| a.source.cmp(&b.source));
     }
 
+    /// What was skipped, less the links: one to another unit's file says nothing of its own unit.
+    pub fn skipped_files(&self) -> Vec<Skipped> {
+        self.skipped.iter().filter(|it| !Path::new(&it.source).is_symlink()).cloned().collect()
+    }
+
     /// Adds an error if nothing in the folder was judged or refused.
     pub fn require_a_plan_in(&mut self, folder: &Path) {
         let refused = self.errors.iter().map(|failure| Path::new(&failure.source));
         let mut paths = self.judged.iter().map(PathBuf::as_path).chain(refused);
+        // A link to any file that was met is skipped as a copy, be that only a shared `.tf`.
+        let leads_to_a_plan = |copy: &Path| {
+            let mut judged = self.judged.iter().filter_map(|path| path.canonicalize().ok());
+            copy.canonicalize().is_ok_and(|real| judged.any(|it| it.starts_with(&real)))
+        };
         let is_copy = |it: &Skipped| {
-            it.reason == SkipReason::Copy && Path::new(&it.source).starts_with(folder)
+            let path = Path::new(&it.source);
+            it.reason == SkipReason::Copy && path.starts_with(folder) && leads_to_a_plan(path)
         };
         if !paths.any(|path| path.starts_with(folder)) && !self.skipped.iter().any(is_copy) {
             let error = Error::new(ErrorCode::Empty, "this folder holds no plan");

@@ -13,7 +13,7 @@ use crate::args::AnalysisArgs;
 use crate::output::Output;
 
 /// The flags that describe one plan, and so have no use here.
-const OF_ONE_PLAN: [&str; 4] = ["name", "source", "base", "base_ref"];
+const OF_ONE_PLAN: [&str; 5] = ["name", "source", "base", "base_ref", "log"];
 
 #[derive(Args)]
 #[command(
@@ -30,6 +30,10 @@ pub struct SummaryArgs {
     /// The reports or plans of an earlier run, to mark what is new
     #[arg(long, num_args = 1.., value_name = "FILE|DIR", value_hint = ValueHint::AnyPath)]
     pub since: Vec<PathBuf>,
+    /// The jobs that must report: a path or folder a line, or Terragrunt's run report; may be
+    /// repeated
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub expect: Vec<PathBuf>,
     /// What fails the run, besides a job that failed or is missing
     #[arg(long = "fail-on", value_name = "WHAT", value_delimiter = ',', default_value = "blocked")]
     fail_when: Vec<FailWhen>,
@@ -66,11 +70,16 @@ enum FailWhen {
 impl SummaryArgs {
     /// What fails the run. Flags that cannot be used together are refused here.
     pub fn triggers(&self) -> Result<Vec<Trigger>, Failure> {
-        let AnalysisArgs { name, source, base, base_ref, .. } = &self.analysis;
-        if name.is_some() || source.is_some() || base.is_some() || base_ref.is_some() {
+        let AnalysisArgs { name, source, base, base_ref, log, .. } = &self.analysis;
+        if name.is_some()
+            || source.is_some()
+            || base.is_some()
+            || base_ref.is_some()
+            || log.is_some()
+        {
             return Err(
-                "--name, --source and the base describe one plan; give them to each job's \
-                        `planlens check`"
+                "--name, --source, --log and the base describe one plan; give them to each job's \
+                 `planlens check`"
                     .into(),
             );
         }

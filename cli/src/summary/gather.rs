@@ -1,7 +1,6 @@
 //! Finds and reads the files of one run.
 
 use std::collections::HashSet;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use planlens_core::Options;
@@ -12,7 +11,7 @@ use super::SummaryArgs;
 use crate::discover::{self, Tally, is_folder};
 use crate::input::{Input, Opened, is_stdio};
 use crate::output::Read;
-use crate::{Failure, batch};
+use crate::{Failure, batch, units};
 
 pub struct Files<'a> {
     paths: &'a [PathBuf],
@@ -26,6 +25,7 @@ impl<'a> Files<'a> {
     pub fn find(paths: &'a [PathBuf], args: &SummaryArgs) -> Self {
         let (mut inputs, mut tally) = discover::inputs_or_reports(paths);
         discover::leave_out_outputs(&args.output, &mut inputs, &mut tally);
+        units::leave_out(&args.expect, &mut inputs, &mut tally);
         Self { paths, inputs, tally, may_be_empty: false }
     }
 
@@ -51,13 +51,19 @@ impl<'a> Files<'a> {
         self.inputs.iter().map(|input| Read::new("input", &input.path))
     }
 
-    pub fn read(self, options: &Options, jobs: Option<NonZeroUsize>) -> Run {
+    pub fn read(self, options: &Options, args: &SummaryArgs) -> Run {
         let Self { paths, inputs, mut tally, may_be_empty } = self;
         let mut run = Run::default();
         if let [only] = paths {
             run.folder = is_folder(only).then(|| only.display().to_string());
         }
-        let opened = batch::each(&inputs, options, jobs, Input::open);
+        let opened = batch::each(&inputs, options, args.jobs, Input::open);
+        let has_reports = opened.iter().any(|it| matches!(it, Ok(Opened::Report(_))));
+        run.notices.extend((has_reports && args.analysis.policy.is_given()).then(|| {
+            "reports keep their verdicts, so the policy's flags count only for plans; give them to \
+             each job's `planlens check`"
+                .to_owned()
+        }));
         let (mut plans, mut outcomes) = (Vec::new(), Vec::new());
         for (input, opened) in inputs.into_iter().zip(opened) {
             outcomes.push(match opened {

@@ -10,8 +10,8 @@ use planlens_core::summary::Summary;
 
 pub use self::args::SummaryArgs;
 use self::gather::Files;
-use crate::output::{self, Output};
-use crate::{Failure, settings};
+use crate::output::{self, Output, Read};
+use crate::{Failure, settings, units};
 
 pub fn run(args: &SummaryArgs, style: Style) -> Result<ExitCode, Failure> {
     let fail_on = args.triggers()?;
@@ -20,11 +20,17 @@ pub fn run(args: &SummaryArgs, style: Style) -> Result<ExitCode, Failure> {
     let earlier = (!args.since.is_empty()).then(|| files.earlier(args)).transpose()?;
     let mut reads = settings::files_read(&args.analysis, &options);
     reads.extend([&files].into_iter().chain(&earlier).flat_map(Files::reads));
+    reads.extend(args.expect.iter().map(|path| Read::new("list of units", path)));
     output::refuse_overwrites(&args.output, &reads)?;
 
-    let mut run = files.read(&options, args.jobs);
+    let mut run = files.read(&options, args);
     run.notices.extend(notices);
-    let earlier = earlier.map(|files| files.read(&options, args.jobs));
+    let mut earlier = earlier.map(|files| files.read(&options, args));
+    for path in &args.expect {
+        let list = units::read_list("--expect", path)?;
+        run.expect(&list, &units::layout(path, &args.inputs));
+        earlier.iter_mut().for_each(|it| it.recognise(&list, &units::layout(path, &args.since)));
+    }
     let summary = Summary::new(run, earlier, &fail_on);
 
     let style = Style { max_bytes: args.max_bytes.map(|bytes| bytes as usize), ..style };

@@ -11,7 +11,7 @@ const WAIVER: &str = "[[waiver]]\nrule = 'data-loss'\nreason = 'r'\n";
 const DATABASE: &str = "database-encrypted";
 
 fn layered(name: &str, org: &str, own: &str) -> Folder {
-    Folder::with_case(name).with("org.toml", org).with("own.toml", own)
+    Folder::with_case(name).with("org.toml", format!("{org}\n# Central.")).with("own.toml", own)
 }
 
 fn check(org: &str, own: &str, flags: &str) -> Run {
@@ -51,7 +51,7 @@ fn each_way_of_loosening_is_refused_until_it_is_opened() {
         ("", "--allow data-loss", "waive = ['data-loss']", "cannot allow `data-loss`"),
         ("", "--allow data-loss:aws_*", "allow = ['data-loss']", "`open.allow`"),
         (
-            "catalog.'aws_db_*'.kept_when = 'engine'",
+            "catalog.'aws_db_*'.kept_when = 'old.engine != null'",
             "",
             "catalog = ['aws_*']",
             "`catalog.aws_db_*.kept_when`",
@@ -137,6 +137,52 @@ fn an_open_rule_cannot_be_raised_to_hide_a_closed_one() {
         format!("severity.name-clash = 'error'\n{}", WAIVER.replace("data-loss", "name-clash"));
     let report = layered("launch-config-name-clash", org, &own).report(BOTH);
     assert_eq!(blocking(&report), ["in-use-delete"]);
+}
+
+#[test]
+fn waiving_an_open_rule_does_not_pass_the_closed_one_that_it_would_hide() {
+    let waiver = WAIVER.replace("data-loss", "name-clash");
+    let raised = format!("severity.name-clash = 'error'\n{waiver}");
+    let report = |org, own| layered("launch-config-name-clash", org, own).report(BOTH);
+    for (org, own) in
+        [("severity.name-clash = 'off'", &raised), ("open.waive = ['name-clash']", &waiver)]
+    {
+        assert_eq!(blocking(&report(org, own)), ["in-use-delete"], "{org}");
+    }
+    assert_eq!(report("open.waive = ['*']", &waiver)["verdict"], "pass");
+    assert_eq!(blocking(&report("", &String::new())), ["name-clash"]);
+}
+
+#[test]
+fn a_log_clears_only_what_a_run_may_allow() {
+    let run = |org, arguments| {
+        let folder = layered("launch-config-name-clash", org, "");
+        folder.with_copy("apply.txt", "launch-config-name-clash/apply.txt").run(arguments)
+    };
+    assert_eq!(run("", "check plan.json --log apply.txt --config org.toml").code, 0);
+    for arguments in [
+        "check plan.json --log apply.txt --central org.toml",
+        "check plan.json apply.txt --central org.toml",
+    ] {
+        let held = run("", arguments);
+        assert_eq!(held.code, 1, "{arguments}");
+        assert_has(&held.stdout, "the log speaks against `name-clash`, which stands: org.toml");
+        assert_eq!(run("open.allow = ['*']", arguments).code, 0);
+    }
+}
+
+#[test]
+fn the_organisations_layer_can_be_neither_undercut_nor_empty() {
+    let folder = layered(DATABASE, "[open]", "").with("first.toml", "open.allow = ['*']");
+    for layers in [BOTH, "--config org.toml"] {
+        let run =
+            folder.run(&format!("check plan.json {layers} --central first.toml --allow data-loss"));
+        run.assert_refused("give --central before --config");
+    }
+    let folder = folder.with("org.toml", "\n");
+    for layers in [BOTH, "--central org.toml"] {
+        folder.run(&format!("check plan.json {layers}")).assert_refused("org.toml is empty");
+    }
 }
 
 #[test]

@@ -29,6 +29,7 @@ mod repositories;
 mod rule_remarks;
 mod schemas;
 mod summary;
+mod summary_expected;
 mod summary_formats;
 mod support;
 mod text;

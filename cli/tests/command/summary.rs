@@ -177,6 +177,29 @@ fn a_finding_is_resolved_only_where_the_job_planned_to_the_end() {
 }
 
 #[test]
+fn a_targeted_plan_resolves_nothing() {
+    let mut targeted: Value =
+        serde_json::from_slice(&recorded("tuesday", "shop", "plan.json")).unwrap();
+    targeted["complete"] = false.into();
+    let folder = Folder::new().with("old/a.json", report("monday", "logs-eu", ""));
+    let found = summary(&folder.with("new/a.json", targeted.to_string()), "new --since old");
+    assert_eq!(
+        (standings(&found), &found["resolved"]),
+        (vec!["a unapplied new".into()], &json!([]))
+    );
+}
+
+#[test]
+fn a_job_says_why_it_failed_and_what_its_form_cannot_show() {
+    let folder = ["search", "dns"].iter().fold(Folder::new(), |folder, root| {
+        folder.with(&format!("{root}/plan.txt"), recorded("tuesday", root, "plan.txt"))
+    });
+    let found = summary(&folder, ".");
+    assert_has(&found["jobs"][0]["message"].to_string(), "There is no such release.");
+    assert_has(&found["notices"].to_string(), "can look clean or unapplied: dns");
+}
+
+#[test]
 fn drift_to_another_value_is_new_and_so_is_a_finding_that_lost_its_waiver() {
     let plan = String::from_utf8(recorded("tuesday", "logs-eu", "plan.json")).unwrap();
     let longer = plan.replace("\"retention_in_days\":365", "\"retention_in_days\":400");
@@ -215,6 +238,8 @@ fn it_fails_on_what_it_is_asked_to() {
     folder.run("summary monday --since sunday").assert_refused("does not exist");
     folder.run("summary . --since monday").assert_refused("is in both runs");
     folder.run("summary monday --name a").assert_refused("describe one plan");
+    folder.run("summary monday --log a").assert_refused("describe one plan");
+    assert_has(&folder.run("summary monday --block-on warning").stdout, "keep their verdicts");
     folder.run("summary monday -o sarif=a").assert_refused("text, json, markdown, html");
 }
 

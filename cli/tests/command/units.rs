@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use crate::support::{Folder, assert_has, change, delete, plan, repository};
 
 /// A copy of a recorded run, with the lists of dependencies.
-fn recorded(run: &str) -> Folder {
+pub fn recorded(run: &str) -> Folder {
     let units = repository().join("tests/units");
     let (run, lists) = (units.join(run), ["units.json", "units.dot"].map(|it| units.join(it)));
     let files = WalkDir::new(&run).into_iter().map(|entry| entry.unwrap().into_path());
@@ -172,6 +172,9 @@ fn a_list_that_is_empty_damaged_or_something_else_is_refused() {
         (&plan([]), "not the JSON of Terragrunt's"),
         (r#"[{"Name": "a", "Result": "postponed"}]"#, "does not know"),
         ("a\0b", "not UTF-8"),
+        (&csv.replace(',', ";"), "line 1 is no path"),
+        (&format!("# units\n{json}"), "line 3 is no path"),
+        ("\"dns\"", "without quotes"),
     ] {
         let folder = Folder::with_plan([]).with("list", content);
         folder.run("check plan.json --expect list").assert_refused(message);
@@ -217,6 +220,51 @@ fn units_below_a_changing_output_are_stale_through_the_chain() {
         assert_eq!((&report["verdict"], &report["notices"]), (&json!("pass"), &Value::Null));
     }
     assert_eq!(stale(&report(&recorded("failed"), "plans --dependencies units.json")), []);
+}
+
+#[test]
+fn a_layer_can_make_stale_inputs_block_and_open_that_to_waivers() {
+    let blocks = "block_on = ['stale-inputs']\n";
+    let waiver = "[[waiver]]\nrule = 'stale-inputs'\nreason = 'r'\nplan = 'plans/prod/db'\n";
+    let run = |org: &str, own: &str, flags: &str| {
+        let folder = recorded("replaced").with("org.toml", org).with_policy(own);
+        folder.run(&format!("check plans --dependencies units.json --central org.toml {flags}"))
+    };
+    let blocked = run(blocks, "", "");
+    assert_eq!(blocked.code, 1);
+    assert_has(&blocked.stdout, "org.toml does not let a run allow this");
+    run(blocks, waiver, "").assert_refused("does not list `stale-inputs` in `open.waive`");
+    run(blocks, "", "--allow stale-inputs").assert_refused("does not list `stale-inputs`");
+    run("version = 1", waiver, "").assert_refused("needs no waiver, as no `block_on` lists it");
+
+    let opened = format!("{blocks}open.waive = ['stale-inputs']");
+    let waived = run(&opened, waiver, "-f json").json();
+    assert_eq!(each(&waived["plans"], "verdict"), ["pass", "blocked", "pass", "pass"]);
+    assert_eq!(waived["notices"], Value::Null);
+    assert_eq!(run(&opened, "", "--allow stale-inputs").code, 0);
+}
+
+#[test]
+fn a_file_that_cannot_hold_dependencies_is_refused_and_so_hides_no_plan() {
+    let folder = recorded("replaced").with("list", "dns\rprod/vpc\r");
+    assert_missing(&folder, "plans --expect list", &[]);
+    let folder = folder.with_copy("plans/old/plan.txt", "database-encrypted/plan.txt");
+    for list in ["list", "run.json", "plans/old/plan.txt"] {
+        folder.run(&format!("check plans --dependencies {list}")).assert_refused(list);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_shared_file_is_no_plan() {
+    let folder = Folder::new()
+        .with("envs/dev/plan.json", plan([]))
+        .with("envs/dev/provider.tf", "")
+        .with("envs/prod/main.tf", "")
+        .with("list", "dev\nprod\n");
+    std::os::unix::fs::symlink("../dev/provider.tf", folder.path("envs/prod/provider.tf")).unwrap();
+    assert_missing(&folder, "envs --expect list", &["prod"]);
+    folder.run("check envs/dev envs/prod").assert_refused("envs/prod: this folder holds no plan");
 }
 
 #[test]

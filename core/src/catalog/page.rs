@@ -40,7 +40,11 @@ struct Cited {
 impl Catalog {
     /// The page of a type; `None` if no provider is known to have it.
     pub fn page(&self, type_name: &str) -> Option<TypePage> {
-        if type_name.contains('*') || !self.has_type(type_name) {
+        let is_own = || {
+            let name = self.canonical(type_name);
+            !(self.own.exact(name).is_empty() && self.own.matching(name).is_empty())
+        };
+        if type_name.contains('*') || !(self.has_type(type_name) || is_own()) {
             return None;
         }
         let found = self.describe(type_name);

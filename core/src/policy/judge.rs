@@ -63,6 +63,12 @@ impl<'a> Judge<'a> {
         self.scales.standing(cx, rule, about, own)
     }
 
+    /// Whether a rule's finding may take the place of another's of this severity. An open rule
+    /// never hides a closed one that blocks, or waiving the first would pass the second.
+    pub fn may_hide(&self, rule: &str, hidden: &str, severity: Severity) -> bool {
+        !(self.policy.fail_on.blocks(severity) && self.policy.layers.is_more_open(rule, hidden))
+    }
+
     /// The built-in findings and those of the team's rules, worst first and each with its ruling.
     pub fn findings(
         &mut self,

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Deserialize;
+use serde::de::value::{Error as ValueError, StringDeserializer};
 use toml::Spanned;
 
 use super::Date;
@@ -11,11 +12,16 @@ use super::address_pattern::AddressPattern;
 use super::origin::Origin;
 use super::pattern::Patterns;
 use super::plan_pattern::PlanPattern;
-use crate::suggest::hint;
+use crate::suggest::{hint, improve_serde_message};
 use crate::terms::CaveatCode;
 
 pub(super) fn waivable_caveats<'a>() -> impl Iterator<Item = &'a str> {
     CaveatCode::WAIVABLE.iter().map(|code| code.as_str())
+}
+
+pub(super) fn caveat(name: &str) -> Result<CaveatCode, String> {
+    CaveatCode::deserialize(StringDeserializer::<ValueError>::new(name.into()))
+        .map_err(|error| improve_serde_message(&error.to_string()))
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -61,7 +67,10 @@ impl Waiver {
 
     pub fn validate(&self, rule_ids: &BTreeSet<&str>, caveats: &[&str]) -> Result<(), String> {
         let rule = self.rule();
-        if !rule_ids.contains(rule) && !caveats.contains(&rule) {
+        let is_known = rule_ids.contains(rule) || caveats.contains(&rule);
+        if !is_known && caveat(rule).is_ok() {
+            Err(format!("the caveat `{rule}` needs no waiver, as no `block_on` lists it"))
+        } else if !is_known {
             let known = Vec::from_iter(rule_ids.iter().chain(caveats).copied());
             Err(format!("unknown rule `{rule}`; {}", hint(rule, &known)))
         } else if !rule_ids.contains(rule) && self.address.is_some() {

@@ -104,7 +104,7 @@ pub(super) fn spread(finding: &SharedFinding) -> String {
     let jobs = words::count(finding.jobs, "job");
     match finding.new {
         0 => jobs,
-        new if new == finding.jobs => format!("{jobs}, new"),
+        new if new == finding.jobs => format!("{jobs} (new)"),
         new => format!("{jobs}, new in {new}"),
     }
 }

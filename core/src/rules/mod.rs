@@ -64,12 +64,14 @@ pub fn find(id: &str) -> Result<&'static Rule, String> {
 
 /// The findings of every rule that is switched on. `severity_of` gives the severity that the policy
 /// makes of a rule's own, or `None` where it is off; the findings still have their own.
-/// `standing_of` gives the one with which a finding supersedes others.
+/// `standing_of` gives the one with which a finding supersedes others, and `may_hide` whether it
+/// may leave out another rule's of some severity.
 pub(crate) fn run(
     cx: &Context<'_>,
     is_on: impl Fn(&str) -> bool,
     severity_of: impl Fn(&str, About, Severity) -> Option<Severity>,
     standing_of: impl Fn(&str, About, Severity) -> Severity,
+    may_hide: impl Fn(&str, &str, Severity) -> bool,
 ) -> Vec<Finding<'static>> {
     let on = RULES.iter().filter(|rule| is_on(rule.id));
     let mut by_rule: Vec<_> = on.map(|rule| (rule.id, (rule.check)(cx))).collect();
@@ -78,6 +80,6 @@ pub(crate) fn run(
         hazards.retain(|hazard| severity_of(rule, hazard.about, hazard.at_worst()).is_some());
     }
     let weigh = |rule: &str, about, own| severity_of(rule, about, own).unwrap_or(own);
-    precedence::apply(cx, &mut by_rule, weigh, standing_of);
+    precedence::apply(cx, &mut by_rule, weigh, standing_of, may_hide);
     by_rule.into_iter().flat_map(|(rule, hazards)| merge(cx, rule, hazards)).collect()
 }

@@ -120,6 +120,7 @@ pub fn apply(
     by_rule: &mut [(&'static str, Vec<Hazard>)],
     severity_of: impl Fn(&str, About, Severity) -> Severity,
     standing_of: impl Fn(&str, About, Severity) -> Severity,
+    may_hide: impl Fn(&str, &str, Severity) -> bool,
 ) {
     for (superiors, effect) in PRECEDENCE {
         let explained = explained_by(superiors, effect, by_rule, &standing_of);
@@ -132,6 +133,7 @@ pub fn apply(
                         && it.at_worst >= at_worst
                         && (it.at_worst > at_worst || !matches!(effect, Effect::Outweighs(_)))
                         && (is_guess(hazard) || !it.is_guess)
+                        && may_hide(it.rule, rule, at_worst)
                 })
             };
             match effect {

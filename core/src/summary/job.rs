@@ -70,6 +70,9 @@ pub struct Job {
     pub(crate) plan: Option<Box<PlanReport>>,
     #[serde(skip)]
     pub(super) sightings: Vec<Sighting>,
+    /// What the list of expected jobs calls it.
+    #[serde(skip)]
+    pub(super) entry: Option<String>,
     /// Whether the file has no other job.
     #[serde(skip)]
     pub(super) is_alone: bool,

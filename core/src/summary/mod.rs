@@ -12,6 +12,7 @@
 //! # Ok::<(), planlens_core::Error>(())
 //! ```
 
+mod expected;
 mod job;
 mod names;
 mod news;

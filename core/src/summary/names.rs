@@ -68,9 +68,13 @@ fn joined(parts: [&str; 2]) -> String {
     Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("/")
 }
 
-/// Gives each job the first of its names that no other has. `folder` is left out of them. Returns
-/// the names that had to be numbered.
-pub fn assign(jobs: &mut [Job], folder: Option<&str>) -> Vec<String> {
+/// Gives each job the first of its names that no other has. `folder` is left out of them. Then
+/// adds the jobs that are `named` already. Returns the names that had to be numbered.
+pub fn assign(
+    jobs: &mut Vec<Job>,
+    folder: Option<&str>,
+    named: impl Iterator<Item = Job>,
+) -> Vec<String> {
     let folder =
         folder.map(|it| normalise_path(it) + "/").filter(|it| it != "/").unwrap_or_default();
     let mut choices: Vec<_> = jobs.iter().map(|job| job.candidates(&folder).into_iter()).collect();
@@ -83,6 +87,7 @@ pub fn assign(jobs: &mut [Job], folder: Option<&str>) -> Vec<String> {
             }
         }
     }
+    jobs.extend(named);
     let mut namesakes = Namesakes::default();
     let numbered =
         jobs.iter_mut().filter_map(|job| namesakes.number(&mut job.name).then(|| job.name.clone()));

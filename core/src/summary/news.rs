@@ -6,7 +6,7 @@ use super::job::{Drifted, Job, Status};
 use super::pairing;
 use super::run::Night;
 use super::shared::Sighting;
-use crate::report::{Severity, Shown};
+use crate::report::{CaveatCode, Severity, Shown};
 use crate::wording::list_if_any;
 
 /// Marks what is new, and adds the jobs that have stopped reporting. Returns what is resolved.
@@ -23,7 +23,7 @@ pub fn mark(now: &mut Night, earlier: Night) -> Vec<Sighting> {
         let then = then.unwrap_or_default();
         compare(job, &then);
         if job.status.is_known() {
-            resolved.extend(gone(job, then.sightings));
+            resolved.extend(gone(job, then.sightings).into_iter().filter(|_| !is_partial(job)));
             unseen.extend((job.new && job.was == Some(Status::Failed)).then(|| job.name.clone()));
         }
     }
@@ -38,6 +38,11 @@ pub fn mark(now: &mut Night, earlier: Night) -> Vec<Sighting> {
         now.jobs.extend(silent.map(missing));
     }
     resolved
+}
+
+/// A plan made with `-target` says nothing of the rest.
+fn is_partial(job: &Job) -> bool {
+    job.plan.iter().flat_map(|plan| &plan.caveats).any(|it| it.code == CaveatCode::Partial)
 }
 
 fn missing(then: Job) -> Job {
@@ -79,7 +84,8 @@ fn compare(job: &mut Job, then: &Job) {
     }
     let is_news = |it: &Sighting| it.occurrence.new && !it.waived && it.severity > Severity::Note;
     let has_no_details = job.drift.is_empty() && job.unapplied.is_empty();
-    let is_worse = job.status != Status::Clean && job.was != Some(job.status);
+    // A job that the earlier run does not have was missing from it too.
+    let is_worse = job.status != Status::Clean && job.was.unwrap_or(Status::Missing) != job.status;
     job.new = is_worse && (has_no_details || !job.status.is_known())
         || job.drift.iter().any(|drift| drift.new)
         || job.unapplied.iter().any(|change| change.new)

@@ -38,6 +38,7 @@ pub fn pair(now: &Night, earlier: &Night) -> Vec<Option<usize>> {
         Some((filed(side, at).filter(|_| nights[side].jobs[at].is_alone)?.into(), String::new()))
     };
     pass(&by_place, &|at, then| own[0][at].is_empty() || own[1][then].is_empty());
+    pass(&|side, at| Some((nights[side].jobs[at].entry.clone()?, String::new())), &|_, _| true);
     pass(&|side, at| Some((names[side][at].into(), String::new())), &|_, _| true);
     pairs.found
 }

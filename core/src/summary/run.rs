@@ -1,5 +1,7 @@
 //! All that the jobs of one run left.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::job::{Job, Status};
@@ -16,7 +18,9 @@ pub struct Run {
     pub folder: Option<String>,
     /// Remarks on finding and reading the files.
     pub notices: Vec<String>,
-    jobs: Vec<Job>,
+    pub(super) jobs: Vec<Job>,
+    /// The expected jobs that left nothing, by name. `None` if there is no list.
+    pub(super) absentees: Option<BTreeMap<String, Job>>,
     /// Each notice of a report, with that report's file.
     remarks: Vec<(String, String)>,
     in_first_format: Vec<String>,
@@ -70,12 +74,14 @@ impl Run {
 
     pub(super) fn finish(mut self) -> Night {
         let copies = drop_reported_plans(&mut self.jobs);
-        let numbered = names::assign(&mut self.jobs, self.folder.as_deref());
+        let has_list = self.absentees.is_some();
+        let absentees = self.absentees.into_iter().flat_map(BTreeMap::into_values);
+        let numbered = names::assign(&mut self.jobs, self.folder.as_deref(), absentees);
         for job in &mut self.jobs {
             job.sightings = Sighting::all_in(job);
         }
         let is_text = |job: &&Job| {
-            job.status == Status::Unapplied
+            job.status <= Status::Unapplied
                 && job.plan.as_ref().is_some_and(|it| it.input == InputForm::Text)
         };
         let texts = self.jobs.iter().filter(is_text).map(|job| &job.name);
@@ -88,12 +94,12 @@ impl Run {
                 format!("a report in format 1.0 shows only the drift that its plan undoes: {it}")
             }),
             list_if_any(texts).map(|it| {
-                format!("plan text leaves out most drift, so undoing it looks like an unapplied change: {it}")
+                format!("plan text leaves out most drift, so a job that has some can look clean or unapplied: {it}")
             }),
         ];
         self.notices.extend(on_inputs.into_iter().flatten());
         self.notices.extend(each_once(&self.remarks));
-        Night { jobs: self.jobs, folder: self.folder, notices: self.notices, has_list: false }
+        Night { jobs: self.jobs, folder: self.folder, notices: self.notices, has_list }
     }
 }
 

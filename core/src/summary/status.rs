@@ -38,10 +38,12 @@ fn standing(plan: &PlanReport, drift: &[Drifted], unapplied: &[Unapplied]) -> (S
         plan.caveats.iter().find(|it| is_meant(it.code)).map(|it| it.message.clone())
     };
     // A waiver lets such a plan pass, but does not make it whole.
-    if let Some(failure) = caveat(CaveatCode::blocks_by_default) {
-        return (Status::Failed, failure);
+    let error = caveat(|code| code == CaveatCode::Errored);
+    if let Some(failure) = error.or_else(|| caveat(CaveatCode::blocks_by_default)) {
+        let condition = plan.failed_checks.first().map(|check| check.message.as_str());
+        return (Status::Failed, failure + &and_then(" In the plan, ", condition));
     }
-    if plan.input == InputForm::ApplyLog {
+    if plan.input == InputForm::ApplyLog || plan.recovery.is_some() {
         let message = "This is the log of an apply, and only a plan shows what is left to do.";
         return (Status::Failed, message.into());
     }

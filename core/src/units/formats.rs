@@ -21,17 +21,25 @@ pub fn parse(text: &str) -> Result<UnitList, String> {
     } else if ["Name", "Result"].iter().all(|wanted| columns().any(|it| it == *wanted)) {
         table(text)
     } else {
-        Ok(lines(text))
+        lines(text)
     }
 }
 
-fn lines(text: &str) -> UnitList {
+fn lines(text: &str) -> Result<UnitList, String> {
     let mut list = UnitList::new(false);
-    for line in text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#')) {
+    let lines = (1..).zip(text.lines().flat_map(|it| it.split('\r')).map(str::trim));
+    for (number, line) in lines.filter(|(_, it)| !it.is_empty() && !it.starts_with('#')) {
+        // A run report that was edited would be printed line by line, with the errors that it quotes.
+        if line.contains(['"', '\t', '`']) || line.matches([',', ';']).count() > 1 {
+            return Err(format!(
+                "line {number} is no path. Give a path on each line, without quotes, or a file just \
+                 as Terragrunt wrote it"
+            ));
+        }
         let unit = line.strip_suffix("terragrunt.hcl").filter(|it| it.ends_with(['/', '\\']));
         list.add(unit.unwrap_or(line), Outcome::Listed);
     }
-    list
+    Ok(list)
 }
 
 /// An entry of the run report, whose keys have capitals, or of `terragrunt find`.
@@ -107,7 +115,8 @@ fn json(text: &str) -> Result<UnitList, String> {
 }
 
 fn table(text: &str) -> Result<UnitList, String> {
-    let rows = rows(text);
+    let mut rows = rows(text);
+    rows.retain(|row| row.iter().any(|cell| !cell.trim().is_empty()));
     let Some((header, rows)) = rows.split_first() else { return of_entries(Vec::new()) };
     let entry = |(number, row): (usize, &Vec<String>)| {
         if row.len() != header.len() {

@@ -71,6 +71,11 @@ impl<'a> Finder<'a> {
             .or_else(|| further().filter(|_| !self.is_terragrunts))
     }
 
+    /// The unit that is this very file or folder.
+    pub fn exactly(&self, path: &str) -> Option<&'a str> {
+        self.at(&absolute(self.here, path), true)
+    }
+
     /// The longest entry that spells a path. It has to take in all of the path below the folder
     /// that was searched, so that the plan of `prod/app` never passes for that of `app`.
     fn at(&self, path: &str, may_start_higher: bool) -> Option<&'a str> {

@@ -34,8 +34,8 @@ impl UnitList {
 
         let untold = self.units.iter().filter(|(path, _)| !told.contains(path.as_str()));
         let missing = untold.filter_map(|(path, unit)| {
-            let message = why_missing(&unit.outcome, found.get(path.as_str()).copied())?;
-            let error = Error::new(ErrorCode::Missing, message);
+            let why = why_missing(&unit.outcome, found.get(path.as_str()).copied())?;
+            let error = Error::new(ErrorCode::Missing, format!("its plan is missing: {why}"));
             Some(InputError { source: name(path).to_owned(), error })
         });
         missing.collect()
@@ -43,7 +43,7 @@ impl UnitList {
 }
 
 /// A unit that fails leaves the last run's file in place, which must not pass for its plan.
-fn why_missing(outcome: &Outcome, file: Option<&str>) -> Option<String> {
+pub(super) fn why_missing(outcome: &Outcome, file: Option<&str>) -> Option<String> {
     let cause = match (outcome, file) {
         (Outcome::Excluded, _) | (Outcome::Listed | Outcome::Succeeded, Some(_)) => return None,
         (Outcome::Listed, None) => "it is expected, but none was given",
@@ -55,5 +55,5 @@ fn why_missing(outcome: &Outcome, file: Option<&str>) -> Option<String> {
         (Outcome::NotRun(None), _) => "Terragrunt stopped before it ran",
     };
     let leftover = file.map(|file| format!(". {file} may be left from an earlier run"));
-    Some(format!("its plan is missing: {cause}{}", leftover.unwrap_or_default()))
+    Some(format!("{cause}{}", leftover.unwrap_or_default()))
 }

@@ -16,11 +16,13 @@
 mod formats;
 mod layout;
 mod missing;
+mod roll;
 mod stale;
 
 use std::collections::BTreeMap;
 
 pub use layout::Layout;
+pub(crate) use roll::Roll;
 
 use crate::file_path::normalise_path;
 use crate::limits::MAX_UNIT_LIST_BYTES;
@@ -74,6 +76,11 @@ impl UnitList {
             return Err(Error::new(ErrorCode::Empty, message));
         }
         Ok(list)
+    }
+
+    /// Whether it is in a form that can say what a unit depends on.
+    pub fn may_have_dependencies(&self) -> bool {
+        self.is_terragrunts && self.units.values().all(|unit| unit.outcome <= Outcome::Listed)
     }
 
     /// Whether it says of any unit what that depends on.

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Deserialize;
-use serde::de::value::{Error as ValueError, StringDeserializer};
 use toml::Spanned;
 
 use super::{Layer, Way};
@@ -13,10 +11,9 @@ use crate::policy::file::Source;
 use crate::policy::origin::Origin;
 use crate::policy::rule::{Levels, TeamRule};
 use crate::policy::scope::Stance;
-use crate::policy::waiver::{Waiver, waivable_caveats};
+use crate::policy::waiver::{Waiver, caveat, waivable_caveats};
 use crate::rules::RULES;
-use crate::suggest::{hint, improve_serde_message};
-use crate::terms::CaveatCode;
+use crate::suggest::hint;
 
 /// What a file is among the layers.
 #[derive(Clone, Copy, PartialEq)]
@@ -215,9 +212,4 @@ impl Adding<'_> {
     fn origin_at(&self, key: &Spanned<String>) -> Origin {
         Origin { line: self.source.line(key.span().start), ..self.origin.clone() }
     }
-}
-
-fn caveat(name: &str) -> Result<CaveatCode, String> {
-    CaveatCode::deserialize(StringDeserializer::<ValueError>::new(name.into()))
-        .map_err(|error| improve_serde_message(&error.to_string()))
 }

@@ -4,6 +4,7 @@
 mod adding;
 mod catalogs;
 mod flags;
+mod logs;
 mod open;
 mod requirements;
 
@@ -63,6 +64,13 @@ impl Layers {
             has_a_say && !layer.open.opens(way, id, has_requirements)
         });
         closing.map(|(_, layer)| layer)
+    }
+
+    /// Whether one rule can be loosened in a way that another cannot.
+    pub fn is_more_open(&self, rule: &str, than: &str) -> bool {
+        Way::ALL
+            .iter()
+            .any(|&it| self.closing(it, than).is_some() && self.closing(it, rule).is_none())
     }
 
     /// Refuses what [`Self::closing`] has a layer for.

@@ -4,6 +4,7 @@ use crate::condition::Truth;
 use crate::plan::{Address, Argument, Config, Content, Formula, Provider, ResourceId, Value};
 use crate::policy::pattern::Patterns;
 use crate::query::Context;
+use crate::terms::InputForm;
 
 /// Whether it is called so: `aws` for the default one, and `aws.prod` for one with an alias.
 pub(super) fn is_named(cx: &Context<'_>, id: ResourceId, patterns: &Patterns) -> Truth {
@@ -42,7 +43,15 @@ pub(super) fn sets(cx: &Context<'_>, id: ResourceId, path: &str, patterns: &Patt
 /// A literal, or a root variable that the source shows to be passed on as it is.
 fn value<'a>(cx: &Context<'a>, provider: &Provider, argument: &'a Argument) -> &'a Value {
     let variable = || match argument.expression.formula()? {
-        Formula::Variable(name) if provider.module.is_empty() => cx.plan.variables.get(name),
+        Formula::Variable(name) if provider.module.is_empty() => {
+            // A saved plan leaves out the variables that have their default.
+            let default = || {
+                let config =
+                    cx.plan.config.as_ref().filter(|_| cx.plan.input == InputForm::Saved)?;
+                config.root.variables.get(name)?.default.as_ref()?.constant.as_ref()
+            };
+            cx.plan.variables.get(name).or_else(default)
+        }
         _ => None,
     };
     argument.expression.constant.as_ref().or_else(variable).unwrap_or(&Value::Hidden)
