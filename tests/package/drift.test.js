@@ -29,6 +29,8 @@ test("the nightly recipe fails on what is new, and on a job that fails or does n
   assert.match(night(1, ROOTS), /^ {2}unapplied +envs\/prod +\[new, was clean\]/m);
   assert.match(night(0, ROOTS), /nothing is new/);
 
+  // A clean plan that was left behind must not stand for one that fails.
+  run(0, ["tofu", "-chdir=envs/dev", "plan", "-out=tfplan"], { cwd });
   writeFiles(cwd, { "envs/dev/main.tf": "resource {" });
   const last = night(2, ["envs/dev", "envs/prod"]);
   assert.match(last, /^ {2}failed +envs\/dev +\[new, was clean\]/m);
@@ -36,4 +38,5 @@ test("the nightly recipe fails on what is new, and on a job that fails or does n
   for (const file of ["summary.md", "summary.html"]) {
     assert.match(readText(cwd, file), /3 jobs: 0 clean, 0 drifted, 1 unapplied, 1 failed, 1 missing/);
   }
+  assert.match(night(1, ["envs/prod"]), /^ {2}missing +shared +It has no report/m);
 });

@@ -86,9 +86,15 @@ test("the manual's recipe names the missing plans, and the units that the apply 
   assert.deepEqual(sources(plans).sort(), ["stdin#dns", "stdin#prod/db", "stdin#prod/vpc"]);
 
   const edit = { RANGE: "10.1.0.0/16" };
-  const stale = check(0, edit).plans.filter(({ caveats }) => caveats.some(({ code }) => code === "stale-inputs"));
+  const staleIn = (report) => report.plans.filter(({ caveats }) => caveats.some(({ code }) => code === "stale-inputs"));
+  const stale = staleIn(check(0, edit));
   assert.deepEqual(sources(stale), ["plans/prod/app/tfplan.json", "plans/prod/db/tfplan.json"]);
   assert.ok(stale.every(({ changes }) => changes.length === 0));
+  shell(0, "terragrunt run --all --out-dir saved -- plan >console 2>&1", edit);
+  for (const input of ["saved", "console"]) {
+    const report = JSON.parse(shell(0, `planlens check ${input} --expect run.json --dependencies units.json -f json`));
+    assert.equal(staleIn(report).length, 2, input);
+  }
   const replaced = shell(0, "terragrunt run --all -- apply 2>&1", edit).matchAll(
     /\[(\S+)\].*Apply complete.* 1 destroyed/g,
   );

@@ -51,7 +51,7 @@ fn each_way_of_loosening_is_refused_until_it_is_opened() {
         ("", "--allow data-loss", "waive = ['data-loss']", "cannot allow `data-loss`"),
         ("", "--allow data-loss:aws_*", "allow = ['data-loss']", "`open.allow`"),
         (
-            "catalog.'aws_db_*'.kept_when = 'old.engine != null'",
+            "catalog.'aws_db_*'.kept_when = 'old.storage_encrypted == false'",
             "",
             "catalog = ['aws_*']",
             "`catalog.aws_db_*.kept_when`",

@@ -71,6 +71,16 @@ fn terragrunts_run_report_outweighs_a_plan_from_an_earlier_run() {
 }
 
 #[test]
+fn each_unit_in_terragrunts_console_output_is_a_job() {
+    let folder = recorded("failed");
+    for log in ["pretty.log", "json.log", "key-value.log"] {
+        let found = &summary(&folder, &format!("{log} --expect run.csv"))["totals"];
+        let found = ["clean", "failed", "missing"].map(|it| found[it].as_u64().unwrap());
+        assert_eq!(found, [2, 1, 1], "{log}");
+    }
+}
+
+#[test]
 fn what_a_job_found_missing_or_stale_is_not_clean() {
     for (run, flag, totals) in [
         ("failed", "--expect run.json", [2, 0, 2]),

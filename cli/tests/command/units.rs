@@ -173,7 +173,7 @@ fn a_list_that_is_empty_damaged_or_something_else_is_refused() {
         (r#"[{"Name": "a", "Result": "postponed"}]"#, "does not know"),
         ("a\0b", "not UTF-8"),
         (&csv.replace(',', ";"), "line 1 is no path"),
-        (&format!("# units\n{json}"), "line 3 is no path"),
+        (&format!("# units\n{json}"), "line 4 is no path"),
         ("\"dns\"", "without quotes"),
     ] {
         let folder = Folder::with_plan([]).with("list", content);

@@ -55,22 +55,25 @@ impl Layers {
 
     /// The layer that does not let a rule or a caveat be loosened in this way.
     pub fn closing(&self, way: Way, id: &str) -> Option<&Layer> {
+        self.0.get(self.open_for(way, id))
+    }
+
+    /// How many layers come before that one.
+    fn open_for(&self, way: Way, id: &str) -> usize {
         let mut layers = self.binding().iter().enumerate();
-        let closing = layers.find(|(position, layer)| {
+        let closing = layers.position(|(position, layer)| {
             let has_requirements = !layer.require.is_empty();
             // A later layer's requirements are also for the rules that it takes over.
             let has_a_say = layer.guarded.binary_search_by(|it| it.as_str().cmp(id)).is_ok()
-                || (*position > 0 && has_requirements && way.is_informal());
+                || (position > 0 && has_requirements && way.is_informal());
             has_a_say && !layer.open.opens(way, id, has_requirements)
         });
-        closing.map(|(_, layer)| layer)
+        closing.unwrap_or(self.0.len())
     }
 
-    /// Whether one rule can be loosened in a way that another cannot.
+    /// Whether some layer, or a flag, can loosen one rule in a way that it cannot loosen another.
     pub fn is_more_open(&self, rule: &str, than: &str) -> bool {
-        Way::ALL
-            .iter()
-            .any(|&it| self.closing(it, than).is_some() && self.closing(it, rule).is_none())
+        Way::ALL.iter().any(|&way| self.open_for(way, rule) > self.open_for(way, than))
     }
 
     /// Refuses what [`Self::closing`] has a layer for.
