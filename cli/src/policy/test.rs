@@ -77,7 +77,11 @@ fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let mut files = Vec::new();
     for path in paths {
         for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched) {
-            let entry = entry?;
+            let entry = entry.map_err(|error| {
+                let path = error.path().unwrap_or(path).display().to_string();
+                let cause = error.into_io_error().map(|it| it.to_string()).unwrap_or_default();
+                format!("{path}: it cannot be read: {cause}")
+            })?;
             let is_test =
                 entry.depth() == 0 || entry.file_name().to_string_lossy().ends_with(ENDING);
             files.extend((is_test && !entry.path().is_dir()).then(|| entry.into_path()));

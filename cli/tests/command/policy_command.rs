@@ -110,4 +110,5 @@ fn a_test_fails_on_each_kind_of_difference() {
     assert_has(&run("verdict = 'blocked'").stdout, "No test expects a finding of: no-destroys");
     run("").assert_refused("test line 2: a test expects");
     Folder::new().with_policy("").run("policy test").assert_refused("no test was found");
+    Folder::new().with_policy("").run("policy test a").assert_refused("a: it cannot be read");
 }
