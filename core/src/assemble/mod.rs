@@ -43,7 +43,7 @@ pub fn plan_report(
     let changed: Vec<ResourceId> = (0..plan.resources.len()).filter(is_listed).collect();
     let mut steps = steps(analysis, &changed);
     mark_failing(analysis, &findings, &mut steps);
-    let recovery = recovery::of(cx, secrets, options.show_values, &mut steps);
+    let recovery = recovery::of(cx, secrets, &mut steps);
     let findings = findings::findings(cx, findings, &steps);
     let changes = changes::changes(analysis, &changed, addresses, options.show_values);
     let order_assumptions: Vec<String> = analysis.order.assumptions().map(str::to_owned).collect();

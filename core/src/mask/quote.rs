@@ -16,19 +16,21 @@ const LONGEST_RUN: usize = 48;
 /// The signs that passwords have, and prose and ids do not.
 const PASSWORD_SIGNS: [char; 10] = ['!', '@', '#', '$', '%', '^', '&', '*', '+', '~'];
 /// What comes before the id that a cloud's support asks for.
-const REQUEST_LABELS: [&str; 3] = ["RequestID:", "RequestId:", "id:"];
+const REQUEST_LABELS: [&[&str]; 3] = [&["RequestID:"], &["RequestId:"], &["request", "id:"]];
+/// Terms that mix letters and digits as a password does.
+const TERMS: [&str; 7] = ["base64", "http2", "k8s", "oauth2", "route53", "sha256", "sha512"];
 
 pub struct Quoter<'a> {
     copies: Copies<'a>,
     /// Each two words that follow each other in a secret, which a message may wrap between.
     pairs: FxHashSet<(&'a str, &'a str)>,
-    /// The runs of letters and digits in what the plan shows, in lower case. `None` shows all.
-    shown: Option<FxHashSet<String>>,
+    /// The runs of letters and digits in what the plan shows, in lower case.
+    shown: FxHashSet<String>,
 }
 
 impl<'a> Quoter<'a> {
     /// For a plan that has been masked.
-    pub fn new(plan: &Plan, secrets: &'a Secrets, shows_values: bool) -> Self {
+    pub fn new(plan: &Plan, secrets: &'a Secrets) -> Self {
         let pairs = secrets.texts().flat_map(|secret| {
             let words = secret.split_whitespace().map(bare);
             words.clone().zip(words.skip(1))
@@ -36,7 +38,7 @@ impl<'a> Quoter<'a> {
         Self {
             copies: Copies::of(secrets),
             pairs: pairs.filter(|(a, b)| !a.is_empty() && !b.is_empty()).collect(),
-            shown: (!shows_values).then(|| shown_runs(plan)),
+            shown: shown_runs(plan),
         }
     }
 
@@ -90,18 +92,18 @@ impl<'a> Quoter<'a> {
     }
 
     fn is_harmless(&self, before: &[&str], word: &str) -> bool {
-        let Some(shown) = &self.shown else { return true };
         let word = bare(word);
         let is_plain = |run: &str| {
             is_ordinary(run)
-                || shown.contains(&run.to_lowercase())
+                || is_term(run)
+                || self.shown.contains(&run.to_lowercase())
                 || word.contains("arn:") && run.len() == 12 && is_number(run)
         };
         word.len() <= LONGEST_WORD
             && !word.contains(PASSWORD_SIGNS)
             && (runs(word).all(is_plain)
                 || is_cloud_id(word)
-                || before.last().is_some_and(|label| REQUEST_LABELS.contains(label)))
+                || REQUEST_LABELS.iter().any(|label| before.ends_with(label)))
     }
 }
 
@@ -124,6 +126,15 @@ fn is_code(word: &str) -> bool {
         && word.chars().all(char::is_alphabetic)
         && word.contains(char::is_lowercase)
         && word.matches(char::is_uppercase).count() > 1
+}
+
+/// A name such as `ELBv2` or `Route53`.
+fn is_term(run: &str) -> bool {
+    let is_versioned = |(name, version): (&str, &str)| {
+        name.len() <= 4 && name.bytes().all(|it| it.is_ascii_uppercase()) && version.len() == 1
+    };
+    run.split_once('v').is_some_and(is_versioned)
+        || TERMS.iter().any(|term| term.eq_ignore_ascii_case(run))
 }
 
 /// A word, a small number, a short name such as `EC2`, or a time such as `20m0s`.
@@ -171,7 +182,7 @@ mod tests {
     fn quoted(message: &str, secret: &str) -> String {
         let mut secrets = Secrets::default();
         secrets.learn(&secret.into());
-        Quoter::new(&Plan::default(), &secrets, false).quote(message)
+        Quoter::new(&Plan::default(), &secrets).quote(message)
     }
 
     #[test]
@@ -179,6 +190,7 @@ mod tests {
         for message in [
             "deleting EC2 Security Group (sg-0123456789abcdef0): DependencyViolation: in use",
             "StatusCode: 403, RequestID: 7fnR0u2m1CGy, api error ExpiredToken: The token expired",
+            "deleting ELBv2 Target Group for Route53: status code: 400, request id: 7fnR0u2m1CGy",
             "waiting for S3 Bucket (logs) create: timeout while waiting (timeout: 20m0s)",
             "attaching arn:aws:iam::123456789012:policy/missing\nInvalidDBInstanceState: busy",
         ] {
@@ -194,6 +206,7 @@ mod tests {
             ("x\n\"open the\npod bay\" failed", "open the pod bay", "x\n(sensitive value) failed"),
             ("tool --password swordfish failed", "", "tool --password (sensitive value) failed"),
             ("dial postgres://app:swordfish@db: no", "", "dial (sensitive value): no"),
+            ("unknown client id: Zq81xkP4w", "", "unknown client id: (hidden)"),
             ("bad: hunter2 or p@ssword or qZxWvKjYbT", "", "bad: (hidden) or (hidden) or (hidden)"),
         ] {
             assert_eq!(quoted(message, secret), expected);

@@ -9,23 +9,18 @@ mod next_plan;
 
 use self::course::Course;
 use crate::mask::Quoter;
-use crate::plan::{ApplyLog, Ending, Plan, Secrets, Trouble};
+use crate::plan::{Ending, Plan, Secrets, Trouble};
 use crate::query::Context;
 use crate::report::{ApplyOutcome, Recovery, Step, StepStatus};
 use crate::wording::count;
 
 /// Gives the steps their statuses and errors too. `None` for a plan that was not applied.
-pub fn of(
-    cx: &Context<'_>,
-    secrets: &Secrets,
-    shows_values: bool,
-    steps: &mut [Step],
-) -> Option<Recovery> {
+pub fn of(cx: &Context<'_>, secrets: &Secrets, steps: &mut [Step]) -> Option<Recovery> {
     let log = cx.plan.apply_log.as_ref()?;
     let course = Course::new(cx, log, log.ending?);
     // A log that comes up in a check by itself has nothing to tell its secrets by.
-    let quotes = course.has_errors() && (log.is_given || shows_values || !cx.hides_values());
-    let quoter = quotes.then(|| Quoter::new(cx.plan, secrets, shows_values));
+    let quotes = course.has_errors() && (log.is_given || !cx.hides_values());
+    let quoter = quotes.then(|| Quoter::new(cx.plan, secrets));
     for (id, step) in steps.iter_mut().enumerate() {
         step.status = course.statuses[id];
         step.error = quoter.as_ref().zip(course.errors.get(&id)).map(|(quoter, errors)| {
@@ -37,11 +32,12 @@ pub fn of(
             // The rest is Terraform's own advice, which the commands give in their order.
             let cause = ADVICE.iter().filter_map(|words| error.message.find(words)).min();
             let cause = cause.filter(|_| error.trouble.is_some()).unwrap_or(error.message.len());
-            let place = error.address.iter().map(|address| format!("{address}: "));
+            // Its key may hold a secret, and only the plan's own addresses are masked.
+            let place = error.address.iter().map(|address| address.block() + ": ");
             place.chain([quoter.quote(&error.message[..cause])]).collect::<String>()
         })
     });
-    let outcome = outcome(log, &course);
+    let outcome = outcome(&course);
     let fates = fate::of_changes(cx, &course);
     let broken = broken::list(cx, &course, &fates);
     let next_plan = next_plan::predict(cx, &course, &fates);
@@ -73,9 +69,9 @@ pub fn notice(plan: &Plan) -> Option<String> {
     Some(format!("{name} also holds {others}; `planlens recover` on that file alone shows all"))
 }
 
-fn outcome(log: &ApplyLog, course: &Course<'_>) -> ApplyOutcome {
+fn outcome(course: &Course<'_>) -> ApplyOutcome {
     match course.ending {
-        _ if course.is_refused && log.steps.is_empty() => ApplyOutcome::Refused,
+        _ if course.is_refused => ApplyOutcome::Refused,
         Ending::Complete => ApplyOutcome::Complete,
         Ending::Errors => ApplyOutcome::Failed,
         Ending::Interrupted => ApplyOutcome::Interrupted,

@@ -5,8 +5,10 @@ use crate::render::{self, Format, Recover, Style};
 use crate::report::{Certainty, Severity};
 use crate::tests::recorded::report_on;
 
+/// Every format, with every value asked for.
 fn all_outputs(plan: &[u8], log: impl Into<Vec<u8>>) -> String {
-    let (report, style) = (check(plan, &options(log)).unwrap(), Style::default());
+    let options = Options { show_values: true, ..options(log) };
+    let (report, style) = (check(plan, &options).unwrap(), Style::default());
     let recover = Recover::of(&report);
     let mut out = (recover.to_text(&style) + &recover.to_markdown(&style)).into_bytes();
     for (format, ..) in Format::ALL {
@@ -66,11 +68,24 @@ fn an_error_is_quoted_without_its_secret_whatever_the_plan_shows() {
 }
 
 #[test]
+fn a_secret_that_only_the_apply_saw_reaches_no_format() {
+    const SECRET: &str = "Zq81xkP4hunter2w";
+    let case = "not-recreated";
+    let keyed = format!("\nError: denied\n\n  with terraform_data.other[\"{SECRET}\"],\n");
+    for (form, rest) in [("apply.txt", keyed.as_str()), ("apply.jsonl", "")] {
+        let log = text(case, form).replace("Output: ", &format!("Output: {SECRET} is bad")) + rest;
+        for plan in PLANS.map(|it| file(case, it)).into_iter().chain([log.clone().into_bytes()]) {
+            let output = all_outputs(&plan, log.clone());
+            assert!(output.contains("(hidden) is bad") && !output.contains(SECRET), "{form}");
+        }
+    }
+}
+
+#[test]
 fn an_error_stays_text() {
     let hostile = "Output: <script>\u{202e} ``` ##[error] ::stop-commands::x";
     let log = text("not-recreated", "apply.txt").replace("Output: ", hostile);
-    let options = Options { show_values: true, ..options(log) };
-    let report = check(&file("not-recreated", "plan.json"), &options).unwrap();
+    let report = check(&file("not-recreated", "plan.json"), &options(log)).unwrap();
     let (recover, style) = (Recover::of(&report), Style::default());
     let (text, markdown) = (recover.to_text(&style), recover.to_markdown(&style));
     assert!(text.contains("<script>\\u202e ``` \\u0023#[error]"), "{text}");
