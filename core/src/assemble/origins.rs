@@ -12,7 +12,7 @@ pub fn add_origins(report: &mut PlanReport, index: &Index<'_>, traced: Origins) 
     };
     report.origins = traced.origins.into_iter().map(|it| origin(index, it)).collect();
     report.unexplained = traced.unexplained.into_iter().map(unexplained).collect();
-    report.notices = traced.remarks;
+    report.notices.extend(traced.remarks);
 }
 
 fn origin(index: &Index<'_>, mut origin: origins::Origin) -> Origin {
