@@ -9,7 +9,7 @@ use crate::plan::{Action, Reason, ResourceId};
 use crate::query::Context;
 use crate::query::stores::Store;
 use crate::remedy::{Keep, Precaution, Remedy, WayOut};
-use crate::terms::{Op, Severity};
+use crate::terms::{Certainty, Op, Severity};
 use crate::wording::{and_then, list};
 
 pub const RULE: Rule = Rule {
@@ -88,17 +88,30 @@ fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Hazard> {
     let hidden = |when: &Condition| {
         list(when.paths_that_are(Truth::Unseen, &subject).iter().map(|(_, path)| path))
     };
-    let kept_when =
+    let mut kept_when =
         cx.facts(id).iter().filter(|_| !on_update).filter_map(|facts| facts.kept_when.as_ref());
     // Once it is gone, a copy that may have been kept makes the loss no less certain.
     let copy_when = copy_when.iter().filter(|_| !is_gone);
     let deciding: Vec<_> =
-        copy_when.chain(kept_when).map(hidden).filter(|paths| !paths.is_empty()).collect();
+        copy_when.chain(kept_when.clone()).map(hidden).filter(|paths| !paths.is_empty()).collect();
     let is_milder = is_blocked || has_copy == Truth::True || store.is_meant;
     let hazard = if is_milder { hazard.at_most(Severity::Warning) } else { hazard };
-    Some(match deciding.as_slice() {
+    let hazard = match deciding.as_slice() {
         [] => hazard,
         _ => hazard.hidden(cx, format!("{} in the state, which can keep the data", list(deciding))),
+    };
+    // A delete that is done took the data, unless a setting that is not shown made an exception.
+    let is_lost_by_default = is_gone
+        && entry.when.as_ref().is_none_or(|when| !when.needs_unseen_value(&subject))
+        && kept_when.all(|it| it.evaluate(&subject) == Truth::False || it.needs_unseen_value(&subject));
+    Some(match is_lost_by_default {
+        true => Hazard {
+            severity: hazard.at_worst(),
+            if_shown: None,
+            certainty: hazard.certainty.max(Certainty::Likely),
+            ..hazard
+        },
+        false => hazard,
     })
 }
 
