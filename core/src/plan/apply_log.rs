@@ -112,3 +112,10 @@ pub enum Trouble {
     /// The run was told to stop.
     Halted,
 }
+
+impl Trouble {
+    /// Whether an apply that meets it takes no step.
+    pub fn is_refusal(self) -> bool {
+        matches!(self, Self::StalePlan | Self::LockRefused)
+    }
+}

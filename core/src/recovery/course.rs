@@ -23,7 +23,7 @@ pub struct Course<'a> {
     pub errors: FxHashMap<StepId, Vec<&'a str>>,
     /// The errors of no step.
     pub loose: Vec<&'a LoggedError>,
-    /// Whether the plan was stale or the state locked.
+    /// Whether it took no step, as the plan was stale or the state locked.
     pub is_refused: bool,
     /// Whether something must have run that the log has no line for.
     pub has_gaps: bool,
@@ -33,8 +33,7 @@ impl<'a> Course<'a> {
     pub fn new(cx: &Context<'a>, log: &'a ApplyLog, ending: Ending) -> Self {
         let unlogged = if ending == Ending::Complete { Done } else { NeverStarted };
         let statuses = cx.order.steps().map(|step| step.resource.map(|_| unlogged));
-        let refusals = [Trouble::StalePlan, Trouble::LockRefused];
-        let is_refused = refusals.into_iter().any(|it| log.error_of(it).is_some());
+        let is_refused = log.steps.is_empty() && log.other_errors.iter().any(is_refusal);
         let mut course = Self {
             log,
             ending,
@@ -70,7 +69,11 @@ impl<'a> Course<'a> {
             let status = match &logged.outcome {
                 Outcome::Done => Done,
                 Outcome::Running { .. } if self.ending == Ending::Errors && has_unplaced => Failed,
-                Outcome::Running { .. } => Interrupted,
+                Outcome::Running { .. } => {
+                    // An apply that ends by itself has a last line or an error for each step.
+                    self.has_gaps |= self.ending == Ending::Errors;
+                    Interrupted
+                }
                 Outcome::Failed(message) => {
                     match step.filter(|_| !message.is_empty()) {
                         Some(step) => self.errors.entry(step).or_default().push(message),
@@ -128,7 +131,7 @@ impl<'a> Course<'a> {
             }
         }
         // The error of an output, a provider or an unchanged resource holds up steps unseen.
-        let is_harmless = |it: &&LoggedError| it.trouble == Some(Trouble::LockKept);
+        let is_harmless = |it: &&LoggedError| it.trouble == Some(Trouble::LockKept) || is_refusal(it);
         if self.ending != Ending::Errors || !self.loose.iter().all(is_harmless) {
             return;
         }
@@ -146,6 +149,10 @@ impl<'a> Course<'a> {
                 && !self.errors.contains_key(&step);
         }
     }
+}
+
+fn is_refusal(error: &LoggedError) -> bool {
+    error.trouble.is_some_and(Trouble::is_refusal)
 }
 
 /// Whether the error can only come from a step that had started.

@@ -2,7 +2,7 @@
 
 use super::course::Course;
 use crate::graph::StepId;
-use crate::plan::{Reason, ResourceId};
+use crate::plan::{Ending, Reason, ResourceId};
 use crate::query::Context;
 use crate::report::StepStatus;
 use crate::terms::{Certainty, Op};
@@ -108,12 +108,12 @@ pub fn of_changes(cx: &Context<'_>, course: &Course<'_>) -> Vec<Fate> {
 fn remains(course: &Course<'_>, create: StepId) -> Remains {
     let errors = course.errors.get(&create).map(|errors| errors.join("\n").to_lowercase());
     let errors = errors.unwrap_or_default();
+    let was_cut_off =
+        course.ending == Ending::Abrupt || course.statuses[create] == Some(StepStatus::Interrupted);
     match SIGNS.iter().find(|(words, _)| errors.contains(words)) {
         Some((_, remains)) => *remains,
         None if errors.starts_with("reading ") => Tainted(Certainty::Likely),
-        None if course.statuses[create] == Some(StepStatus::Interrupted) => {
-            Untracked(Certainty::Possible)
-        }
+        None if was_cut_off => Untracked(Certainty::Possible),
         None => Absent,
     }
 }

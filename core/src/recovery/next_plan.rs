@@ -15,7 +15,7 @@ type Prediction = (ChangeAction, Certainty, &'static str);
 pub fn predict(cx: &Context<'_>, course: &Course<'_>, fates: &[Fate]) -> Vec<NextChange> {
     let is_due = |fate: &&Fate| fate.write.is_some() && !fate.is_written();
     let due: FxHashSet<ResourceId> = fates.iter().filter(is_due).map(|fate| fate.id).collect();
-    let is_stale = course.log.error_of(Trouble::StalePlan).is_some();
+    let is_stale = course.is_refused && course.log.error_of(Trouble::StalePlan).is_some();
     let mut changes = Vec::new();
     for fate in fates {
         let resource = cx.resource(fate.id);
@@ -59,18 +59,17 @@ fn current(
     Some(match (planned, fate.remains) {
         _ if step.status == StepStatus::Done => return None,
         (_, Remains::Tainted(certainty)) => (ChangeAction::Replace, certainty, "it is tainted"),
-        (_, Remains::Taken) if !fate.is_deleted() => (planned, Certain, "its name was taken"),
+        (_, Remains::Taken) if fate.is_deleted() => {
+            (ChangeAction::Create, Certain, "the old object is gone, but its name was not free")
+        }
+        (_, Remains::Taken) => (planned, Certain, "its name was taken"),
         (ChangeAction::Read, _) if step.status != StepStatus::NeverStarted => return None,
         (ChangeAction::Read, _) => (planned, Likely, "it waits for a change that is still due"),
         (ChangeAction::Replace | ChangeAction::Create, _)
             if stopped.is_partial && fate.delete.is_none_or(|it| !it.is_partial) =>
         {
             let action = if fate.is_deleted() { ChangeAction::Create } else { planned };
-            (
-                action,
-                Likely,
-                "its create did not finish; it is tainted and replaced if the provider recorded it",
-            )
+            (action, Likely, "its create did not finish; a replace, if the state has it as tainted")
         }
         (ChangeAction::Replace, _) if fate.is_deleted() => {
             (ChangeAction::Create, Certain, "the old object is gone")

@@ -6,7 +6,7 @@ use super::message::{heading_in, is_list_heading, parse_start, source_and_detail
 use crate::read::lines::Lines;
 
 use crate::plan::Address;
-use crate::read::transcript::{Failure, Found, failed_condition};
+use crate::read::transcript::{Echoes, Failure, Found, failed_condition};
 
 /// The most lines taken as one message when no box shows where it ends.
 const MAX_UNBOXED_LINES: usize = 24;
@@ -33,15 +33,23 @@ pub fn read(lines: &mut Lines<'_>, found: &mut Found) -> bool {
         }
         let failure =
             Failure { address, message: summary.into(), is_framed: is_boxed, ..Failure::default() };
-        found.current().failures.push(read_details(lines, failure, is_boxed));
+        let failure = read_details(lines, failure, is_boxed, &mut found.current().echoes);
+        found.current().failures.push(failure);
     }
     true
 }
 
-fn read_details(lines: &mut Lines<'_>, mut failure: Failure, is_boxed: bool) -> Failure {
+fn read_details(lines: &mut Lines<'_>, mut failure: Failure, is_boxed: bool, echoes: &mut Echoes) -> Failure {
+    let is_provisioners = failure.message.ends_with("provisioner error");
     let (mut taken, mut separator) = (0, "\n");
     while let Some(line) = lines.peek_filled().map(str::trim) {
         let text = unboxed(line);
+        if is_provisioners && !text.is_empty() && is_boundary(text) && echoes.take(text) {
+            lines.next();
+            failure.message.extend([std::mem::replace(&mut separator, " "), text]);
+            taken = 0;
+            continue;
+        }
         let has_ended = if is_boxed {
             text.len() == line.len() || line.starts_with(['╵', '╷']) || text.starts_with("Error: ")
         } else {
@@ -52,7 +60,10 @@ fn read_details(lines: &mut Lines<'_>, mut failure: Failure, is_boxed: bool) -> 
         }
         lines.next();
         taken += 1;
-        if let Some(noted) = text.strip_prefix("with ").and_then(address::parse) {
+        let is_output = is_provisioners && failure.address.is_some() && separator == " ";
+        if is_output {
+            failure.message.extend([" ", text].into_iter().filter(|_| !text.is_empty()));
+        } else if let Some(noted) = text.strip_prefix("with ").and_then(address::parse) {
             failure.address = Some(noted.address);
         } else if text.starts_with("on ") && text.contains(" line ") {
             failure.block = heading_in(text).and_then(Failure::block_of);

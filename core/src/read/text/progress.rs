@@ -1,6 +1,8 @@
 //! Takes in the lines that tell of a refresh or a step.
 
+use super::boundary::is_boundary;
 use super::flat;
+use super::message::unboxed;
 use super::progress_line::{Said, parse};
 use crate::plan::Text;
 use crate::read::lines::Lines;
@@ -22,7 +24,12 @@ pub fn read(lines: &mut Lines<'_>, found: &mut Found) -> bool {
         Said::Later(op, outcome) => {
             found.progress(Progress { subject, op, outcome: Some(outcome), values: None });
         }
-        Said::Output => {}
+        Said::Output => {
+            let printed = noted.rest.trim_start_matches(':').trim_start();
+            if is_boundary(printed) {
+                found.current().echoes.note(unboxed(printed));
+            }
+        }
     }
     true
 }

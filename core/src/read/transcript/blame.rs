@@ -21,7 +21,9 @@ pub fn assign(failures: &[Failure], may_add_steps: bool, log: &mut ApplyLog, ros
         return;
     }
     let mut suspects = Suspects::new(log, roster.resources());
-    let (named, unnamed): (Vec<_>, Vec<_>) = failures.iter().partition(|f| f.address.is_some());
+    let is_refused = failures.iter().any(Failure::is_refusal);
+    let own = failures.iter().filter(|it| !it.is_bygone());
+    let (named, unnamed): (Vec<_>, Vec<_>) = own.partition(|f| f.address.is_some());
     let mut copies: FxHashMap<&str, usize> = FxHashMap::default();
     unnamed.iter().for_each(|failure| *copies.entry(&failure.message).or_default() += 1);
     // Old versions print an error when it happens, and again at the end with or without its address.
@@ -55,6 +57,7 @@ pub fn assign(failures: &[Failure], may_add_steps: bool, log: &mut ApplyLog, ros
                         is_implied: true,
                     });
                 }
+                _ if failure.is_exit_notice() && (is_refused || !log.steps.is_empty()) => {}
                 _ => log.other_errors.push(failure.apart()),
             }
         }

@@ -54,6 +54,8 @@ pub struct Failure {
     pub is_destroy: bool,
     /// Whether it is laid out as only Terraform's errors are.
     pub is_framed: bool,
+    /// Whether it comes before the first line about a step.
+    pub precedes_steps: bool,
     /// The summary, and any detail on a second line.
     pub message: String,
 }
@@ -101,9 +103,20 @@ impl Failure {
         TROUBLES.iter().find(|(words, _)| headline.contains(words)).map(|(_, trouble)| *trouble)
     }
 
-    /// Whether it shows that the program got to the end of its run.
-    pub fn follows_a_shutdown(&self) -> bool {
-        !self.is_interruption() || self.address.is_some() || self.trouble().is_some()
+    /// Whether a CI job or a wrapper only says with it that the program has stopped.
+    pub fn is_exit_notice(&self) -> bool {
+        self.is_interruption() && self.address.is_none() && self.trouble().is_none()
+    }
+
+    /// Whether an apply gave up with it before its first step.
+    pub fn is_refusal(&self) -> bool {
+        self.trouble().is_some_and(Trouble::is_refusal)
+    }
+
+    /// Whether it is from an earlier part of the job: another program, or an attempt that was
+    /// refused. The apply's own errors come first too, where its two outputs were kept apart.
+    pub fn is_bygone(&self) -> bool {
+        self.precedes_steps && (self.is_refusal() || !self.is_from_terraform())
     }
 
     /// It as the error of no step.

@@ -33,7 +33,7 @@ pub fn into_plan(mut transcript: Transcript) -> Plan {
     let is_log = has_log || !log.steps.is_empty();
     let only_an_apply_has =
         [Trouble::UnsavedState, Trouble::StalePlan].iter().any(|it| log.error_of(*it).is_some());
-    log.ending = (is_log || only_an_apply_has).then(|| log::ending(&transcript));
+    log.ending = (is_log || only_an_apply_has).then(|| log::ending(&transcript, &log));
     let misfit = (has_plan && is_log)
         .then(|| misfit(&log, roster.resources(), roster.planned(), !transcript.is_stream))
         .flatten();

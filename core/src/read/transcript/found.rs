@@ -129,7 +129,7 @@ impl Found {
             self.current.reads.extend(is_done.then(|| progress.subject.address.clone()));
             self.refresh(progress.subject);
         } else {
-            self.current.progress.push(progress);
+            self.current.note_progress(progress);
         }
     }
 

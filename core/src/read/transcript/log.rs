@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::failure::Failure;
 use super::progress::Progress;
 use super::record::Transcript;
 use super::roster::Roster;
@@ -34,8 +35,17 @@ pub fn replay(lines: Vec<Progress>, roster: &mut Roster) -> ApplyLog {
 }
 
 /// How the run ended, if it was an apply.
-pub fn ending(transcript: &Transcript) -> Ending {
-    let has_last_word = transcript.failures.iter().any(|failure| failure.follows_a_shutdown());
+pub fn ending(transcript: &Transcript, log: &ApplyLog) -> Ending {
+    // The error of a delete names no resource, so it may look like any program's.
+    let mut open = log.steps.iter().filter(|step| step.outcome != Outcome::Done);
+    let takes_any = log.steps.is_empty() || open.any(|step| step.op == Op::Delete);
+    let follows_a_shutdown = |failure: &Failure| match failure.trouble() {
+        // After steps, a refusal is that of a second attempt.
+        Some(trouble) => !trouble.is_refusal() || log.steps.is_empty(),
+        None if failure.is_exit_notice() || failure.is_bygone() => false,
+        None => takes_any || failure.is_from_terraform() || failure.op().is_some(),
+    };
+    let has_last_word = transcript.failures.iter().any(follows_a_shutdown);
     match transcript.interrupts {
         _ if transcript.applied.is_some() => Ending::Complete,
         0 if has_last_word => Ending::Errors,

@@ -1,6 +1,7 @@
 //! All that the lines of one run have said so far.
 
 use super::counts::Counts;
+use super::echoes::Echoes;
 use super::failure::Failure;
 use super::progress::{Progress, Subject};
 use crate::plan::{Address, Check, Invocation, OutputChange, Resource, Tool};
@@ -24,6 +25,8 @@ pub struct Transcript {
     pub(super) progress: Vec<Progress>,
     /// The data sources whose read is complete, and that no plan before it lists.
     pub(super) reads: Vec<Address>,
+    /// The lines of provisioners that would pass for Terraform's own.
+    pub echoes: Echoes,
     /// The `Plan:` line; all zero for "No changes".
     pub(super) summary: Option<Counts>,
     /// Whether the line that introduces the changes was seen.
@@ -60,6 +63,13 @@ impl Transcript {
     /// Takes the summary of a warning.
     pub fn note_warning(&mut self, summary: &str) {
         self.extent.targeted |= TARGETING.iter().any(|words| summary.starts_with(words));
+    }
+
+    pub(super) fn note_progress(&mut self, progress: Progress) {
+        if self.progress.is_empty() {
+            self.failures.iter_mut().for_each(|failure| failure.precedes_steps = true);
+        }
+        self.progress.push(progress);
     }
 
     /// Takes a line that may tell of a signal to stop.

@@ -1,5 +1,7 @@
 //! Applies that failed, as `tests/recover/record.py` recorded them.
 
+mod advice;
+mod jobs;
 mod joining;
 mod predictions;
 mod telling;
