@@ -60,7 +60,7 @@ fn of_the_run(course: &Course<'_>) -> Vec<Broken> {
             "The backend lacks what this apply did. The only record is errored.tfstate, where the apply ran. Applying again forks the state.",
         ))
     } else {
-        is_abrupt.then_some((Possible, "A remote backend gets the state only now and then during an apply, so it may lack steps that are done."))
+        is_abrupt.then_some((Possible, "The state may lack steps that are done, as a remote backend gets it only now and then during an apply."))
     };
     let lock = if has(Trouble::LockKept) {
         Some((Likely, "The apply could not release its lock on the state."))
@@ -70,7 +70,7 @@ fn of_the_run(course: &Course<'_>) -> Vec<Broken> {
             "The state could not be locked. Another run holds the lock or has left it behind, or the backend refused.",
         ))
     } else {
-        is_abrupt.then_some((Possible, "A run that is killed leaves its lock on a remote state."))
+        is_abrupt.then_some((Possible, "The state may still be locked, as a run that is killed does not release a remote lock."))
     };
     let stale = has(Trouble::StalePlan).then_some((
         Certain,

@@ -1,6 +1,8 @@
 //! What to do next. A command that stands by itself loses nothing, whatever the cloud holds; one
 //! that takes a decision stands in the description.
 
+use rustc_hash::FxHashSet;
+
 use super::course::Course;
 use super::fate::Fate;
 use crate::plan::{Ending, Trouble};
@@ -50,7 +52,9 @@ pub fn list(
         state_and_lock(&mut steps, course);
         objects(&mut steps, cx, fates, broken);
         causes(&mut steps, cx, course);
+        tainted(&mut steps, broken);
         plan_again(&mut steps, cx, fates, next_plan);
+        check_and_apply(&mut steps, course, next_plan);
     }
     steps.list
 }
@@ -85,6 +89,9 @@ fn state_and_lock(steps: &mut Steps<'_>, course: &Course<'_>) {
         steps.say("See whether there is more of the log. Errors go to standard error, which a pipe leaves out without `2>&1`.");
         steps.say(format!("Make sure that the apply is no longer running. If the next command finds its lock, release that: {}.", unlock(None)));
     }
+    if course.is_refused && has(Trouble::StalePlan) {
+        steps.say("If an earlier attempt with this plan failed, that made it stale. Recover from the log of that attempt instead.");
+    }
     if can_push {
         steps.run(
             "Once the backend can be written to, give it that state. If it refuses because its own is as new, another run has written since: do not add -force, but import what this apply created.",
@@ -105,30 +112,37 @@ fn objects(steps: &mut Steps<'_>, cx: &Context<'_>, fates: &[Fate], broken: &[Br
     let those = |is_meant: &dyn Fn(&Fate) -> bool| -> Vec<&str> {
         fates.iter().filter(|it| is_meant(it)).map(|it| &*cx.index.addresses[it.id]).collect()
     };
-    let of_kind = |kind| -> Vec<&str> {
-        let all = broken.iter().filter(|it| it.kind == kind);
-        all.filter_map(|it| it.addresses.first().map(String::as_str)).collect()
-    };
-    let emptied = those(&|it| it.write.is_some() && it.is_deleted() && cx.holds_data(it.id));
+    let missed: FxHashSet<_> =
+        [Kind::Deleted, Kind::HalfMoved].into_iter().flat_map(|it| of_kind(broken, it)).collect();
+    let is_wanted = |it: &Fate| it.write.is_some() || missed.contains(&*cx.index.addresses[it.id]);
+    let emptied = those(&|it| it.is_deleted() && cx.holds_data(it.id) && is_wanted(it));
     if let Some(emptied) = list_if_any(emptied) {
-        steps.say(format!("Decide how to restore the data of {emptied} from a copy or a backup. What an apply creates in its place is empty."));
+        steps.say(format!("Before you apply, decide how to restore the data of {emptied}. What an apply creates in its place is empty."));
     }
-    let untracked = of_kind(Kind::Untracked);
+    let untracked = of_kind(broken, Kind::Untracked);
     if !untracked.is_empty() {
         let (which, import) = (names(&untracked), steps.inline("import", &untracked, " ID"));
         steps.say(format!("Look for {which} in the cloud. What is there, and belongs to this configuration alone, comes into the state with {import}."));
     }
-    let mut moved = of_kind(Kind::HalfMoved);
-    let deleted: rustc_hash::FxHashSet<_> = those(&Fate::is_deleted).into_iter().collect();
+    let mut moved = of_kind(broken, Kind::HalfMoved);
+    let deleted: FxHashSet<_> = those(&Fate::is_deleted).into_iter().collect();
     moved.retain(|address| !deleted.contains(address));
     if !moved.is_empty() {
         let (which, forget) = (names(&moved), steps.inline("state rm", &moved, ""));
         steps.say(format!("If {which} is the same object as its successor, keep the next apply from deleting it: {forget}."));
     }
-    let tainted = of_kind(Kind::Tainted);
+}
+
+fn of_kind(broken: &[Broken], kind: Kind) -> Vec<&str> {
+    let all = broken.iter().filter(|it| it.kind == kind);
+    all.filter_map(|it| it.addresses.first().map(String::as_str)).collect()
+}
+
+fn tainted(steps: &mut Steps<'_>, broken: &[Broken]) {
+    let tainted = of_kind(broken, Kind::Tainted);
     if !tainted.is_empty() {
         let (which, untaint) = (names(&tainted), steps.inline("untaint", &tainted, ""));
-        steps.say(format!("The next apply replaces {which}. To keep an object that is sound as it is, run {untaint}; its provisioners then do not run again."));
+        steps.say(format!("Let the next apply replace {which}. Only if you have finished an object's setup by hand, keep it with {untaint}."));
     }
 }
 
@@ -139,8 +153,9 @@ fn causes(steps: &mut Steps<'_>, cx: &Context<'_>, course: &Course<'_>) {
     };
     let failed = (0..course.statuses.len()).filter(has_failed);
     let places = failed.filter_map(|step| Some(cx.address(cx.order.get(step).resource?)));
-    let has_others =
-        course.ending == Ending::Errors && course.loose.iter().any(|it| it.trouble.is_none());
+    let has_others = course.ending == Ending::Errors
+        && !course.is_refused
+        && course.loose.iter().any(|it| it.trouble.is_none());
     match list_if_any(places) {
         Some(places) => steps.say(format!("Mend what failed at {places}, or it fails again.")),
         None if has_others => steps.say("Mend the cause of the error, or it comes again."),
@@ -152,22 +167,30 @@ fn plan_again(steps: &mut Steps<'_>, cx: &Context<'_>, fates: &[Fate], next_plan
     let mut description =
         "Plan again, with the same workspace and variables. Do not apply the old plan.".to_owned();
     let mut flags = Vec::new();
-    let only_deletes = fates.iter().all(|fate| fate.write.is_none()) && !next_plan.is_empty();
-    if cx.is_teardown() {
+    let only_deletes = fates.iter().all(|fate| fate.write.is_none())
+        && fates.iter().any(|fate| fate.delete.is_some());
+    if cx.plan.refresh_only {
+        flags.push("-refresh-only".to_owned());
+    } else if cx.is_teardown() && !fates.is_empty() {
         flags.push("-destroy".to_owned());
     } else if cx.plan.destroy_mode.is_none() && only_deletes {
         description += " If that was made with -destroy, add it.";
     }
     let replaced = fates.iter().filter(|fate| fate.needs_replace_flag(cx));
     flags.extend(replaced.map(|fate| format!("-replace={}", cx.address(fate.id))));
-    if flags.last().is_some_and(|flag| flag != "-destroy") {
+    if flags.last().is_some_and(|flag| flag.starts_with("-replace")) {
         description += " Without -replace, it would forget a replacement that never started.";
     }
     if cx.plan.caveats.iter().any(|caveat| caveat.code == CaveatCode::Partial) {
         description +=
             " It covered only part of the configuration, so keep to that part with -target.";
         let due = next_plan.iter().filter(|it| it.action != ChangeAction::Read);
-        flags.extend(due.map(|change| format!("-target={}", change.address)));
+        let mut targets: Vec<_> = due.map(|change| change.address.clone()).collect();
+        // With no target, the plan would reach everything.
+        if targets.is_empty() {
+            targets.extend(fates.iter().map(|fate| cx.address(fate.id)));
+        }
+        flags.extend(targets.iter().map(|address| format!("-target={address}")));
         flags.dedup();
     }
     let quoted: Option<Vec<_>> = flags.iter().map(|flag| quoted(flag)).collect();
@@ -180,19 +203,24 @@ fn plan_again(steps: &mut Steps<'_>, cx: &Context<'_>, fates: &[Fate], next_plan
             names(&flags)
         )),
     }
-    let is_sure = next_plan.iter().all(|change| change.certainty > Certainty::Possible);
-    let description = match next_plan {
-        [] if !cx.plan.apply_log.as_ref().is_some_and(|log| log.hides_unstarted()) => {
-            "Check that plan. It should change no resource.".to_owned()
-        }
-        _ => format!(
-            "Check that plan.{} If it shows what you expect, run `{} apply {NEXT_PLAN}`.",
-            if is_sure { "" } else { " Import what it creates and exists already." },
-            steps.program
-        ),
+}
+
+fn check_and_apply(steps: &mut Steps<'_>, course: &Course<'_>, next_plan: &[NextChange]) {
+    let is_settled = next_plan.is_empty() && !course.log.hides_unstarted();
+    let is_doubtful = |it: &NextChange| it.certainty == Certainty::Possible;
+    let description = if is_settled {
+        "Check that plan. It should change no resource."
+    } else if next_plan.iter().any(is_doubtful) {
+        "Check that plan. If it creates an object that exists already, import that and plan again."
+    } else {
+        "Check that plan."
     };
     let command = Some(format!("planlens check {NEXT_PLAN}"));
-    steps.list.push(NextCommand { description, command });
+    steps.list.push(NextCommand { description: description.into(), command });
+    if !is_settled {
+        let program = steps.program;
+        steps.say(format!("If it shows what you expect, run `{program} apply {NEXT_PLAN}`."));
+    }
 }
 
 /// One word for a POSIX shell, unless it is masked or would not be shown as it is.

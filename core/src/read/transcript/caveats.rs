@@ -54,7 +54,7 @@ pub fn of(transcript: &Transcript, seen: &Seen<'_>) -> Vec<Caveat> {
 /// The caveat on an apply that ended in an error.
 pub fn apply_failure(log: &ApplyLog) -> &'static str {
     if log.error_of(Trouble::UnsavedState).is_some() {
-        "The apply could not save its state. Do not apply again before `planlens recover` has been followed."
+        "The apply could not save its state, and applying again forks it. `planlens recover` gives the way out."
     } else if log.steps.is_empty() {
         "The apply failed, and its log shows no change made."
     } else {
