@@ -100,7 +100,7 @@ impl<'a> Annotation<'a> {
         Self { address: Some(&check.address), ..Self::on(plan, FAILED_CHECK, &check.message) }
     }
 
-    fn of_finding(plan: &'a PlanReport, finding: &'a Finding) -> Self {
+    pub fn of_finding(plan: &'a PlanReport, finding: &'a Finding) -> Self {
         Self {
             severity: finding.severity,
             blocks: finding.blocks,

@@ -1,11 +1,17 @@
 //! What the formats share in telling of an apply.
 
-use crate::report::{Certainty, NextChange, PlanReport, Recovery};
+use crate::report::{Certainty, Finding, NextChange, PlanReport, Recovery, Severity};
 
 pub(super) const BROKEN: &str = "Broken now";
 pub(super) const ERRORS: &str = "Errors";
 pub(super) const COMMANDS: &str = "What to do";
 pub(super) const NEXT_PLAN: &str = "The next plan will show";
+pub(super) const MOST_FINDINGS: usize = 5;
+
+/// The findings that may tell why a step failed, or what was lost.
+pub(super) fn findings(plan: &PlanReport) -> impl Iterator<Item = &Finding> {
+    plan.findings.iter().filter(|it| it.severity == Severity::Error)
+}
 
 /// Each error's place and text. Steps that fail alike are told once.
 pub(super) fn errors<'a>(plan: &'a PlanReport, recovery: &'a Recovery) -> Vec<(String, &'a str)> {

@@ -2,7 +2,7 @@
 
 use super::annotation::{self, Annotation};
 use super::words::count;
-use crate::report::{Look, PlanReport, Report, Severity};
+use crate::report::{CaveatCode, Look, PlanReport, Report, Severity};
 
 /// `blocked`, `passed with` or `passed`, and what comes between that and the [`outcome`].
 pub(super) fn opening(look: Look) -> (&'static str, &'static str) {
@@ -28,6 +28,7 @@ pub fn verdict_line(report: &Report) -> String {
     match report.look() {
         Look::Blocked => match kinds(|each| each.blocks && !each.is_caveat()) {
             Some(reasons) => format!("Blocked by {reasons}"),
+            None if report.plans.iter().any(has_failed_apply) => "Blocked by a failed apply".into(),
             None => "Blocked by what is not understood".into(),
         },
         Look::Warnings => {
@@ -61,9 +62,17 @@ pub(super) fn of_plans(plans: &[PlanReport]) -> String {
     let all: Vec<_> = plans.iter().flat_map(annotation::of_plan).collect();
     let counts = |it: &&Annotation| !it.is_caveat() || (!it.blocks && it.severity > Severity::Note);
     let mut parts = by_kind(all.iter().filter(counts));
-    let unclear = plans.iter().filter(|plan| plan.caveats.iter().any(|c| c.blocks)).count();
+    let failed = plans.iter().filter(|plan| has_failed_apply(plan)).count();
+    let unclear = plans.iter().filter(|plan| plan.caveats.iter().any(|c| c.blocks)).count() - failed;
+    parts.extend((failed > 0).then(|| format!("{} whose apply failed", count(failed, "plan"))));
     parts.extend((unclear > 0).then(|| format!("{} not fully understood", count(unclear, "plan"))));
     if parts.is_empty() { "no findings".into() } else { parts.join(", ") }
+}
+
+/// Whether it is blocked for an apply that ended in an error.
+fn has_failed_apply(plan: &PlanReport) -> bool {
+    plan.recovery.as_ref().is_some_and(|recovery| !recovery.is_needless())
+        && plan.caveats.iter().any(|it| it.blocks && it.code == CaveatCode::Errored)
 }
 
 /// How many there are of each kind, worst first.

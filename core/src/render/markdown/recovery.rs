@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::inline::{block, code, prose};
-use super::{MARKER, OMISSION_BYTES, USUAL_MAX_BYTES};
+use super::{MARKER, OMISSION_BYTES, USUAL_MAX_BYTES, finding};
+use crate::render::annotation::Annotation;
 use crate::render::escape::clip;
 use crate::render::style::Style;
 use crate::render::{recovery as words, words::count};
@@ -26,6 +27,12 @@ pub(in crate::render) fn page(
         let summary = prose(&plan.consequences().join(" "));
         blocks.push(format!("### {icon} {}: {summary}\n", code(&plan.source)));
         blocks.extend(sections(plan, recovery));
+        let mut findings = words::findings(plan).map(|it| Annotation::of_finding(plan, it));
+        let first = findings.by_ref().take(words::MOST_FINDINGS);
+        blocks.extend(first.map(|it| finding::in_full(&it, false)));
+        if let more @ 1.. = findings.count() {
+            blocks.push(format!("… and {}\n", count(more, "more finding")));
+        }
         blocks.push(steps(plan));
     }
     blocks.extend(notices.iter().map(|notice| format!("ℹ️ {}\n", prose(notice))));

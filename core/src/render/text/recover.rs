@@ -4,12 +4,11 @@ use super::page::{Page, Tone};
 use super::{finding, order};
 use crate::render::style::Style;
 use crate::render::{markdown, recovery as words};
-use crate::report::{Certainty, PlanReport, Recovery, Report, Severity};
+use crate::report::{Certainty, PlanReport, Recovery, Report};
 
 const MOST_BROKEN: usize = 20;
 const MOST_ERRORS: usize = 10;
 const MOST_CHANGES: usize = 30;
-const MOST_FINDINGS: usize = 5;
 const KIND_COLUMN: usize = 17;
 const ACTION_COLUMN: usize = 11;
 
@@ -40,8 +39,7 @@ impl<'a> Recover<'a> {
             page.prose(Tone::Plain, &plan.consequences().join(" "), 2);
             sections(&mut page, plan, recovery);
             order::statuses(&mut page, plan);
-            let findings = plan.findings.iter().filter(|it| it.severity == Severity::Error);
-            let (mut findings, most) = (findings, page.cap(MOST_FINDINGS));
+            let (mut findings, most) = (words::findings(plan), page.cap(words::MOST_FINDINGS));
             findings.by_ref().take(most).for_each(|each| finding::in_full(&mut page, each));
             page.more(0, findings.count(), "finding");
         }

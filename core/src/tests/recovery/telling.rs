@@ -113,3 +113,14 @@ fn every_format_that_has_words_warns_of_an_unsaved_state() {
         assert_eq!(warns, !matches!(format, Format::Baseline | Format::GitlabTerraform), "{name}");
     }
 }
+
+#[test]
+fn the_verdict_names_the_failed_apply_and_the_page_has_its_findings() {
+    let report = |case| check(&file(case, "plan.json"), &options(file(case, "apply.txt"))).unwrap();
+    let case = "not-recreated";
+    let output = all_outputs(&file(case, "plan.json"), file(case, "apply.txt"));
+    assert!(output.contains("blocked: 1 plan whose apply failed"), "{output}");
+    assert!(output.contains("Blocked by a failed apply") && !output.contains("understood:"));
+    let page = Recover::of(&report("database-destroyed")).to_markdown(&Style::default());
+    assert!(page.contains("it is gone, so restore"), "{page}");
+}
