@@ -49,7 +49,7 @@ impl<'a> Course<'a> {
         course.place_errors(cx);
         if ending == Ending::Complete {
             course.has_gaps = false;
-        } else if cx.order.assumptions().len() == 0 {
+        } else if !is_refused && cx.order.assumptions().len() == 0 {
             course.infer_from_order(cx);
         }
         course

@@ -153,3 +153,12 @@ fn of_several_units_in_a_log_the_one_that_fits_is_taken() {
     assert_eq!(statuses(&report), statuses(&joined("not-recreated")));
     assert!(report.notices[0].contains("also holds 1 other run"), "{:?}", report.notices);
 }
+
+#[test]
+fn an_apply_that_was_refused_has_started_nothing() {
+    for case in ["stale-plan", "lock-held"] {
+        let report = joined(case);
+        assert!(statuses(&report).iter().all(|it| it.ends_with("never started")), "{case}");
+        assert_eq!(report.recovery.unwrap().next_plan.len(), 2, "{case}");
+    }
+}
