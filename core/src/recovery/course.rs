@@ -131,7 +131,8 @@ impl<'a> Course<'a> {
             }
         }
         // The error of an output, a provider or an unchanged resource holds up steps unseen.
-        let is_harmless = |it: &&LoggedError| it.trouble == Some(Trouble::LockKept) || is_refusal(it);
+        let is_harmless =
+            |it: &&LoggedError| it.trouble == Some(Trouble::LockKept) || is_refusal(it);
         if self.ending != Ending::Errors || !self.loose.iter().all(is_harmless) {
             return;
         }

@@ -63,7 +63,8 @@ pub(super) fn of_plans(plans: &[PlanReport]) -> String {
     let counts = |it: &&Annotation| !it.is_caveat() || (!it.blocks && it.severity > Severity::Note);
     let mut parts = by_kind(all.iter().filter(counts));
     let failed = plans.iter().filter(|plan| has_failed_apply(plan)).count();
-    let unclear = plans.iter().filter(|plan| plan.caveats.iter().any(|c| c.blocks)).count() - failed;
+    let unclear =
+        plans.iter().filter(|plan| plan.caveats.iter().any(|c| c.blocks)).count() - failed;
     parts.extend((failed > 0).then(|| format!("{} whose apply failed", count(failed, "plan"))));
     parts.extend((unclear > 0).then(|| format!("{} not fully understood", count(unclear, "plan"))));
     if parts.is_empty() { "no findings".into() } else { parts.join(", ") }

@@ -39,7 +39,12 @@ pub fn read(lines: &mut Lines<'_>, found: &mut Found) -> bool {
     true
 }
 
-fn read_details(lines: &mut Lines<'_>, mut failure: Failure, is_boxed: bool, echoes: &mut Echoes) -> Failure {
+fn read_details(
+    lines: &mut Lines<'_>,
+    mut failure: Failure,
+    is_boxed: bool,
+    echoes: &mut Echoes,
+) -> Failure {
     let is_provisioners = failure.message.ends_with("provisioner error");
     let (mut taken, mut separator) = (0, "\n");
     while let Some(line) = lines.peek_filled().map(str::trim) {

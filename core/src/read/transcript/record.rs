@@ -113,7 +113,8 @@ impl Transcript {
     }
 
     pub(super) fn has_error(&self) -> bool {
-        self.errored || self.wrapper_failed || !self.failures.is_empty()
+        let is_overcome = |failure: &Failure| self.applied.is_some() && failure.is_bygone();
+        self.errored || self.wrapper_failed || !self.failures.iter().all(is_overcome)
     }
 
     /// Whether anything in it can only have come from Terraform.

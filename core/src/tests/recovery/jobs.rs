@@ -20,7 +20,9 @@ fn what_comes_before_the_apply_and_the_notice_of_its_exit_change_nothing() {
             format!("$ npm ci\nError: flaky mirror\n{log}"),
             format!("{refused}$ terraform apply tfplan\n{log}"),
             format!("{log}Error: Terraform exited with code 1.\n"),
-            log.lines().map(|it| format!("2026-01-05T09:30:00.123Z \x1b[1m{it}\x1b[0m\n")).collect(),
+            log.lines()
+                .map(|it| format!("2026-01-05T09:30:00.123Z \x1b[1m{it}\x1b[0m\n"))
+                .collect(),
         ] {
             assert_eq!(from(case, job.clone()), recovery(case), "{job}");
         }
@@ -39,7 +41,8 @@ fn a_later_error_does_not_make_a_killed_apply_look_finished() {
 #[test]
 fn a_retry_that_finds_the_plan_stale_leaves_the_next_plan_as_it_is() {
     let case = "not-recreated";
-    let found = from(case, text(case, "apply.txt") + "$ retry\n" + &text("stale-plan", "apply.txt"));
+    let found =
+        from(case, text(case, "apply.txt") + "$ retry\n" + &text("stale-plan", "apply.txt"));
     assert_eq!(found.next_plan, recovery(case).next_plan);
 }
 
@@ -65,4 +68,13 @@ fn a_step_without_an_end_in_a_log_that_has_one_is_a_gap() {
     let kept = log.lines().filter(|line| !line.contains("Modifications complete"));
     let summary = from(case, kept.collect::<Vec<_>>().join("\n")).summary;
     assert!(summary.contains("seems to lack lines"), "{summary}");
+}
+
+#[test]
+fn an_apply_that_completes_at_the_second_attempt_has_not_failed() {
+    let case = "update-not-needed";
+    let job = text("lock-held", "apply.txt") + "$ retry\n" + &text(case, "apply.txt");
+    let report = join(&file(case, "plan.json"), job).unwrap();
+    assert_eq!(report.caveats, joined(case).caveats);
+    assert!(report.recovery.unwrap().is_needless());
 }

@@ -32,7 +32,8 @@ fn a_database_that_is_gone_is_a_certain_loss_to_restore() {
 
 #[test]
 fn a_bucket_that_may_have_been_empty_stays_a_possible_loss() {
-    let log = "aws_s3_bucket.logs: Destroying...\naws_s3_bucket.logs: Destruction complete after 1s";
+    let log =
+        "aws_s3_bucket.logs: Destroying...\naws_s3_bucket.logs: Destruction complete after 1s";
     let loss = report_on(log).findings.into_iter().find(|it| it.rule == "data-loss").unwrap();
     assert_eq!((loss.severity, loss.certainty), (Severity::Warning, Certainty::Possible));
 }
