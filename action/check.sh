@@ -63,6 +63,9 @@ base_revision() {
 }
 
 [[ $INPUT_PLANS =~ [^[:space:]] ]] || fail "the input 'plans' is empty"
+# The plans would be held against their own report.
+[[ -z $INPUT_REVIEWED || ($INPUT_REPORT != "$INPUT_REVIEWED" && ! $INPUT_REPORT -ef $INPUT_REVIEWED) ]] ||
+  fail "the inputs 'report' and 'reviewed' name one file"
 if [[ -n $INPUT_POLICY_REF ]]; then
   fetch_commit "$INPUT_POLICY_REF" ||
     fail "cannot fetch $INPUT_POLICY_REF to read the policy from it; check out with 'fetch-depth: 0', or keep the checkout's credentials"
@@ -86,11 +89,9 @@ add_lines --central= "$INPUT_CENTRAL_POLICY"
 [[ -z $INPUT_BASELINE ]] || arguments+=("--baseline=$INPUT_BASELINE")
 add_lines --fail-on= "$INPUT_FAIL_ON"
 add_lines --allow= "$INPUT_ALLOW"
-if [[ -n $INPUT_REPORT$INPUT_REVIEWED ]]; then
-  arguments+=("--output=json=$folder/planlens.json")
-  # The comment needs room for the comparison.
-  [[ $INPUT_ARGS =~ --max-bytes ]] || arguments+=(--max-bytes=55000)
-fi
+[[ -z $INPUT_REPORT ]] || arguments+=("--output=json=$folder/planlens.json")
+# The comment needs room for the comparisons.
+[[ -z $INPUT_REPORT$INPUT_REVIEWED || $INPUT_ARGS =~ --max-bytes ]] || arguments+=(--max-bytes=55000)
 add_lines "" "$INPUT_ARGS"
 arguments+=(--)
 add_lines "" "$INPUT_PLANS"
@@ -100,11 +101,11 @@ status=0
 [[ $status != 0 || -s $folder/planlens.sarif ]] || fail "planlens checked nothing; see the input 'args'"
 [[ ! -s $folder/planlens.sarif ]] || set_output sarif-file "$folder/planlens.sarif"
 [[ ! -s $folder/planlens.md ]] || set_output markdown-file "$folder/planlens.md"
-[[ -z $INPUT_REPORT || ! -s $folder/planlens.json ]] || since_last_push "$folder" "$INPUT_REPORT"
 if [[ -n $INPUT_REVIEWED && $status == 0 ]]; then
   since_review "$folder" "$INPUT_REVIEWED" "${arguments[@]}" || status=$?
   [[ $status == 0 ]] || annotate error "the plan is not known to do only what was reviewed; the log says why."
 fi
+[[ -z $INPUT_REPORT || ! -s $folder/planlens.json ]] || since_last_push "$folder" "$INPUT_REPORT"
 case $status in
   0) verdict=pass ;;
   1) verdict=blocked ;;

@@ -34,7 +34,5 @@ since_review() {
     [[ ! $1 =~ ^--(policy-ref=|policy-from-checkout|config=|central=|baseline=) ]] || policy+=("$1")
     shift
   done
-  # One plan or folder is compared itself, with its secrets. Several are, by their report.
-  (($# == 2)) || set -- -- "$folder/planlens.json"
-  add_section "$folder" "Since the review" "${policy[@]}" -- "$reviewed" "$2"
+  add_section "$folder" "Since the review" "${policy[@]}" -- "$reviewed" "${@:2}"
 }

@@ -1,15 +1,16 @@
 //! `planlens compare`: whether the current plans do only what the reviewed ones did.
 
+use std::collections::{HashMap, HashSet};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
-use planlens_core::Options;
-use planlens_core::compare::{Depth, Snapshot, compare};
+use planlens_core::compare::{Depth, Outcome, Snapshot, compare};
 use planlens_core::render::{Format, Style, write_comparison};
-use planlens_core::report::{InputError, PlanReport, Skipped};
+use planlens_core::report::{InputError, PlanReport, SkipReason, Skipped};
+use planlens_core::{Error, ErrorCode, Options};
 
 use crate::args::AnalysisArgs;
 use crate::discover::{self, Tally};
@@ -25,9 +26,9 @@ pub struct CompareArgs {
     /// What was reviewed: a plan in any form, a JSON report, a folder of either, or -
     #[arg(value_hint = ValueHint::AnyPath)]
     reviewed: PathBuf,
-    /// What would be applied, in any of the same forms
-    #[arg(value_hint = ValueHint::AnyPath)]
-    current: PathBuf,
+    /// What would be applied, in any of the same forms; may be several
+    #[arg(required = true, value_hint = ValueHint::AnyPath)]
+    current: Vec<PathBuf>,
     /// Compare only addresses and actions, as for one environment against another
     #[arg(long)]
     shape: bool,
@@ -47,14 +48,15 @@ pub struct CompareArgs {
 type Reading = Result<(Vec<PlanReport>, Snapshot), InputError>;
 
 pub fn run(args: &CompareArgs, style: Style) -> Result<ExitCode, Failure> {
-    if is_stdio(&args.reviewed) && is_stdio(&args.current) {
-        return Err("only one of the two can be standard input".into());
+    let reviewed = std::slice::from_ref(&args.reviewed);
+    if reviewed.iter().chain(&args.current).filter(|path| is_stdio(path)).count() > 1 {
+        return Err("only one input can be standard input".into());
     }
     if args.output.iter().any(|output| !Format::OF_COMPARISON.contains(&output.format)) {
         return Err("--output takes text, json or markdown here".into());
     }
     let options = settings::options(&args.analysis)?;
-    let (mut inputs, reviewed_tally) = find(&args.reviewed);
+    let (mut inputs, reviewed_tally) = find(reviewed);
     let (current_inputs, current_tally) = find(&args.current);
     let middle = inputs.len();
     inputs.extend(current_inputs);
@@ -64,7 +66,7 @@ pub fn run(args: &CompareArgs, style: Style) -> Result<ExitCode, Failure> {
 
     let mut readings = batch::each(&inputs, &options, None, read);
     let current = side(&args.current, &inputs[middle..], readings.split_off(middle), current_tally);
-    let reviewed = side(&args.reviewed, &inputs[..middle], readings, reviewed_tally);
+    let reviewed = side(reviewed, &inputs[..middle], readings, reviewed_tally);
     let comparison =
         compare(&reviewed, &current, if args.shape { Depth::Shape } else { Depth::Values });
     // The process is about to end, and freeing large plans takes a noticeable time.
@@ -84,11 +86,10 @@ pub fn run(args: &CompareArgs, style: Style) -> Result<ExitCode, Failure> {
 }
 
 /// A folder's plans, or its reports if it has no plan.
-fn find(path: &Path) -> (Vec<Input>, Tally) {
-    let paths = [path.to_owned()];
-    let plans = discover::inputs(&paths);
+fn find(paths: &[PathBuf]) -> (Vec<Input>, Tally) {
+    let plans = discover::inputs(paths);
     let has_plan = plans.0.iter().any(|input| input.expectation == Expectation::Plan);
-    if has_plan { plans } else { discover::inputs_or_reports(&paths) }
+    if has_plan { plans } else { discover::inputs_or_reports(paths) }
 }
 
 fn read(input: &Input, options: &mut Options) -> Reading {
@@ -97,34 +98,50 @@ fn read(input: &Input, options: &mut Options) -> Reading {
     reading.map_err(|error| InputError { source: input.name.clone(), error })
 }
 
-/// All that a file or a folder holds, without second forms of one plan.
-fn side(path: &Path, inputs: &[Input], mut readings: Vec<Reading>, mut tally: Tally) -> Snapshot {
-    if !discover::is_folder(path) {
-        return match readings.pop() {
-            Some(Ok((reports, snapshot))) => {
-                std::mem::forget(reports);
-                snapshot
-            }
-            failed => Snapshot::of_errors(Vec::from_iter(failed.and_then(Result::err))),
-        };
-    }
+/// All that some files and folders hold, without second forms of one plan.
+fn side(paths: &[PathBuf], inputs: &[Input], readings: Vec<Reading>, mut tally: Tally) -> Snapshot {
     let apart = |reading: Reading| match reading {
         Ok((reports, snapshot)) => (Ok(reports), Some(snapshot)),
         Err(failure) => (Err(failure), None),
     };
     let (outcomes, snapshots): (_, Vec<_>) = readings.into_iter().map(apart).unzip();
     tally.add(inputs, outcomes);
-    tally.require_a_plan_in(path);
+    let folders: Vec<_> = paths.iter().filter(|path| discover::is_folder(path)).collect();
+    folders.iter().for_each(|folder| tally.require_a_plan_in(folder));
+    refuse_unlike_copies(inputs, &snapshots, &mut tally);
     settings::announce(&Vec::from_iter(Skipped::notices(&tally.skipped)));
     let mut whole = Snapshot::of_errors(tally.errors);
     let mut judged = tally.judged.iter().peekable();
     for (input, snapshot) in inputs.iter().zip(snapshots) {
-        if let Some((_, snapshot)) = judged.next_if_eq(&&input.path).zip(snapshot) {
-            let inside = input.path.strip_prefix(path).unwrap_or(&input.path);
-            whole.add_file(&inside.to_string_lossy(), snapshot);
+        let Some((_, snapshot)) = judged.next_if_eq(&&input.path).zip(snapshot) else { continue };
+        match (paths, folders.first().and_then(|it| input.path.strip_prefix(it).ok())) {
+            ([_], Some(inside)) => whole.add_file(&inside.to_string_lossy(), snapshot),
+            _ => whole.append(snapshot),
         }
     }
+    std::mem::forget(tally.plans);
     whole
+}
+
+/// A second form is recognised by its addresses and actions, but may be left from another run.
+fn refuse_unlike_copies(inputs: &[Input], snapshots: &[Option<Snapshot>], tally: &mut Tally) {
+    let copies = tally.skipped.iter().filter(|it| it.reason == SkipReason::Copy);
+    let copies: HashSet<&Path> = copies.map(|it| Path::new(&it.source)).collect();
+    let read =
+        || inputs.iter().zip(snapshots).filter_map(|(input, it)| Some((input, it.as_ref()?)));
+    let mut kept: HashMap<_, Vec<&Snapshot>> = HashMap::new();
+    for (input, snapshot) in read().filter(|(input, _)| !copies.contains(&*input.path)) {
+        kept.entry(input.path.parent()).or_default().push(snapshot);
+    }
+    for (input, copy) in read().filter(|(input, _)| copies.contains(&*input.path)) {
+        let mut beside = kept.get(&input.path.parent()).into_iter().flatten();
+        if beside.all(|it| compare(it, copy, Depth::Values).outcome == Outcome::Different) {
+            let message =
+                "it has other values than the plan beside it; remove the older of the two";
+            let error = Error::new(ErrorCode::Unsupported, message);
+            tally.errors.push(InputError { source: input.name.clone(), error });
+        }
+    }
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {

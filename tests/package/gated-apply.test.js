@@ -66,7 +66,7 @@ test("GitHub: the comment says what a push changed, and only the last push's pla
     return readText(outputs["markdown-file"]);
   };
   assert.doesNotMatch(await push("2"), /Since the last push/);
-  assert.match(await push("3"), /^<!-- planlens -->.*#### Since the last push.*triggers_replace: was "2", now "3"/s);
+  assert.match(await push("3"), /^<!-- planlens -->.*#### Since the last push.*triggers_replace: was to be "2", now "3"/s);
   assert.match(await push("3"), /The plan is the same/);
 
   const merge = async (env) => {
@@ -100,6 +100,9 @@ test("the Action: a damaged last report only shows, and a missing reviewed one f
   assert.match(summary, /Since the last push.*Cannot tell/s);
   assert.equal((await action({ reviewed: "last.json" })).outputs.verdict, "pass");
   assert.equal((await action({ reviewed: "absent.json" })).outputs.verdict, "error");
+  assert.match((await action({ reviewed: "last.json", report: "./last.json" })).log, /::error .*name one file/);
+  run(0, bash("tofu -chdir=infra plan -var release=2 -out=../other.tfplan"), { cwd });
+  assert.equal((await action({ reviewed: "last.json" })).outputs.verdict, "blocked");
 });
 
 const CURL = `

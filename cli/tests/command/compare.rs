@@ -48,7 +48,7 @@ fn differences_are_listed_down_to_the_attribute() {
             .run("compare reviewed current")
             .stdout
     };
-    assert_has(&text("second-push"), r#"cidr_blocks[0]: was "10.0.1.0/24", now "0.0.0.0/0""#);
+    assert_has(&text("second-push"), r#"cidr_blocks[0]: was to be "10.0.1.0/24", now "0.0.0.0/0""#);
     assert_has(&text("second-push"), "access-widened");
     assert_has(&text("drifted"), "retention_in_days (before the apply): was 30, now 365");
     assert_has(
@@ -110,6 +110,38 @@ fn one_root_modules_plan_does_not_stand_for_anothers() {
         Folder::new().with("old/app/plan.json", create(1)).with("new/db/plan.json", create(1));
     assert_eq!(folder.run("compare old new").code, 1);
     assert_eq!(folder.run("compare old/app new/db").code, 0);
+}
+
+#[test]
+fn several_current_plans_are_held_against_the_report_on_all() {
+    let folder = Folder::new().with("app/plan.json", create(1)).with("db/plan.json", create(2));
+    folder.run("check app/plan.json db --output json=all.json");
+    assert_eq!(folder.run("compare all.json db/plan.json app").code, 0);
+    assert_eq!(folder.run("compare all.json app").code, 2);
+    let folder = folder.with("db/plan.json", create(1));
+    assert_eq!(folder.run("compare all.json app/plan.json db/plan.json").code, 1);
+}
+
+#[test]
+fn json_that_is_left_from_an_earlier_run_does_not_stand_for_the_saved_plan() {
+    let folder = Folder::new()
+        .with("old/plan.json", recorded("reviewed/plan.json"))
+        .with("new/plan.json", recorded("reviewed/plan.json"))
+        .with("new/tfplan", recorded("planned-again/tfplan"));
+    assert_eq!(folder.run("compare old new").code, 0);
+    let run = folder.with("new/tfplan", recorded("second-push/tfplan")).run("compare old new");
+    assert_ne!(run.code, 0, "{}", run.stdout);
+    assert_has(&run.stdout, "tfplan");
+}
+
+#[test]
+fn a_comment_has_new_findings_before_what_is_gone() {
+    let delete =
+        json!({"actions": ["delete"], "before": {"id": "db", "skip_final_snapshot": true}});
+    let current = plan([change("aws_db_instance.a", delete)]);
+    let folder = Folder::new().with("old", create(1)).with("new", current);
+    let text = folder.run("compare old new --format markdown").stdout;
+    assert!(text.find("**new error**").unwrap() < text.find("**gone**").unwrap(), "{text}");
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::edit::{Blur, Edit, is_partial};
+use super::edit::{Blur, Edit, is_partial, is_unset};
 use super::item::{Item, Omitted, Subject, difference};
 use super::walk::{Goal, Place, Walk};
 use super::{ChangeDifference, Depth, Status};
 use crate::diff::may_differ;
-use crate::plan::Value;
+use crate::plan::{Value, paired_members};
 use crate::report::ChangeAction::{
     Create, Delete, Forget, Import, Move, Read, Replace, Unknown, Update,
 };
@@ -65,7 +65,15 @@ fn actions(reviewed: &Item, current: &Item) -> Option<Verdict> {
         (Create | Update, Create | Update) if current.subject == Subject::Output => return None,
         (Unknown, Unknown) => return Some((Status::Unsure, format!("is {is}"))),
         (Unknown, _) => Status::Unsure,
-        (Replace, Replace) if orders.is_some_and(|(was, is)| was != is) => Status::Different,
+        (Replace, Replace) if orders.is_some_and(|(was, is)| was != is) => {
+            let [was, is] = match current.creates_first {
+                Some(true) => ["old", "new"],
+                _ => ["new", "old"],
+            };
+            let message =
+                format!("is replaced, starting with the {is} object and not the {was} one");
+            return Some((Status::Different, message));
+        }
         (Create, Create) if reviewed.forgets_old && !current.forgets_old => Status::Less,
         (Create, Create) if current.forgets_old && !reviewed.forgets_old => Status::Different,
         (was, is) if was == is => return None,
@@ -135,7 +143,16 @@ fn values(walk: &mut Walk, reviewed: &Item, current: &Item, has_begun: bool) -> 
         (ours, theirs) = (Edit::setting(ours.after), Edit::setting(theirs.after));
     }
     let omitted = [omitted(reviewed, current), omitted(current, reviewed)];
-    let is_whole = !omitted.contains(&Omitted::Any);
+    let hides_a_zero = |omitted, own: Edit<'_>, other: Edit<'_>| {
+        omitted == Omitted::Unchanged
+            && paired_members(other.before, other.after).any(|(name, old, new)| {
+                let is_set = old.is_blank() && !new.is_blank() && is_unset(new);
+                is_set && *own.after.get(name) == Value::Hidden
+            })
+    };
+    let is_whole = !omitted.contains(&Omitted::Any)
+        && !hides_a_zero(omitted[0], ours, theirs)
+        && !hides_a_zero(omitted[1], theirs, ours);
     if omitted == [Omitted::Nothing; 2] {
         walk.value(Place::top(goal), ours, theirs);
     } else if is_resource {

@@ -6,6 +6,7 @@ use super::snapshot::Form;
 use super::walk::Place;
 use crate::diff::{Documents, as_list};
 use crate::plan::{Value, paired_members};
+use crate::read::strip_colour;
 
 /// A value before and after.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -51,6 +52,8 @@ pub struct Blur {
     pub is_lossy: bool,
     /// Long strings lose the space around their lines, and sets their order.
     pub is_printed: bool,
+    /// The reviewed plan's placeholders may stand for more than they say.
+    pub is_reviewed_printed: bool,
 }
 
 impl Blur {
@@ -58,6 +61,7 @@ impl Blur {
         Self {
             is_lossy: forms.iter().any(|form| !form.is_full()),
             is_printed: forms.iter().any(|form| form.is_printed()),
+            is_reviewed_printed: forms[0].is_printed(),
         }
     }
 
@@ -71,6 +75,7 @@ impl Blur {
             _ if before.is_unseen() || after.is_unseen() => false,
             (Value::Object(_), Value::Object(_)) => {
                 paired_members(before, after).all(|(_, old, new)| stays(old, new))
+                    && !are_other_choices(before, after)
             }
             (Value::List(_), _) | (_, Value::List(_))
                 if at.in_policy && words(before).is_some_and(|old| Some(old) == words(after)) =>
@@ -99,6 +104,34 @@ impl Blur {
                 || (self.is_printed && has_lines() && lines(ours).eq(lines(theirs)))
         })
     }
+
+    /// Whether two strings differ only by terminal codes, which are lost in text.
+    pub fn differ_in_colour(self, a: &Value, b: &Value) -> bool {
+        let are_alike = |a: &str, b: &str| lines(&strip_colour(a)).eq(lines(&strip_colour(b)));
+        self.is_printed
+            && a.content().zip(b.content()).is_some_and(|(a, b)| {
+                a.relates_to(b, are_alike)
+                    && [a, b].iter().any(|it| it.is(|text| text.contains('\x1b')))
+            })
+    }
+}
+
+/// Whether two objects say different things by the name of an empty member, as `{"Allow": {}}` and
+/// `{"Block": {}}` do.
+pub fn are_other_choices(a: &Value, b: &Value) -> bool {
+    fn choices(object: &Value) -> Option<Vec<&str>> {
+        object.children().iter().all(Value::is_blank).then_some(())?;
+        let empty = object.members().filter(|(_, it)| matches!(it, Value::Object(_)));
+        Some(empty.map(|(name, _)| name).collect::<Vec<_>>()).filter(|names| !names.is_empty())
+    }
+    choices(a).is_some_and(|ours| choices(b).is_some_and(|theirs| ours != theirs))
+}
+
+/// Whether it is a list of blocks, and if so whether any of their values is known and set.
+pub fn blocks_are_known(list: &Value) -> Option<bool> {
+    let mut is_known = false;
+    list.for_each_leaf(&mut |leaf| is_known |= !leaf.is_blank() && !leaf.is_unseen());
+    list.items().iter().any(|it| matches!(it, Value::Object(_))).then_some(is_known)
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {

@@ -4,24 +4,12 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::Status;
 use super::edit::{Edit, is_held};
 use super::side::{Element, Pairing, Side};
 use super::walk::{Goal, Place, Walk};
+use super::{Status, evidence, order};
 use crate::diff::shown;
 use crate::plan::Value;
-
-/// A plan does not say which lists are sets. A set always comes in one order, but these are often
-/// lists that a data source fills in any order.
-const UNORDERED: [&str; 7] = [
-    "security_group_ids",
-    "security_groups",
-    "subnet_ids",
-    "cidr_blocks",
-    "ingress",
-    "egress",
-    "ebs_block_device",
-];
 
 /// Whether the elements whose turn it is stay, and the worst that a pair may come to.
 const ROUNDS: [(bool, Status); 4] =
@@ -44,6 +32,19 @@ impl Walk {
             let is_better = self.worst_since(middle) <= Some(Status::Less);
             let worse = if is_better { start..middle } else { middle..self.found.len() };
             self.found.drain(worse);
+        }
+        let has_blocks = |list: &Value| {
+            list.items().iter().filter(|it| matches!(it, Value::Object(_))).count() > 1
+        };
+        let lists = [reviewed.before, reviewed.after, current.before, current.after];
+        if self.blur.is_printed
+            && self.found.len() > start
+            && lists.into_iter().any(has_blocks)
+            && !(reviewed.before.is_blank() && current.before.is_blank())
+            && !evidence::tells_apart(reviewed, current)
+            && self.take_worst(start) > Some(Status::Less)
+        {
+            self.doubt(at);
         }
     }
 
@@ -76,18 +77,7 @@ impl Walk {
         if (ours.is_cut || theirs.is_cut) && ours.is_folded == theirs.is_folded {
             self.doubt(at);
         }
-        let is_set = at.in_policy
-            || at.goal == Goal::Prior
-            || reviewed.after.has_unknown()
-            || UNORDERED.iter().any(|name| at.path.ends_with(name));
-        if is_set || reviewed.after == current.after {
-            return;
-        }
-        if is_folded && (ours.is_shuffled || theirs.is_shuffled) {
-            self.doubt(at);
-        } else if !is_folded && !theirs.planned.iter().filter_map(|it| it.partner).is_sorted() {
-            self.reordered(at, reviewed.after, current.after);
-        }
+        self.order(at, [reviewed, current], [&ours, &theirs]);
     }
 
     fn element(&mut self, at: Place<'_>, reviewed: &Element<'_>, current: &Element<'_>) {
@@ -206,19 +196,8 @@ impl Walk {
             }
         }
     }
-
-    /// Notes that two lists have the same elements in different orders.
-    fn reordered(&mut self, at: Place<'_>, reviewed: &Value, current: &Value) {
-        // Text prints a set's new elements last. A set of strings is sorted, and blocks may be one.
-        let may_be_set = |list: &Value| list.items().iter().map(Value::content).is_sorted();
-        if !(self.blur.is_printed && (may_be_set(reviewed) || may_be_set(current))) {
-            self.push(at, Status::Different, None, None);
-        }
-    }
 }
 
 fn vagueness(value: &Value) -> usize {
-    let mut unknown = 0;
-    value.for_each_leaf(&mut |leaf| unknown += usize::from(*leaf == Value::Unknown));
-    if *value == Value::Unknown { usize::MAX } else { unknown }
+    if *value == Value::Unknown { usize::MAX } else { order::unknowns(value) }
 }

@@ -2,6 +2,7 @@
 
 use super::item::{Item, Omitted};
 use super::literal;
+use super::order;
 use super::snapshot::PlanSnapshot;
 use crate::plan::{Object, Value};
 use crate::report::{Change, ChangeAction, DiffKind, DiffRow, InputForm, PlanReport, Shown};
@@ -16,7 +17,10 @@ pub fn snapshot(report: &PlanReport) -> PlanSnapshot {
             DiffKind::Removed => ChangeAction::Delete,
             _ => ChangeAction::Update,
         };
-        let [before, after] = reader.sides(row);
+        let [before, after] = match (&row.before, &row.after) {
+            (None, None) if row.children.is_empty() => [Value::Null, Value::Null],
+            _ => reader.sides(row),
+        };
         let omitted =
             if report.input == InputForm::Stream { Omitted::Any } else { Omitted::Nothing };
         snapshot.items.push(Item { before, after, omitted, ..Item::output(&row.name, action) });
@@ -75,6 +79,12 @@ impl Reader {
         let side = |shown: &Option<Shown>| shown.as_ref().map(value).unwrap_or_default();
         if row.children.is_empty() {
             return match (row.kind, side(&row.after)) {
+                // A row that is kept for its mark, with all its children folded.
+                (DiffKind::Unchanged | DiffKind::Changed, Value::Null)
+                    if self.is_folded && row.before.is_none() =>
+                {
+                    [Value::Hidden, Value::Hidden]
+                }
                 // In text, a secret could change and still be called unchanged by format 1.0.
                 (DiffKind::Unchanged, Value::Sensitive) if !self.is_printed => {
                     [Value::Hidden, Value::Hidden]
@@ -108,14 +118,24 @@ impl Reader {
 
     fn elements(self, rows: &[DiffRow], is_partial: bool) -> [Value; 2] {
         let mut lists = [Vec::new(), Vec::new()];
-        let hidden = is_partial.then_some([Value::Hidden, Value::Hidden]);
-        for sides in rows.iter().map(|row| self.sides(row)).chain(hidden) {
-            for (list, side) in lists.iter_mut().zip(sides) {
+        let is_placed = is_partial && !self.is_printed && rows.iter().all(|it| place(it).is_some());
+        for row in rows {
+            let place = place(row).filter(|_| is_placed && row.kind != DiffKind::Removed);
+            let gap = place.map_or(0, |place| place.saturating_sub(lists[1].len()));
+            for (list, side) in lists.iter_mut().zip(self.sides(row)) {
+                list.extend(std::iter::repeat_n(Value::Hidden, gap));
                 list.extend(Some(side).filter(|side| *side != Value::Null));
             }
         }
+        let end = if is_placed { &order::END_OF_PLACED[..] } else { &[Value::Hidden] };
+        lists.iter_mut().filter(|_| is_partial).for_each(|list| list.extend_from_slice(end));
         lists.map(Value::List)
     }
+}
+
+/// The position of an element that is named by it. A byte bounds the room that the gaps take.
+fn place(row: &DiffRow) -> Option<usize> {
+    row.name.trim_matches(['[', ']']).parse::<u8>().ok().map(usize::from)
 }
 
 fn value(shown: &Shown) -> Value {

@@ -89,6 +89,16 @@ impl Item {
         self.subject == Subject::Invocation
     }
 
+    /// Whether the log of an apply is sure to show all of it. An update can turn out to be none.
+    pub fn is_plain_step(&self) -> bool {
+        use ChangeAction::{Create, Delete, Replace};
+        self.subject == Subject::Resource
+            && matches!(self.action, Create | Delete | Replace)
+            && self.from.is_none()
+            && self.import.is_none()
+            && !self.forgets_old
+    }
+
     /// What is done to it, to follow `is` or `was to be`.
     pub fn participle(&self) -> &'static str {
         match self.action {

@@ -20,6 +20,7 @@
 mod change;
 mod edit;
 mod elements;
+mod evidence;
 mod findings;
 mod from_plan;
 mod from_report;
@@ -27,6 +28,7 @@ mod halves;
 mod headline;
 mod item;
 mod literal;
+mod order;
 mod partners;
 mod plans;
 mod prior;

@@ -38,14 +38,22 @@ pub fn compare(reviewed: &PlanSnapshot, current: &PlanSnapshot, depth: Depth) ->
         findings: findings::compare(&reviewed.findings, &current.findings),
         ..PlanComparison::default()
     };
+    let (has_only_steps, hides_invocations) =
+        (reviewed.has_only_steps(), reviewed.hides_invocations());
+    let is_cut = reviewed.caveats.contains(&CaveatCode::Incomplete);
     for (old, new) in pairs() {
-        let is_hidden = reviewed.caveats.contains(&CaveatCode::Incomplete)
-            || (new.is_invocation() && reviewed.hides_invocations())
+        let is_hidden = is_cut
+            || (has_only_steps && !new.is_plain_step())
+            || (new.is_invocation() && hides_invocations)
             || (new.name.is_masked() && !has_keys);
-        let found = match old {
+        let mut found = match old {
             Some(old) => unpaired.worsen(old, new, change::compare(old, new, &mut setting)),
             None => Some(new_item(new, is_hidden)),
         };
+        // A log that stops early may show only one half of a replacement.
+        if let Some(found) = found.as_mut().filter(|_| has_only_steps && is_hidden) {
+            found.status = found.status.min(Status::Unsure);
+        }
         result.same += usize::from(found.is_none());
         result.changes.extend(found);
     }
@@ -56,11 +64,26 @@ pub fn compare(reviewed: &PlanSnapshot, current: &PlanSnapshot, depth: Depth) ->
     for (plan, role) in [(reviewed, "reviewed"), (current, "current")] {
         remark_on(plan, role, &mut result);
     }
-    if setting.met_unshown {
-        let notice = "Some values that the plans do not set or change are not in both inputs, \
-                      and were not compared.";
-        result.notices.push(notice.into());
-    }
+    let is_unsure = |change: &ChangeDifference| change.status == Status::Unsure;
+    let notices = [
+        (
+            setting.met_unshown,
+            "Reports and plan text leave out what a change keeps, so that was not compared.",
+        ),
+        (
+            depth == Depth::Values && blur.is_lossy && result.changes.iter().any(is_unsure),
+            "Only plan JSON and saved plans hold every value. Two of those can be compared in full.",
+        ),
+        (
+            current.has_only_steps(),
+            "A log without its plan does not show moves, imports, forgets or outputs.",
+        ),
+        (
+            reviewed.form.is_printed() != current.form.is_printed() && !result.findings.is_empty(),
+            "One input shows less than the other, which may be why their findings differ.",
+        ),
+    ];
+    result.notices.extend(notices.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()));
     finish(result)
 }
 

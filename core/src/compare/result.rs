@@ -153,7 +153,7 @@ pub struct AttributeDifference {
     /// Whether these are the values before the apply, and not the planned ones.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub prior: bool,
-    /// The reviewed plan's value; none for null. An `unsure` one has neither value.
+    /// The reviewed plan's value; none for null. An `unsure` one has values only if they are sensitive.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reviewed: Option<Shown>,
     /// The current plan's value.

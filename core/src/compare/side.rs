@@ -1,5 +1,7 @@
 //! What one plan does to a list, element by element.
 
+use std::ptr;
+
 use super::edit::{Blur, Edit, is_partial};
 use super::walk::Place;
 use crate::diff::{pair_elements, pair_statements, pair_texts};
@@ -18,6 +20,8 @@ pub struct Element<'a> {
     pub label: String,
     pub edit: Edit<'a>,
     pub stays: bool,
+    /// Its index in the list that the plan ends with.
+    pub position: usize,
     /// The position of its like among the other plan's elements.
     pub partner: Option<usize>,
 }
@@ -37,18 +41,23 @@ pub struct Side<'a> {
 
 impl<'a> Side<'a> {
     pub fn of(list: Edit<'a>, at: Place<'_>, pairing: Pairing, blur: Blur) -> Self {
-        let (mut planned, mut dropped) = (Vec::new(), Vec::new());
+        let (mut planned, mut dropped, mut next) = (Vec::new(), Vec::new(), 0);
         for (label, edit) in pairs(list, at, pairing) {
-            let is_unlisted = blur.is_lossy && edit.before.is_blank() && edit.after.is_blank();
+            let is_unlisted =
+                blur.is_lossy && *edit.before == Value::Null && *edit.after == Value::Null;
+            let position = next;
+            next +=
+                usize::from(list.after.items().get(next).is_some_and(|it| ptr::eq(it, edit.after)));
             if *edit.before == Value::Hidden || *edit.after == Value::Hidden || is_unlisted {
                 continue;
             }
-            let element = |edit, stays| Element { label, edit, stays, partner: None };
+            let is_new = *edit.before == Value::Null && *edit.after != Value::Null;
+            let element = |edit, stays| Element { label, edit, stays, position, partner: None };
             match edit.after {
                 Value::Null if *edit.before != Value::Null => {
                     dropped.push(element(Edit::setting(edit.before), false));
                 }
-                _ => planned.push(element(edit, blur.stays(edit, at))),
+                _ => planned.push(element(edit, !is_new && blur.stays(edit, at))),
             }
         }
         let mut old = list.before.items().iter();
@@ -70,7 +79,7 @@ impl<'a> Side<'a> {
             let partner = element.partner.map(|partner| &other.planned[partner]);
             if partner.is_some_and(|it| it.edit.before.is_blank()) {
                 let (label, edit) = (element.label.clone(), Edit::setting(element.edit.before));
-                self.dropped.push(Element { label, edit, stays: false, partner: None });
+                self.dropped.push(Element { label, edit, partner: None, ..*element });
             }
         }
     }

@@ -1,6 +1,6 @@
 //! One side of a comparison.
 
-use super::item::{Item, Name};
+use super::item::{Item, Name, Omitted};
 use super::{from_plan, from_report};
 use crate::report::{CaveatCode, InputError, InputForm, PlanReport, Severity};
 use crate::{Error, Options, Report, check, read_report};
@@ -70,8 +70,13 @@ impl Snapshot {
                 None => continue,
             };
         }
-        self.plans.append(&mut file.plans);
-        self.errors.append(&mut file.errors);
+        self.append(file);
+    }
+
+    /// Takes in another input, whose plans keep the places that they were named by.
+    pub fn append(&mut self, mut other: Self) {
+        self.plans.append(&mut other.plans);
+        self.errors.append(&mut other.errors);
     }
 }
 
@@ -108,6 +113,12 @@ impl PlanSnapshot {
             standing: Vec::new(),
             findings: noted.collect(),
         }
+    }
+
+    /// Whether it is the log of an apply without its plan, which shows only the steps that began.
+    pub fn has_only_steps(&self) -> bool {
+        self.form.input == InputForm::ApplyLog
+            && self.items.iter().all(|item| item.omitted == Omitted::Any)
     }
 
     /// Whether it invokes actions that are not among its items.

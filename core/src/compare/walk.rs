@@ -1,6 +1,6 @@
 //! Holds what the current plan does to a value against what the reviewed one did.
 
-use super::edit::{Blur, Edit, is_held, is_partial, is_unset};
+use super::edit::{Blur, Edit, are_other_choices, blocks_are_known, is_held, is_partial, is_unset};
 use super::{AttributeDifference, Status};
 use crate::diff::{member_path, shown};
 use crate::plan::{Value, paired_members};
@@ -51,7 +51,14 @@ impl Walk {
     }
 
     pub fn value(&mut self, at: Place<'_>, reviewed: Edit<'_>, current: Edit<'_>) {
-        if *reviewed.after == Value::Unknown || (reviewed == current && is_held(current.after)) {
+        if *reviewed.after == Value::Unknown {
+            // Text prints unknown blocks just as it does a block whose few values are all unknown.
+            if self.blur.is_reviewed_printed && blocks_are_known(current.after) == Some(true) {
+                self.doubt(at);
+            }
+            return;
+        }
+        if reviewed == current && is_held(current.after) {
             return;
         }
         let is_unshown = *reviewed.after == Value::Hidden || *current.after == Value::Hidden;
@@ -92,6 +99,18 @@ impl Walk {
         current: Edit<'_>,
         is_wanted: &dyn Fn(&str) -> bool,
     ) {
+        if are_other_choices(reviewed.after, current.after) {
+            return self.push(at, Status::Different, shown(reviewed.after), shown(current.after));
+        }
+        // A report does not list such an edit.
+        let may_hide = |own: Edit<'_>, other: Edit<'_>| {
+            *own.after == Value::Hidden && are_other_choices(other.before, other.after)
+        };
+        if may_hide(reviewed, current) || may_hide(current, reviewed) {
+            return self.doubt(at);
+        }
+        let in_policy = at.in_policy || is_policy(reviewed.after) || is_policy(current.after);
+        let at = Place { in_policy, ..at };
         let mut names: Vec<&str> = Vec::new();
         for pair in [[reviewed.after, current.after], [reviewed.before, current.before]] {
             names.extend(paired_members(pair[0], pair[1]).map(|(name, ..)| name));
@@ -128,6 +147,9 @@ impl Walk {
                 };
                 self.push(at, Status::Different, mask(reviewed.after), mask(current.after));
             }
+            Some(Status::Unsure) => {
+                self.push(at, Status::Unsure, Some(Shown::Sensitive), Some(Shown::Sensitive));
+            }
             Some(status) => self.push(at, status, None, None),
             None => {}
         }
@@ -151,18 +173,18 @@ impl Walk {
         }
         let Some(([a, b], [c, d])) = reviewed.opened().zip(current.opened()) else { return false };
         let start = self.found.len();
-        let in_policy = [&b, &d].iter().any(|it| it.members().any(|(name, _)| name == "Statement"));
+        let in_policy = is_policy(&b) || is_policy(&d);
         let inside = Place { in_document: true, in_policy, ..at };
         self.value(inside, Edit { before: &a, after: &b }, Edit { before: &c, after: &d });
         // Parsing drops comments, repeated keys and empty members, which whole strings still have.
-        let substance = |text: &str| text.bytes().filter(|it| !it.is_ascii_whitespace()).count();
         let is_json = || reviewed.after.document().is_some();
         let texts = reviewed.after.content().zip(current.after.content());
+        self.met_unshown |= texts.is_none() && has_comments(reviewed.after, current.after);
         self.worst_since(start) == Some(Status::Different)
-            || self.blur.is_printed
             || at.goal == Goal::Prior
+            || self.blur.is_same_scalar(reviewed.after, current.after)
             || texts.is_none_or(|(ours, theirs)| {
-                ours == theirs || (is_json() && ours.find(substance) == theirs.find(substance))
+                is_json() && (self.blur.is_printed || ours.find(letters) == theirs.find(letters))
             })
     }
 
@@ -171,12 +193,21 @@ impl Walk {
         let is_same = match (ours, theirs) {
             (Value::Hidden, _) if self.blur.stays(reviewed, at) => Some(false),
             (Value::Hidden, _) | (_, Value::Hidden) => None,
+            // Text has one placeholder for a secret, even if that is unknown or empty.
+            (Value::Sensitive, _) if self.blur.is_reviewed_printed => None,
+            // Text has blocks whose values are all unknown as one unknown value.
+            (_, Value::Unknown)
+                if self.blur.is_printed && blocks_are_known(ours) == Some(false) =>
+            {
+                return;
+            }
             (_, Value::Unknown) => Some(false),
             (Value::Sensitive, other) | (other, Value::Sensitive) => {
-                other.is_blank().then_some(false)
+                (other.is_blank() && !self.blur.is_printed).then_some(false)
             }
             _ if at.goal == Goal::Prior && is_unset(ours) && is_unset(theirs) => Some(true),
             _ if self.blur.is_same_scalar(ours, theirs) => Some(true),
+            _ if self.blur.differ_in_colour(ours, theirs) => None,
             // A report shows the old `false` where it merely turns null.
             _ if is_unset(ours)
                 && self.blur.stays(reviewed, at)
@@ -186,7 +217,7 @@ impl Walk {
             }
             // One side's old value may be no document, which kept the new one shut.
             _ if !reviewed.before.is_blank() || !current.before.is_blank() => {
-                Some(self.agree(Place { goal: Goal::Whole, ..at }, ours, theirs))
+                self.agree(Place { goal: Goal::Whole, ..at }, ours, theirs)
             }
             _ => Some(false),
         };
@@ -199,11 +230,12 @@ impl Walk {
         }
     }
 
-    /// Whether two values are the same, of which nothing is noted.
-    fn agree(&mut self, at: Place<'_>, reviewed: &Value, current: &Value) -> bool {
+    /// Whether two values are the same, if that can be told. Nothing is noted of them.
+    fn agree(&mut self, at: Place<'_>, reviewed: &Value, current: &Value) -> Option<bool> {
         let start = self.found.len();
         self.value(at, Edit::setting(reviewed), Edit::setting(current));
-        self.take_worst(start).is_none()
+        let worst = self.take_worst(start);
+        (worst != Some(Status::Unsure)).then_some(worst.is_none())
     }
 
     pub fn doubt(&mut self, at: Place<'_>) {
@@ -230,7 +262,23 @@ impl Walk {
         self.found[start..].iter().map(|it| it.status).max()
     }
 
-    fn take_worst(&mut self, start: usize) -> Option<Status> {
+    pub fn take_worst(&mut self, start: usize) -> Option<Status> {
         self.found.drain(start..).map(|it| it.status).max()
     }
+}
+
+fn is_policy(value: &Value) -> bool {
+    matches!(value, Value::Object(object) if object.member("Statement").is_some())
+}
+
+/// How often a text has each byte apart from white space, whatever their order.
+fn letters(text: &str) -> [usize; 256] {
+    let mut counts = [0; 256];
+    text.bytes().filter(|it| !it.is_ascii_whitespace()).for_each(|it| counts[usize::from(it)] += 1);
+    counts
+}
+
+/// Whether either is YAML that may have comments, which a report leaves out.
+fn has_comments(a: &Value, b: &Value) -> bool {
+    [a, b].iter().any(|it| it.text_is(|text| text.contains('#')) && it.document().is_none())
 }

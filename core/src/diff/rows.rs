@@ -136,10 +136,13 @@ impl<'a> Builder<'a> {
             None => row.children = self.children(path, dotted, before, after),
         }
         row.forces |= row.children.iter().any(|child| child.forces);
+        // An element counts even if it is empty, as the block `allow {}` does.
+        let comes_or_goes = is_element(&row)
+            && (before.is_blank() && after.is_blank())
+            && (*before == Value::Null) != (*after == Value::Null);
+        let is_exact = comes_or_goes || self.differ_as_written(before, after);
         row.kind = match (before, after) {
-            _ if !row.children.is_empty() || !self.differ_as_written(before, after) => {
-                kind(before, after, &row)
-            }
+            _ if !row.children.is_empty() || !is_exact => kind(before, after, &row),
             (Value::Null, _) => DiffKind::Added,
             (_, Value::Null) => DiffKind::Removed,
             _ => DiffKind::Changed,
@@ -208,13 +211,19 @@ impl<'a> Builder<'a> {
     }
 }
 
+fn is_element(row: &DiffRow) -> bool {
+    row.name.starts_with('[')
+}
+
 fn kind(before: &Value, after: &Value, row: &DiffRow) -> DiffKind {
     let has = |kind| row.children.iter().any(|child| child.kind == kind);
     let has_edits = has(DiffKind::Added) || has(DiffKind::Removed) || has(DiffKind::Changed);
+    // A block that is emptied or filled is there on both sides.
+    let stays = is_element(row) && has_edits && *before != Value::Null && *after != Value::Null;
     match after {
         Value::Unknown if !row.forces => DiffKind::Computed,
-        _ if before.is_blank() && !after.is_blank() => DiffKind::Added,
-        _ if after.is_blank() && !before.is_blank() => DiffKind::Removed,
+        _ if before.is_blank() && !after.is_blank() && !stays => DiffKind::Added,
+        _ if after.is_blank() && !before.is_blank() && !stays => DiffKind::Removed,
         _ if has_edits || row.forces => DiffKind::Changed,
         // Text prints a secret's placeholder on both sides only when it changes.
         Value::Sensitive if *before == Value::Sensitive => DiffKind::Changed,

@@ -66,7 +66,7 @@ pub(super) fn object(change: &ChangeDifference) -> String {
     }
 }
 
-/// `size: was 100, now 500`. Values are cut to about `longest` characters.
+/// `size: was to be 100, now 500`. Values are cut to about `longest` characters.
 pub fn attribute(attribute: &AttributeDifference, longest: usize) -> String {
     let AttributeDifference { status, path, prior, reviewed, current } = attribute;
     let (before, after) = (reviewed.as_ref(), current.as_ref());
@@ -74,8 +74,11 @@ pub fn attribute(attribute: &AttributeDifference, longest: usize) -> String {
         None => "not set".into(),
         Some(shown) => outline::value(shown, longest),
     };
+    // A bare "was" would read as the value that the apply starts from.
+    let was = if *prior { "was" } else { "was to be" };
     let how = match (status, before, after) {
-        (Status::Unsure, ..) => "not in both inputs".into(),
+        (Status::Unsure, Some(_), _) => "sensitive, and masked in an input".into(),
+        (Status::Unsure, ..) => "not shown in full by both inputs".into(),
         (Status::Less, ..) => "already so".into(),
         (_, None, None) => "has other elements, or another order".into(),
         (_, Some(Shown::Sensitive), Some(Shown::Sensitive)) => "another sensitive value".into(),
@@ -83,9 +86,10 @@ pub fn attribute(attribute: &AttributeDifference, longest: usize) -> String {
         (_, Some(Shown::Text(_)), Some(Shown::Text(_))) => {
             let leaf =
                 Leaf { path: String::new(), kind: DiffKind::Changed, forces: false, before, after };
-            format!("was {}", outline::values(&leaf, longest).join(", now "))
+            format!("{was} {}", outline::values(&leaf, longest).join(", now "))
         }
-        _ => format!("was {}, now {}", value(before), value(after)),
+        (_, None, _) if !prior => format!("was not to be set, now {}", value(after)),
+        _ => format!("{was} {}, now {}", value(before), value(after)),
     };
     let path = if path.is_empty() { "value" } else { path };
     format!("{path}{}: {how}", if *prior { " (before the apply)" } else { "" })

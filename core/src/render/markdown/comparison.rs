@@ -59,18 +59,26 @@ fn entries(comparison: &Comparison) -> Vec<String> {
             prose(&failure.error.message)
         ));
     }
+    // What is gone comes last, so that it cannot push a new finding out of sight.
+    let mut harmless = Vec::new();
     for plan in &comparison.plans {
         let place = match comparison.plans.len() {
             1 => String::new(),
             _ => format!("{}: ", code(name(plan))),
         };
         entries.extend(plan.doubts.iter().map(|it| format!("- **unsure** {place}{}\n", prose(it))));
-        entries.extend(plan.changes.iter().map(|it| change(&place, it)));
-        entries.extend(plan.findings.iter().map(|it| {
-            let (status, rule) = (it.status.as_str(), code(&it.rule));
-            format!("- **{status} {}** {place}{rule}: {}\n", severity(it), prose(&it.message))
-        }));
+        let changes = plan.changes.iter().map(|it| (it.status, change(&place, it)));
+        let findings = plan.findings.iter().map(|it| {
+            let (status, rule, message) = (it.status.as_str(), code(&it.rule), prose(&it.message));
+            (it.status, format!("- **{status} {}** {place}{rule}: {message}\n", severity(it)))
+        });
+        for (status, entry) in changes.chain(findings) {
+            let is_harmless = status.outcome() == Outcome::Less;
+            let list = if is_harmless { &mut harmless } else { &mut entries };
+            list.push(entry);
+        }
     }
+    entries.append(&mut harmless);
     entries.extend(notices(comparison).iter().map(|notice| format!("- {}\n", prose(notice))));
     entries
 }

@@ -64,6 +64,9 @@ fn a_delete_is_not_less_without_the_create_that_went_with_it() {
         assert_outcomes(&reviewed, &half_done, [Less; 2]);
         assert_eq!(between(plan(&reviewed), report(plan(&half_done))).outcome, Unsure);
     }
+    let retyped =
+        [boxed("old", "delete"), change("acme_box_v2.old", "create", Value::Null, json!({}))];
+    assert_outcomes(&retyped, &retyped[..1], [Different; 2]);
     let unrelated =
         [boxed("old", "delete"), change("acme_lid.a", "create", Value::Null, json!({}))];
     assert_outcomes(&unrelated, &unrelated[..1], [Less; 2]);

@@ -2,6 +2,7 @@
 
 mod actions;
 mod properties;
+mod text;
 mod values;
 
 use serde_json::{Value, json};

@@ -10,6 +10,10 @@ use crate::compare::{Comparison, Depth, Outcome, Snapshot, compare};
 use crate::tests::recorded::cases_with;
 
 const MUTATED_VALUES: usize = 3;
+/// Its values hold terminal codes, which text loses.
+const COLOURED: &str = "awkward-text";
+/// Text pairs their policies' statements by position, and a report by meaning. Both fold the rest.
+const REARRANGED: [&str; 2] = ["shop-policy-reordered", "shop-env-renamed"];
 
 /// A plan in one form, or the report on that.
 struct Form {
@@ -66,7 +70,11 @@ fn a_plan_equals_itself_in_every_pair_of_forms_that_can_show_it() {
         let (forms, is_broken) = (forms(&case), recorded(&case)["errored"] == true);
         for (ours, theirs) in forms.iter().flat_map(|ours| forms.iter().map(move |it| (ours, it))) {
             let found = compare(&ours.snapshot, &theirs.snapshot, Depth::Values);
-            let may_doubt = is_broken || ours.masks || theirs.masks;
+            let has = |word| ours.name.contains(word) || theirs.name.contains(word);
+            let is_rearranged = REARRANGED.iter().any(|name| case.ends_with(name));
+            let is_blurred =
+                has("txt") && (case.ends_with(COLOURED) || is_rearranged && has("report"));
+            let may_doubt = is_broken || ours.masks || theirs.masks || is_blurred;
             if found.outcome != Outcome::Same && !(may_doubt && found.outcome == Outcome::Unsure) {
                 wrong.push(describe(&case, &format!("{}, {}", ours.name, theirs.name), &found));
             }

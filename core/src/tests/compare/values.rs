@@ -40,6 +40,14 @@ fn planned_values() {
         (json!(["b", "?"]), json!(["a", "b"]), Same),
         (json!(["b", "?"]), json!(["a", "c"]), Different),
         (json!(["?"]), json!(["a", "b"]), Different),
+        (json!(["a", "?"]), json!(["?", "a"]), Different),
+        (json!(["a", "?", "b"]), json!(["b", "c", "a"]), Different),
+        (json!(["a", ""]), json!(["a", ""]), Same),
+        (json!(["a", ""]), json!(["a"]), Different),
+        (json!({"allow": [{}], "block": []}), json!({"allow": [{}], "block": []}), Same),
+        (json!({"allow": [{}], "block": []}), json!({"allow": [], "block": [{}]}), Different),
+        (json!(r#"{"a": {"Allow": {}}}"#), json!(r#"{"a": {"Block": {}}}"#), Different),
+        (json!({"ingress": ["a", "b"]}), json!({"ingress": ["b", "a"]}), Different),
         (json!({"subnet_ids": ["a", "b"]}), json!({"subnet_ids": ["b", "a"]}), Same),
         (
             json!([rule(json!("?"), "?"), rule(json!(1), "?")]),
@@ -63,9 +71,11 @@ fn planned_values() {
 
 #[test]
 fn what_parsing_drops_still_differs_between_two_plans() {
-    for texts in
-        [[r#"{"a": 1}"#, r#"{"a": 1, "a": 2}"#], ["# x\na: 1\nb: 2\n", "# y\na: 1\nb: 2\n"]]
-    {
+    for texts in [
+        [r#"{"a": 1}"#, r#"{"a": 1, "a": 2}"#],
+        [r#"{"a": 1, "b": {}}"#, r#"{"a": 1, "c": {}}"#],
+        ["# x\na: 1\nb: 2\n", "# y\na: 1\nb: 2\n"],
+    ] {
         let [reviewed, current] = texts.map(|text| plan(&[create(text.into())]));
         assert_eq!(between(reviewed, current).outcome, Different);
     }
@@ -89,6 +99,15 @@ fn edits() {
         ("[[1, 2, 3], [1]]", "[[1, 2], [1]]", [Less; 2]),
         ("[[1, 2, 3], [1]]", "[[1, 2, 3], [1, 3]]", [Different; 2]),
         ("[[1, 2], [1, 2]]", "[[1, 2], [2, 1]]", [Different, Unsure]),
+        ("[[1, 2], [1, 3, 2]]", "[[1, 2], [1, 3, 2]]", [Same; 2]),
+        ("[[1, 2], [1, 3, 2]]", "[[1, 2], [3, 1, 2]]", [Different; 2]),
+        ("[[1], [1, 2, 3]]", "[[1], [1, 3, 2]]", [Different; 2]),
+        ("[[], []]", "[[], [{}]]", [Different; 2]),
+        ("[[{}], [{}]]", "[[{}], []]", [Different; 2]),
+        ("[[{}], []]", "[[{}], []]", [Same; 2]),
+        (r#"[[{"a": 1}], [{}]]"#, r#"[[{"a": 1}], [{}]]"#, [Same; 2]),
+        (r#"[[{"a": 1}], []]"#, r#"[[{"a": 1}], [{}]]"#, [Different; 2]),
+        (r#"[{"a": {}}, {"a": {}}]"#, r#"[{"a": {}}, {"b": {}}]"#, [Different, Unsure]),
     ] {
         assert_outcomes(&[update(edit(reviewed))], &[update(edit(current))], expected);
     }
@@ -205,4 +224,7 @@ fn a_capped_diff_is_compared_as_far_as_it_goes() {
         let found = [between(&reviewed, &current), between(report(&reviewed), &current)];
         assert_eq!(found.map(|it| it.outcome), expected, "{actions} {last}");
     }
+    let (reviewed, mut current) = (many("update", 2), many("update", 2));
+    current[0]["change"]["after"]["limit"] = 0.into();
+    assert_outcomes(&reviewed, &current, [Different, Unsure]);
 }
