@@ -123,7 +123,7 @@ fn side(paths: &[PathBuf], inputs: &[Input], readings: Vec<Reading>, mut tally: 
     whole
 }
 
-/// A second form is recognised by its addresses and actions, but may be left from another run.
+/// A second form is recognised by its report, so one from another run may differ in a secret.
 fn refuse_unlike_copies(inputs: &[Input], snapshots: &[Option<Snapshot>], tally: &mut Tally) {
     let copies = tally.skipped.iter().filter(|it| it.reason == SkipReason::Copy);
     let copies: HashSet<&Path> = copies.map(|it| Path::new(&it.source)).collect();

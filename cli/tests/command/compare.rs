@@ -124,14 +124,13 @@ fn several_current_plans_are_held_against_the_report_on_all() {
 
 #[test]
 fn json_that_is_left_from_an_earlier_run_does_not_stand_for_the_saved_plan() {
-    let folder = Folder::new()
-        .with("old/plan.json", recorded("reviewed/plan.json"))
-        .with("new/plan.json", recorded("reviewed/plan.json"))
-        .with("new/tfplan", recorded("planned-again/tfplan"));
-    assert_eq!(folder.run("compare old new").code, 0);
-    let run = folder.with("new/tfplan", recorded("second-push/tfplan")).run("compare old new");
-    assert_ne!(run.code, 0, "{}", run.stdout);
-    assert_has(&run.stdout, "tfplan");
+    let [json, saved] = ["plan.json", "tfplan"]
+        .map(|file| fs::read(case(&format!("secret-forces-replace/{file}"))).unwrap());
+    let folder = Folder::new().with("app/plan.json", &json).with("app/tfplan", saved);
+    assert_eq!(folder.run("compare app/plan.json app").code, 0);
+    let earlier = String::from_utf8(json).unwrap().replace("CANARY-9f3b", "CANARY-0000");
+    let run = folder.with("app/plan.json", earlier).run("compare app/plan.json app");
+    run.assert_refused("other values than the plan beside it");
 }
 
 #[test]

@@ -12,8 +12,8 @@ use crate::tests::recorded::cases_with;
 const MUTATED_VALUES: usize = 3;
 /// Its values hold terminal codes, which text loses.
 const COLOURED: &str = "awkward-text";
-/// Text pairs their policies' statements by position, and a report by meaning. Both fold the rest.
-const REARRANGED: [&str; 2] = ["shop-policy-reordered", "shop-env-renamed"];
+/// Text pairs its policy's statements by position, and a report by meaning. Both fold the rest.
+const REARRANGED: &str = "shop-policy-reordered";
 
 /// A plan in one form, or the report on that.
 struct Form {
@@ -71,7 +71,7 @@ fn a_plan_equals_itself_in_every_pair_of_forms_that_can_show_it() {
         for (ours, theirs) in forms.iter().flat_map(|ours| forms.iter().map(move |it| (ours, it))) {
             let found = compare(&ours.snapshot, &theirs.snapshot, Depth::Values);
             let has = |word| ours.name.contains(word) || theirs.name.contains(word);
-            let is_rearranged = REARRANGED.iter().any(|name| case.ends_with(name));
+            let is_rearranged = case.ends_with(REARRANGED);
             let is_blurred =
                 has("txt") && (case.ends_with(COLOURED) || is_rearranged && has("report"));
             let may_doubt = is_broken || ours.masks || theirs.masks || is_blurred;
