@@ -63,6 +63,14 @@ fn actions(reviewed: &Item, current: &Item) -> Option<Verdict> {
         // A report of format 1.0 does not say what happens to an output.
         (Unknown, _) | (_, Unknown) if current.subject == Subject::Output => return None,
         (Create | Update, Create | Update) if current.subject == Subject::Output => return None,
+        // Text shows an output that turns null as deleted.
+        (Update, Delete) | (Delete, Update) if current.subject == Subject::Output => {
+            match [reviewed, current].into_iter().find(|it| it.action == Update)? {
+                update if update.omitted == Omitted::Any => Status::Unsure,
+                update if update.after == Value::Null => return None,
+                _ => Status::Different,
+            }
+        }
         (Unknown, Unknown) => return Some((Status::Unsure, format!("is {is}"))),
         (Unknown, _) => Status::Unsure,
         (Replace, Replace) if orders.is_some_and(|(was, is)| was != is) => {

@@ -54,6 +54,8 @@ pub struct Blur {
     pub is_printed: bool,
     /// The reviewed plan's placeholders may stand for more than they say.
     pub is_reviewed_printed: bool,
+    /// A report on text does not say which of the blocks that go were shown in part.
+    pub is_secondhand: bool,
 }
 
 impl Blur {
@@ -62,6 +64,7 @@ impl Blur {
             is_lossy: forms.iter().any(|form| !form.is_full()),
             is_printed: forms.iter().any(|form| form.is_printed()),
             is_reviewed_printed: forms[0].is_printed(),
+            is_secondhand: forms.iter().any(|form| form.is_printed() && form.is_report),
         }
     }
 

@@ -33,18 +33,27 @@ impl Walk {
             let worse = if is_better { start..middle } else { middle..self.found.len() };
             self.found.drain(worse);
         }
+        if self.found.len() > start
+            && self.may_be_mispaired(at, reviewed, current)
+            && self.take_worst(start) > Some(Status::Less)
+        {
+            self.doubt(at);
+        }
+    }
+
+    /// Whether all that sets two lists apart may be the way in which text pairs their blocks.
+    fn may_be_mispaired(&self, at: Place<'_>, reviewed: Edit<'_>, current: Edit<'_>) -> bool {
         let has_blocks = |list: &Value| {
             list.items().iter().filter(|it| matches!(it, Value::Object(_))).count() > 1
         };
         let lists = [reviewed.before, reviewed.after, current.before, current.after];
-        if self.blur.is_printed
-            && self.found.len() > start
-            && lists.into_iter().any(has_blocks)
-            && !(reviewed.before.is_blank() && current.before.is_blank())
-            && !evidence::tells_apart(reviewed, current)
-            && self.take_worst(start) > Some(Status::Less)
-        {
-            self.doubt(at);
+        if !self.blur.is_printed || !lists.into_iter().any(has_blocks) {
+            false
+        } else if at.goal == Goal::Prior {
+            self.blur.is_secondhand && evidence::is_part_of_other(reviewed.after, current.after)
+        } else {
+            let is_new = reviewed.before.is_blank() && current.before.is_blank();
+            !is_new && !evidence::tells_apart(reviewed, current)
         }
     }
 

@@ -23,6 +23,14 @@ pub fn tells_apart(reviewed: Edit<'_>, current: Edit<'_>) -> bool {
     })
 }
 
+/// Whether one has no value that the other lacks.
+pub fn is_part_of_other(reviewed: &Value, current: &Value) -> bool {
+    let (mut ours, mut theirs) = (Leaves::default(), Leaves::default());
+    gather("", reviewed, &mut ours);
+    gather("", current, &mut theirs);
+    ours.is_subset(&theirs) || theirs.is_subset(&ours)
+}
+
 fn gather<'a>(name: &'a str, value: &'a Value, leaves: &mut Leaves<'a>) {
     match value {
         Value::List(items) => items.iter().for_each(|item| gather(name, item, leaves)),

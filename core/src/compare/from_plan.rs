@@ -47,7 +47,9 @@ fn item(resource: Resource, input: InputForm, name: &dyn Fn(&Address) -> Name) -
     let has_no_values = match input {
         InputForm::Stream => true,
         InputForm::ApplyLog => {
-            matches!(&resource.after, Value::Object(it) if it.partial && it.iter().len() < 2)
+            let side =
+                if resource.after == Value::Null { &resource.before } else { &resource.after };
+            matches!(side, Value::Object(it) if it.partial && it.iter().len() < 2)
         }
         _ => false,
     };

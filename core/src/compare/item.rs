@@ -103,7 +103,7 @@ impl Item {
     pub fn participle(&self) -> &'static str {
         match self.action {
             _ if self.is_invocation() => "invoked",
-            ChangeAction::Replace if self.creates_first == Some(true) => "replaced, new one first",
+            ChangeAction::Replace if self.creates_first == Some(true) => "replaced (new one first)",
             ChangeAction::Replace => "replaced",
             ChangeAction::Delete => "deleted",
             ChangeAction::Update => "updated",

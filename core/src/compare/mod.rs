@@ -49,10 +49,13 @@ pub use snapshot::Snapshot;
 /// their names do not matter.
 pub fn compare(reviewed: &Snapshot, current: &Snapshot, depth: Depth) -> Comparison {
     let errors = [reviewed.errors.as_slice(), &current.errors].concat();
+    let is_unread = |side: &Snapshot| side.plans.is_empty() && !side.errors.is_empty();
     let mut plans = Vec::new();
     for pair in partners::pair(reviewed, current) {
         plans.push(match pair {
             (Some(reviewed), Some(current)) => plans::compare(reviewed, current, depth),
+            // The error says it all.
+            _ if is_unread(reviewed) || is_unread(current) => continue,
             (None, Some(plan)) => plans::unreviewed(plan, !reviewed.errors.is_empty()),
             (Some(plan), None) => plans::missing(plan),
             (None, None) => continue,

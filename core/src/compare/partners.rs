@@ -22,8 +22,25 @@ pub fn pair<'a>(reviewed: &'a Snapshot, current: &'a Snapshot) -> Vec<Pair<'a>> 
     {
         return vec![(Some(old), Some(new))];
     }
-    let [old, new] =
-        [reviewed, current].map(|side| side.plans.iter().map(place).collect::<Vec<_>>());
+    let mut best = best_partners(reviewed, current, false);
+    // A folder may hold only some of the plans that a report names.
+    if best.iter().all(Option::is_none) && reviewed.is_rooted != current.is_rooted {
+        best = best_partners(reviewed, current, true);
+    }
+    let mut left: Vec<_> = reviewed.plans.iter().map(Some).collect();
+    let pairs = best.iter().zip(&current.plans);
+    let mut pairs: Vec<_> =
+        pairs.map(|(at, new)| (at.and_then(|at| left[at].take()), Some(new))).collect();
+    pairs.extend(left.into_iter().flatten().map(|old| (Some(old), None)));
+    pairs
+}
+
+/// For each current plan, the position of its reviewed one.
+fn best_partners(reviewed: &Snapshot, current: &Snapshot, in_full: bool) -> Vec<Option<usize>> {
+    let [old, new] = [reviewed, current].map(|side| {
+        let in_full = in_full && side.is_rooted;
+        side.plans.iter().map(|plan| place(plan, in_full)).collect::<Vec<_>>()
+    });
     // A report names its plans from wherever it was made, so its leading folders may be others.
     let mut best = vec![None; new.len()];
     for old_start in 0..=shared(reviewed, &old) {
@@ -34,17 +51,13 @@ pub fn pair<'a>(reviewed: &'a Snapshot, current: &'a Snapshot) -> Vec<Pair<'a>> 
             }
         }
     }
-    let mut left: Vec<_> = reviewed.plans.iter().map(Some).collect();
-    let pairs = best.iter().zip(&current.plans);
-    let mut pairs: Vec<_> =
-        pairs.map(|(at, new)| (at.and_then(|at| left[at].take()), Some(new))).collect();
-    pairs.extend(left.into_iter().flatten().map(|old| (Some(old), None)));
-    pairs
+    best
 }
 
 /// The steps to a plan's root module: `app`, `prod` for `app/prod.tfplan` and `app/prod-plan.json`.
-fn place(plan: &PlanSnapshot) -> Vec<&str> {
-    let (folder, file) = plan.path.rsplit_once(['/', '\\']).unwrap_or(("", &plan.path));
+fn place(plan: &PlanSnapshot, in_full: bool) -> Vec<&str> {
+    let path = if in_full { &plan.full_path } else { &plan.path };
+    let (folder, file) = path.rsplit_once(['/', '\\']).unwrap_or(("", path));
     let words =
         file.split(['.', '-', '_']).filter(|it| !FORM_WORDS.split(' ').any(|word| word == *it));
     let unit = plan.unit.iter().flat_map(|unit| unit.split('/'));

@@ -50,8 +50,8 @@ pub fn compare(reviewed: &PlanSnapshot, current: &PlanSnapshot, depth: Depth) ->
             Some(old) => unpaired.worsen(old, new, change::compare(old, new, &mut setting)),
             None => Some(new_item(new, is_hidden)),
         };
-        // A log that stops early may show only one half of a replacement.
-        if let Some(found) = found.as_mut().filter(|_| has_only_steps && is_hidden) {
+        // The partner may be only a part of the change, such as half of a replacement in a log.
+        if let Some(found) = found.as_mut().filter(|_| is_hidden) {
             found.status = found.status.min(Status::Unsure);
         }
         result.same += usize::from(found.is_none());
@@ -81,6 +81,10 @@ pub fn compare(reviewed: &PlanSnapshot, current: &PlanSnapshot, depth: Depth) ->
         (
             reviewed.form.is_printed() != current.form.is_printed() && !result.findings.is_empty(),
             "One input shows less than the other, which may be why their findings differ.",
+        ),
+        (
+            reviewed.form.is_report && result.changes.is_empty() && !result.findings.is_empty(),
+            "A report has the findings of the policy and the version of planlens that made it.",
         ),
     ];
     result.notices.extend(notices.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()));

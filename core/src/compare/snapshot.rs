@@ -85,6 +85,8 @@ pub struct PlanSnapshot {
     pub name: String,
     /// Where its file lies, to find its partner by.
     pub path: String,
+    /// The same, with the folder that was named before it.
+    pub full_path: String,
     pub unit: Option<String>,
     pub form: Form,
     pub caveats: Vec<CaveatCode>,
@@ -106,6 +108,7 @@ impl PlanSnapshot {
         Self {
             name: report.source.clone(),
             path: report.input_name().to_owned(),
+            full_path: report.input_name().to_owned(),
             unit: report.unit.clone(),
             form: Form { input: report.input, is_report },
             caveats: report.caveats.iter().map(|caveat| caveat.code).collect(),

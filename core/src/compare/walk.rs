@@ -179,7 +179,7 @@ impl Walk {
         // Parsing drops comments, repeated keys and empty members, which whole strings still have.
         let is_json = || reviewed.after.document().is_some();
         let texts = reviewed.after.content().zip(current.after.content());
-        self.met_unshown |= texts.is_none() && has_comments(reviewed.after, current.after);
+        self.met_unshown |= texts.is_none() && (is_yaml(reviewed.after) || is_yaml(current.after));
         self.worst_since(start) == Some(Status::Different)
             || at.goal == Goal::Prior
             || self.blur.is_same_scalar(reviewed.after, current.after)
@@ -278,7 +278,7 @@ fn letters(text: &str) -> [usize; 256] {
     counts
 }
 
-/// Whether either is YAML that may have comments, which a report leaves out.
-fn has_comments(a: &Value, b: &Value) -> bool {
-    [a, b].iter().any(|it| it.text_is(|text| text.contains('#')) && it.document().is_none())
+/// Of a string that holds a document. A report leaves out YAML's comments.
+fn is_yaml(value: &Value) -> bool {
+    value.content().is_some() && value.document().is_none()
 }

@@ -57,7 +57,39 @@ fn a_comment_in_yaml_counts_in_text_and_is_named_as_left_out_of_a_report() {
     let with = |comment| printed(&heredoc(&[comment, "a: 1", "b: 2"]));
     let (reviewed, current) = (with("#cloud-config"), with("#!/bin/sh"));
     assert_eq!(between(&reviewed, &current).outcome, Different);
-    assert_eq!(between(report(&reviewed), &current).plans[0].notices.len(), 1);
+    assert_eq!(between(report(&reviewed), with("# a note")).plans[0].notices.len(), 1);
+}
+
+#[test]
+fn an_output_that_turns_null_is_the_one_that_text_deletes() {
+    let text = "Changes to Outputs:\n  - url = \"a\" -> null\n\nYou can apply this plan to save \
+                these new output values to the Terraform state, without changing any real infrastructure.\n";
+    for (after, expected) in [(Value::Null, Same), (json!("b"), Different)] {
+        let url = json!({"actions": ["update"], "before": "a", "after": after});
+        let json = json!({"format_version": "1.2", "output_changes": {"url": url}}).to_string();
+        assert_eq!([between(text, &json).outcome, between(&json, text).outcome], [expected; 2]);
+    }
+}
+
+#[test]
+fn blocks_that_text_shows_in_part_are_in_doubt_in_its_report_unless_a_value_differs() {
+    let rule = |old, new| {
+        format!(
+            "      ~ rule {{\n          ~ port = {old} -> {new}\n            \
+             # (1 unchanged attribute hidden)\n        }}\n"
+        )
+    };
+    let text = format!(
+        "  # acme_box.a must be replaced\n-/+ resource \"acme_box\" \"a\" {{\n{}{}    }}\n\n\
+         Plan: 1 to add, 0 to change, 1 to destroy.\n",
+        rule(1, 3),
+        rule(2, 4)
+    );
+    let side = |[a, b]: [u8; 2]| json!({"rule": [{"port": a, "to": "a"}, {"port": b, "to": "b"}]});
+    let json = |after| plan(&[change("acme_box.a", "delete,create", side([1, 2]), side(after))]);
+    assert_eq!(between(&text, json([3, 4])).outcome, Same);
+    assert_eq!(between(report(&text), json([3, 4])).outcome, Unsure);
+    assert_eq!(between(report(&text), json([3, 5])).outcome, Different);
 }
 
 #[test]
