@@ -66,7 +66,7 @@ fn an_output_that_turns_null_is_the_one_that_text_deletes() {
                 these new output values to the Terraform state, without changing any real infrastructure.\n";
     for (after, expected) in [(Value::Null, Same), (json!("b"), Different)] {
         let url = json!({"actions": ["update"], "before": "a", "after": after});
-        let json = json!({"format_version": "1.2", "output_changes": {"url": url}}).to_string();
+        let json = json!({"format_version": "1.2", "resource_changes": [], "output_changes": {"url": url}}).to_string();
         assert_eq!([between(text, &json).outcome, between(&json, text).outcome], [expected; 2]);
     }
 }
