@@ -66,7 +66,10 @@ test("GitHub: the comment says what a push changed, and only the last push's pla
     return readText(outputs["markdown-file"]);
   };
   assert.doesNotMatch(await push("2"), /Since the last push/);
-  assert.match(await push("3"), /^<!-- planlens -->.*#### Since the last push.*triggers_replace: was to be "2", now "3"/s);
+  assert.match(
+    await push("3"),
+    /^<!-- planlens -->.*#### Since the last push.*triggers_replace: was to be "2", now "3"/s,
+  );
   assert.match(await push("3"), /The plan is the same/);
 
   const merge = async (env) => {

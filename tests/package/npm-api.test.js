@@ -5,14 +5,16 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launchChromium } from "../browser/chromium.js";
+import { launchChromium } from "../browser/browsers.js";
 import { serve } from "../browser/server.js";
 import { ROOT, blocksStack, casePath } from "../support/recorded.js";
 import { BLOCKED_PLAN, KEEP_LEDGER, PASSING_PLAN, folderWith, npmProject, readText, run } from "./harness.js";
 import { waiver, writeFiles } from "./harness.js";
 
 const project = npmProject({ "api.js": 'export * from "planlens";' });
-const { check, compare, render, renderComparison, PlanlensError } = await import(pathToFileURL(path.join(project, "api.js")));
+const { check, compare, render, renderComparison, PlanlensError } = await import(
+  pathToFileURL(path.join(project, "api.js"))
+);
 const tool = (name) => path.join(ROOT, "node_modules/.bin", name);
 
 function native(format) {
