@@ -7,12 +7,14 @@ interface Props {
   theme?: "light" | "dark";
   plan?: PlanlensViewerElement["plan"];
   policy?: PlanlensViewerElement["policy"];
+  /** The last report no longer holds. */
+  onLoading?: () => void;
   onReport?: (summary: ReportSummary) => void;
   onSelect?: (selected: Selected | null) => void;
 }
 
 /** Sets properties and listeners through a ref, since React 18 would turn them into attributes. */
-export function PlanViewer({ src, theme, plan = null, policy = null, onReport, onSelect }: Props) {
+export function PlanViewer({ src, theme, plan = null, policy = null, onLoading, onReport, onSelect }: Props) {
   const ref = useRef<PlanlensViewerElement>(null);
 
   // Apart, since setting a plan asks for it again.
@@ -26,10 +28,11 @@ export function PlanViewer({ src, theme, plan = null, policy = null, onReport, o
   useEffect(() => {
     const listening = new AbortController();
     const { signal } = listening;
+    ref.current?.addEventListener("planlens-loading", () => onLoading?.(), { signal });
     ref.current?.addEventListener("planlens-report", (event) => onReport?.(event.detail), { signal });
     ref.current?.addEventListener("planlens-select", (event) => onSelect?.(event.detail), { signal });
     return () => listening.abort();
-  }, [onReport, onSelect]);
+  }, [onLoading, onReport, onSelect]);
 
   return createElement("planlens-viewer", { ref, src, theme });
 }

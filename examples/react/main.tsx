@@ -27,6 +27,7 @@ function Review() {
       <PlanViewer
         plan={plan}
         policy={waived ? { allow: ["in-use-delete"] } : null}
+        onLoading={() => setSummary(undefined)}
         onReport={setSummary}
         onSelect={setSelected}
       />

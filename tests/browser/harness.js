@@ -65,6 +65,14 @@ export async function openCase(t, name, options) {
   return page;
 }
 
+/** Opens the viewer's page on a plan or a report with these contents. */
+export async function openContents(t, contents, options) {
+  const { origin } = await startSite(t, { pages: { "/plan": contents } });
+  const page = await openPage(t, `${origin}${VIEWER}?src=/plan`, options);
+  await page.locator(".headline").waitFor();
+  return page;
+}
+
 /** Opens a page of somebody else's that has loaded the viewer's script. */
 export async function openPortal(t, body, { site, ...options } = {}) {
   const script = `<script type="module" src="${VIEWER}planlens-viewer.js"></script>`;

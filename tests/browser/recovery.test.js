@@ -1,22 +1,63 @@
 // What the viewer shows after an apply, and of a run that lacks a plan or has a stale one.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { ROOT } from "../support/recorded.js";
+import { COMMAND, ROOT, outsideCi } from "../support/recorded.js";
 import { assertAccessible } from "./axe.js";
-import { nextEvent, openCase, openContents, reportOf } from "./harness.js";
+import { dropFiles } from "./drop.js";
+import { nextEvent, openCase, openContents, openViewer, reportOf, scratchTree, showView } from "./harness.js";
 
-const recorded = (name, ...files) =>
-  files.map((file) => readFileSync(path.join(ROOT, "tests/recover", name, file), "utf8")).join("\n");
+const folderOf = (name) => path.join(ROOT, "tests/recover", name);
+const recorded = (name, file) => readFileSync(path.join(folderOf(name), file), "utf8");
 const details = (page) => page.getByRole("region", { name: "Details" });
+
+async function openFiles(t, name, files, options) {
+  const page = await openViewer(t, options);
+  await dropFiles(page, files.map((file) => path.join(folderOf(name), file)));
+  await nextEvent(page, "report");
+  return page;
+}
+
+for (const files of [["plan.json", "apply.txt"], ["apply.jsonl", "tfplan"], ["plan.txt", "apply.txt"]]) {
+  test(`${files.join(" and ")}, dropped together, are joined as the command joins them`, async (t) => {
+    const options = { cwd: folderOf("not-recreated"), env: outsideCi(), encoding: "utf8" };
+    const native = JSON.parse(spawnSync(COMMAND, ["check", ...files, "--format", "json"], options).stdout);
+    assert.deepEqual(native.plans.map(({ recovery }) => recovery.log), files.filter((it) => it.startsWith("apply")));
+    assert.deepEqual(await reportOf(await openFiles(t, "not-recreated", files)), native);
+  });
+}
+
+test("in a folder of plans, a log joins only the plan beside it", async (t) => {
+  const [plan, log] = ["plan.json", "apply.txt"].map((file) => recorded("not-recreated", file));
+  const page = await openViewer(t);
+  await dropFiles(page, [scratchTree(t, "out", { "a/plan.json": plan, "b/plan.json": plan, "b/apply.txt": log })]);
+  await nextEvent(page, "report");
+  assert.deepEqual((await reportOf(page)).plans.map(({ source, recovery }) => [source, recovery?.log]), [["out/a/plan.json", undefined], ["out/b/plan.json", "out/b/apply.txt"]]);
+});
+
+test("Order gives each step the status that the report has", async (t) => {
+  const page = await openFiles(t, "not-recreated", ["plan.json", "apply.txt"]);
+  await showView(page, "Order");
+  const strip = page.locator(".stepper", { hasText: "In the log" });
+  await strip.waitFor();
+  const statuses = (await reportOf(page)).plans[0].steps.flatMap(({ status }) => status?.replace("-", " ") ?? []);
+  const cards = await page.locator("g.node").allTextContents();
+  for (const status of ["done", "failed", "never started"]) {
+    const count = statuses.filter((it) => it === status).length;
+    assert.ok(count > 0, status);
+    assert.equal(cards.filter((text) => text.includes(status)).length, count, status);
+    await strip.getByText(`${count} ${status}`).waitFor();
+  }
+  await assertAccessible(page, "the statuses");
+});
 
 for (const colorScheme of ["light", "dark"]) {
   test(`a failed apply opens on what is broken and what to run, in the ${colorScheme} theme`, async (t) => {
     const permissions = ["clipboard-read", "clipboard-write"];
-    const both = recorded("not-recreated", "plan.json", "apply.txt");
-    const page = await openContents(t, both, { colorScheme, permissions });
+    const page = await openFiles(t, "not-recreated", ["plan.json", "apply.txt"], { colorScheme, permissions });
     await page.locator(".recovery-row.selected", { hasText: "The apply failed" }).waitFor();
     const broken = await details(page).locator(".broken").allTextContents();
     assert.match(broken.join("\n"), /^deleted.*terraform_data\.server[^]*^tainted.*terraform_data\.network/m);

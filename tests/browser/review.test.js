@@ -6,16 +6,9 @@ import path from "node:path";
 import { test } from "node:test";
 import { ROOT, caseText } from "../support/recorded.js";
 import { assertAccessible } from "./axe.js";
-import { VIEWER, nextEvent, openCase, openPage, showView, startSite } from "./harness.js";
+import { nextEvent, openCase, openContents, showView } from "./harness.js";
 
 const PHONE = { width: 390, height: 800 };
-
-async function openPlan(t, contents, options) {
-  const { origin } = await startSite(t, { pages: { "/plan": contents } });
-  const page = await openPage(t, `${origin}${VIEWER}?src=/plan`, options);
-  await page.locator(".headline").waitFor();
-  return page;
-}
 
 function planOf(changes, rest) {
   const resource_changes = changes.map(([address, change]) => {
@@ -65,7 +58,7 @@ async function walk(page, length) {
 }
 
 test("Next leads through a plan of updates to its end, and Previous leads back", async (t) => {
-  const page = await openPlan(t, UPDATES);
+  const page = await openContents(t, UPDATES);
   assert.deepEqual(await walk(page, 5), [
     "3 resources change alike",
     "acme_worker.mail",
@@ -85,7 +78,7 @@ test("Next leads through a plan of updates to its end, and Previous leads back",
 });
 
 test("a row says what changes, and an output has a diff that keeps its secret", async (t) => {
-  const page = await openPlan(t, UPDATES);
+  const page = await openContents(t, UPDATES);
   assert.match(await page.locator(".change-row", { hasText: "sync" }).innerText(), /timeout 30 → 90/);
   await page.locator(".output-row", { hasText: "endpoint" }).click();
   assert.equal((await nextEvent(page, "select")).output, "endpoint");
@@ -96,7 +89,7 @@ test("a row says what changes, and an output has a diff that keeps its secret", 
 });
 
 test("search finds attributes and values, and Next keeps to what it finds", async (t) => {
-  const page = await openPlan(t, UPDATES);
+  const page = await openContents(t, UPDATES);
   const search = page.getByRole("searchbox");
   await search.fill("SOUTH");
   await page.locator(".change-row", { hasText: 'region "north" → "south"' }).waitFor();
@@ -143,7 +136,7 @@ test("a policy is compared by statement", async (t) => {
 });
 
 test("an origin has a page with what it leads to, and a change leads back to it", async (t) => {
-  const page = await openPlan(t, shopPlan("backups-cut"));
+  const page = await openContents(t, shopPlan("backups-cut"));
   await page.locator(".sidebar .origin-row").click();
   const { origin } = await nextEvent(page, "select");
   await seeDetails(page, /inferred[^]*from 14 to 1[^]*Leads to 1 change[^]*backup_retention_period\s*14 → 1/);
@@ -156,7 +149,7 @@ test("an origin has a page with what it leads to, and a change leads back to it"
 
 test("a create has its values past 1,000 changes", async (t) => {
   const create = (n) => [`acme_disk.a[${n}]`, { actions: ["create"], after: { label: `disk-${n}-x` } }];
-  const page = await openPlan(t, planOf(Array.from({ length: 1001 }, (_, n) => create(n))));
+  const page = await openContents(t, planOf(Array.from({ length: 1001 }, (_, n) => create(n))));
   await page.getByRole("searchbox").fill("disk-1000-x");
   await page.locator(".change-row", { hasText: "a[1000]" }).click();
   await details(page).locator(".entry.added", { hasText: '"disk-1000-x"' }).waitFor();
@@ -206,7 +199,7 @@ for (const [colorScheme, viewport] of [
 ]) {
   test(`every page of a review is accessible in the ${colorScheme} theme, at ${viewport.width} px`, async (t) => {
     for (const plan of [UPDATES, caseText("shop-drift-reverted"), caseText("shop-policy-widened")]) {
-      const page = await openPlan(t, plan, { colorScheme, viewport });
+      const page = await openContents(t, plan, { colorScheme, viewport });
       await assertAccessible(page, "the list");
       const rows = page.locator(".sidebar .row:not(.module-row)");
       for (const row of await rows.all()) {

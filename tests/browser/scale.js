@@ -1,4 +1,4 @@
-// Measures the viewer on a large plan, beside conftest: see `cargo xtask bench-viewer --help`.
+// Measures the viewer on a large plan, beside conftest and another build: see `cargo xtask bench-viewer --help`.
 
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -11,8 +11,9 @@ import { serve } from "./server.js";
 /** @typedef {import("playwright-core").Page} Page */
 
 const DIST = path.join(import.meta.dirname, "../../dist");
-const RUNS = 3;
-const [conftest, conftestPolicy, plan] = process.argv.slice(2);
+const [conftest, conftestPolicy, plan, otherDist] = process.argv.slice(2);
+/** Two builds differ by less than a build and conftest do. */
+const RUNS = otherDist ? 7 : 3;
 
 /** @type {Record<string, (page: Page) => Promise<unknown>>} */
 const ACTIONS = {
@@ -64,9 +65,13 @@ async function timeFirstScreen(page) {
   return performance.now() - start;
 }
 
-/** One visit in a new browser, so that no compiled code is cached. */
-async function visit() {
-  const site = await serve({ folders: { "/": DIST } });
+/**
+ * One visit in a new browser, so that no compiled code is cached.
+ * @param {string} dist
+ * @param {typeof ACTIONS} actions What to do after the first screen.
+ */
+async function visit(dist, actions) {
+  const site = await serve({ folders: { "/": dist } });
   const browser = await launchChromium();
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
@@ -75,8 +80,8 @@ async function visit() {
     let firstScreen = 0;
     /** @type {Record<string, number>} */
     const tasks = { open: await longestTask(page, async () => (firstScreen = await timeFirstScreen(page))) };
-    for (const [name, action] of Object.entries(ACTIONS)) tasks[name] = await longestTask(page, action);
-    const sizes = [...new Set(site.requested)].map((url) => gzipSync(readFileSync(path.join(DIST, url))).length);
+    for (const [name, action] of Object.entries(actions)) tasks[name] = await longestTask(page, action);
+    const sizes = [...new Set(site.requested)].map((url) => gzipSync(readFileSync(path.join(dist, url))).length);
     return { firstScreen, tasks, download: sizes.reduce((sum, size) => sum + size) };
   } finally {
     await browser.close();
@@ -89,13 +94,31 @@ function median(values) {
   return Math.round(values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]);
 }
 
-const runs = [];
-while (runs.length < RUNS) runs.push({ baseline: timeConftest(), ...(await visit()) });
-const baseline = median(runs.map((run) => run.baseline));
-const firstScreen = median(runs.map((run) => run.firstScreen));
+/** @param {{ firstScreen: number }[]} visits */
+function firstScreens(visits) {
+  const times = visits.map((it) => Math.round(it.firstScreen));
+  return { middle: median(times), range: `${Math.min(...times)} to ${Math.max(...times)}` };
+}
+
+const baselines = [];
+/** @type {Awaited<ReturnType<typeof visit>>[][]} */
+const [runs, otherRuns] = [[], []];
+for (let round = 0; round < RUNS; round++) {
+  baselines.push(timeConftest());
+  const turns = [async () => runs.push(await visit(DIST, ACTIONS))];
+  if (otherDist) turns.push(async () => otherRuns.push(await visit(otherDist, {})));
+  // Neither build always goes first.
+  for (const turn of round % 2 === 0 ? turns : turns.toReversed()) await turn();
+}
+const [baseline, own] = [median(baselines), firstScreens(runs)];
 console.log(`${plan}: medians of ${RUNS} runs`);
 console.log(`conftest: ${baseline} ms`);
-console.log(`first screen: ${firstScreen} ms, ${(firstScreen / baseline).toFixed(2)} of conftest's time`);
+console.log(`first screen: ${own.middle} ms (${own.range}), ${(own.middle / baseline).toFixed(2)} of conftest's time`);
+if (otherDist) {
+  const { middle, range } = firstScreens(otherRuns);
+  console.log(`first screen of ${otherDist}: ${middle} ms (${range})`);
+  console.log(`this build takes ${(own.middle / middle).toFixed(2)} of that one's time`);
+}
 console.log(`download: ${runs[0].download} bytes, gzipped`);
 console.log("longest main-thread task in any run:");
 for (const name of Object.keys(runs[0].tasks)) {

@@ -46,6 +46,20 @@ test("Order has a replacement as two steps, and marks the one that fails", async
   assert.match(await page.locator(".stepper").innerText(), /step 1 of 2[^]*\b1 never run/);
 });
 
+test("a step that fails too is not done regardless, and nor is what waits for it", async (t) => {
+  const page = await openCase(t, "cascade");
+  const [failed, other] = ["a", "b"].map((key) => `delete module.app["${key}"].aws_volume_attachment.data`);
+  await page.evaluate((step) => (location.hash = new URLSearchParams({ view: "order", step })), failed);
+  await page.locator(".stepper", { hasText: "1 fails too" }).waitFor();
+  const group = async (hasText) => (await page.locator(".split .disclosure", { hasText }).allTextContents()).join();
+  await page.locator(".split .more").evaluateAll((all) => all.forEach((more) => more.click()));
+  const waiting = 'delete module.app["b"].aws_instance.this';
+  await page.locator(".split .disclosure", { hasText: "never run" }).filter({ hasText: waiting }).waitFor();
+  assert.ok((await group("fails too")).includes(other));
+  const regardless = await group("done regardless");
+  assert.ok(!regardless.includes(other) && !regardless.includes(waiting), regardless);
+});
+
 test("a row, a node and a finding each select everywhere", async (t) => {
   const page = await openCase(t, "mixed-ebs");
   async function assertSelected(address) {

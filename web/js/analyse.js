@@ -10,14 +10,16 @@ import { describeError } from "./inputs.js";
  * @property {string} options The options of the policy module, as JSON.
  * @property {string} policyName What an error in them is put down to.
  * @property {boolean} hasPolicy Whether the policy is other than the default one.
- * @property {boolean} keep Whether to hand over the whole report too, after its pieces.
+ * @property {boolean} keep Whether to hand over the whole report too, after its pieces: gzipped, in base 64.
  */
 
 /**
  * `crash` or `hasPlans` ends the answer, and `report` may follow it.
- * @typedef {{ progress: string } | { piece: Uint8Array } | { crash: string } | { hasPlans: boolean }
- *   | { report: Uint8Array<ArrayBuffer> }} Update
+ * @typedef {{ progress: string } | { piece: Uint8Array<ArrayBuffer> } | { crash: string }
+ *   | { hasPlans: boolean } | { report: string }} Update
  */
+
+const GONE = "it is a folder, or it has changed or gone since it was chosen";
 
 /**
  * Starts an instance with a memory of its own, which goes when the instance does.
@@ -40,13 +42,14 @@ export async function* analyse({ module, inputs, options, policyName, hasPolicy,
     for (const [index, input] of inputs.entries()) {
       const position = inputs.length > 1 ? ` (${index + 1} of ${inputs.length})` : "";
       yield { progress: `Analysing ${input.name}${position}` };
-      await addInput(batch, input);
+      await addInput(batch, index, input);
     }
+    await joinLogs(batch, inputs);
     for (let piece = batch.nextPiece(); piece; piece = batch.nextPiece()) {
       yield { piece };
     }
     yield { hasPlans: batch.hasPlans() };
-    if (keep) yield { report: batch.reportJson() };
+    if (keep) yield { report: await packed(batch.reportJson()) };
   } catch (error) {
     yield { crash: describeError(error) };
   }
@@ -54,16 +57,47 @@ export async function* analyse({ module, inputs, options, policyName, hasPolicy,
 
 /**
  * @param {import("./bindings.js").Batch} batch
+ * @param {number} index
  * @param {import("./inputs.js").Input} input
  */
-async function addInput(batch, input) {
+async function addInput(batch, index, input) {
   if ("failure" in input) return batch.unreadable(input.name, input.failure);
   if (!batch.admits(input.name, input.blob.size)) return;
-  let bytes;
-  try {
-    bytes = await input.blob.arrayBuffer();
-  } catch {
-    return batch.unreadable(input.name, "it is a folder, or it has changed or gone since it was chosen");
+  const bytes = await bytesOf(input);
+  if (bytes) batch.add(index, input.name, bytes);
+  else batch.unreadable(input.name, GONE);
+}
+
+/**
+ * @param {import("./bindings.js").Batch} batch
+ * @param {import("./inputs.js").Input[]} inputs
+ */
+async function joinLogs(batch, inputs) {
+  const numbers = batch.findPairs();
+  for (let pair = 0; 2 * pair < numbers.length; pair++) {
+    const [plan, log] = [inputs[numbers[2 * pair]], inputs[numbers[2 * pair + 1]]];
+    const [planBytes, logBytes] = [await bytesOf(plan), await bytesOf(log)];
+    if (planBytes && logBytes) batch.tryPair(pair, planBytes, logBytes);
+    else batch.unreadable((planBytes ? log : plan).name, GONE);
   }
-  batch.add(input.name, new Uint8Array(bytes));
+}
+
+/** @param {import("./inputs.js").Input} input */
+async function bytesOf(input) {
+  const buffer = "blob" in input ? await input.blob.arrayBuffer().catch(() => undefined) : undefined;
+  return buffer && new Uint8Array(buffer);
+}
+
+/**
+ * @param {Uint8Array<ArrayBuffer>} json
+ * @returns {Promise<string>}
+ */
+async function packed(json) {
+  const gzipped = await new Response(new Blob([json]).stream().pipeThrough(new CompressionStream("gzip"))).blob();
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1]);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(gzipped);
+  });
 }

@@ -4,9 +4,11 @@
 export class Batch {
   constructor(options: string, policyName: string, hasPolicy: boolean);
   admits(name: string, size: number): boolean;
-  add(name: string, bytes: Uint8Array): void;
+  add(input: number, name: string, bytes: Uint8Array): void;
+  findPairs(): Uint32Array;
+  tryPair(position: number, plan: Uint8Array, log: Uint8Array): void;
   unreadable(name: string, message: string): void;
-  nextPiece(): Uint8Array | undefined;
+  nextPiece(): Uint8Array<ArrayBuffer> | undefined;
   hasPlans(): boolean;
   reportJson(): Uint8Array<ArrayBuffer>;
 }

@@ -16,17 +16,14 @@ export function newOpening() {
 /**
  * Forgets an opening's report, and returns what keeps its next one.
  * @param {string} opening
- * @returns {(json: Uint8Array<ArrayBuffer>) => Promise<void>}
+ * @returns {(base64: string) => void}
  */
 export function reserveReport(opening) {
   const claim = {};
   claims.set(opening, claim);
   withStorage((storage) => storage.removeItem(REPORT_KEY + opening));
-  return async (json) => {
-    const packed = await new Response(new Blob([json]).stream().pipeThrough(new CompressionStream("gzip"))).blob();
-    const reader = new FileReader();
-    reader.onload = () => claims.get(opening) === claim && store(opening, String(reader.result).split(",")[1]);
-    reader.readAsDataURL(packed);
+  return (base64) => {
+    if (claims.get(opening) === claim) store(opening, base64);
   };
 }
 

@@ -54,7 +54,7 @@ export class ViewerRequest {
     this.#announce();
   }
 
-  /** @param {(report: Uint8Array<ArrayBuffer>) => void} [keep] Takes the report as JSON, after it is shown. */
+  /** @param {(report: string) => void} [keep] Takes the packed report, after it is shown. */
   async run(keep) {
     const { asked } = this;
     const { options, failures } = optionsOf(asked);

@@ -4,7 +4,7 @@ import { analyse } from "./analyse.js";
 
 self.addEventListener("message", async (/** @type {MessageEvent<import("./analyse.js").Job>} */ event) => {
   for await (const update of analyse(event.data)) {
-    self.postMessage(update);
+    self.postMessage(update, { transfer: "piece" in update ? [update.piece.buffer] : [] });
   }
   self.postMessage(null);
 });

@@ -12,6 +12,9 @@ pub struct Args {
     /// The folder with the Rego policy to time conftest on
     #[arg(long, value_parser = workspace::existing_path)]
     conftest_policy: PathBuf,
+    /// Another build's dist folder, whose first screen is timed too, taking turns
+    #[arg(long, value_name = "DIST", value_parser = workspace::existing_path)]
+    beside: Option<PathBuf>,
     /// The plans to open, as JSON
     #[arg(required = true, value_parser = workspace::existing_path)]
     plans: Vec<PathBuf>,
@@ -22,8 +25,8 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     let (chromium, conftest) = (setup::chromium(sh)?, conda::program(sh, "conftest")?);
     dist::run(sh, &dist::Args::default())?;
     for plan in &args.plans {
-        let policy = &args.conftest_policy;
-        cmd!(sh, "node tests/browser/scale.js {conftest} {policy} {plan}")
+        let (policy, beside) = (&args.conftest_policy, &args.beside);
+        cmd!(sh, "node tests/browser/scale.js {conftest} {policy} {plan} {beside...}")
             .env("CHROMIUM", &chromium)
             .run()?;
     }

@@ -1,12 +1,14 @@
 //! Analyses the inputs that are opened together, and hands out their one report.
 
 use std::mem::take;
+use std::sync::Arc;
 
 use planlens_core::limits::MAX_INPUT_BYTES;
 use planlens_core::report::{InputError, PlanReport};
-use planlens_core::{Error, ErrorCode, Options, Report, Request};
+use planlens_core::{Error, ErrorCode, Log, Options, Report, Request};
 use wasm_bindgen::prelude::*;
 
+use super::logs::{self, Entry, Pair};
 use super::transfer::{self, Piece};
 
 /// About what the analysis of a JSON plan needs.
@@ -21,6 +23,8 @@ pub struct Batch {
     has_policy: bool,
     has_plans: bool,
     plans: Vec<PlanReport>,
+    entries: Vec<Entry>,
+    pairs: Vec<Pair>,
     /// Each with the number of `plans` that came before it.
     saved: Vec<(usize, Report)>,
     errors: Vec<InputError>,
@@ -53,14 +57,17 @@ impl Batch {
         fits && self.options.is_some()
     }
 
-    /// Adds a plan in any form, or a saved report.
-    pub fn add(&mut self, name: String, bytes: &[u8]) {
+    /// Adds a plan in any form, or a saved report. `input` is what [`Self::find_pairs`] calls it.
+    pub fn add(&mut self, input: u32, name: String, bytes: &[u8]) {
         let Some(options) = &mut self.options else { return };
         options.source.clone_from(&name);
         make_room(bytes.len());
         let added = match planlens_core::read_report(&name, bytes) {
             Some(saved) => saved.and_then(|report| self.add_report(report)),
             None => planlens_core::check(bytes, options).map(|report| {
+                if report.plans.len() == 1 {
+                    self.entries.push(Entry { input, at: self.plans.len() });
+                }
                 self.plans.extend(report.plans);
                 self.errors.extend(report.errors);
             }),
@@ -68,6 +75,28 @@ impl Batch {
         if let Err(error) = added {
             self.refuse(name, error);
         }
+    }
+
+    /// The inputs that may be a plan and the log of its apply: a plan, its log, a plan, and so on.
+    #[wasm_bindgen(js_name = findPairs)]
+    pub fn find_pairs(&mut self) -> Vec<u32> {
+        self.pairs = logs::pairs(&self.plans, &self.entries);
+        self.pairs.iter().flat_map(|pair| [pair.plan.input, pair.log.input]).collect()
+    }
+
+    /// Analyses one of those pairs as one. Inputs are read again, so that no batch holds them all.
+    #[wasm_bindgen(js_name = tryPair)]
+    pub fn try_pair(&mut self, position: usize, plan: &[u8], log: Vec<u8>) {
+        let (Some(options), Some(pair)) = (&mut self.options, self.pairs.get_mut(position)) else {
+            return;
+        };
+        let name = self.plans[pair.log.at].source.clone();
+        options.source.clone_from(&self.plans[pair.plan.at].source);
+        options.log = Some(Arc::new(Log { name, bytes: log }));
+        pair.joined = planlens_core::check(plan, options)
+            .map(|report| report.plans)
+            .map_err(|error| format!("{}: {error}", options.source));
+        options.log = None;
     }
 
     /// Records an input that the browser could not get.
@@ -114,13 +143,27 @@ impl Batch {
         Ok(())
     }
 
+    /// Returns a notice for each log that is left by itself.
+    fn join_logs(&mut self) -> Vec<String> {
+        let (used, notices) = logs::join(&mut self.plans, take(&mut self.pairs));
+        for &log in used.iter().rev() {
+            self.plans.remove(log);
+            for (plans_before, _) in &mut self.saved {
+                *plans_before -= usize::from(*plans_before > log);
+            }
+        }
+        notices
+    }
+
     fn conclude(&mut self) -> Report {
         self.has_plans = !self.plans.is_empty();
+        let unjoined = self.join_logs();
         let has_folders =
             self.options.as_ref().is_some_and(|it| it.sources.is_some() || it.base.is_some());
         // Where it judged no plan, the policy is not in force.
         let options = self.options.take().filter(|_| self.has_plans).unwrap_or_default();
         let mut report = options.policy.conclude(take(&mut self.plans), take(&mut self.errors));
+        report.notices.extend(unjoined);
         let mut inserted = 0;
         let has_reports = !self.saved.is_empty();
         for (plans_before, saved) in take(&mut self.saved) {
@@ -165,12 +208,17 @@ mod tests {
 
     const BLOCKED: &[u8] = include_bytes!("../../../tests/cases/launch-config-in-use/plan.json");
     const PASSING: &[u8] = include_bytes!("../../../tests/cases/no-changes/plan.json");
+    const PLAN: &[u8] = include_bytes!("../../../tests/recover/not-recreated/plan.json");
+    const LOG: &[u8] = include_bytes!("../../../tests/recover/not-recreated/apply.txt");
 
     fn open(options: &str, policy_name: Option<&str>, inputs: &[&[u8]]) -> Report {
         let mut batch =
             Batch::new(options, policy_name.unwrap_or_default().into(), policy_name.is_some());
-        for (number, bytes) in inputs.iter().enumerate() {
-            batch.add(format!("input {number}"), bytes);
+        for (number, bytes) in (0..).zip(inputs) {
+            batch.add(number, format!("input {number}"), bytes);
+        }
+        for (position, pair) in batch.find_pairs().chunks(2).enumerate() {
+            batch.try_pair(position, inputs[pair[0] as usize], inputs[pair[1] as usize].to_vec());
         }
         batch.conclude()
     }
@@ -206,6 +254,22 @@ mod tests {
         let plans = open("", None, &[&saved, PASSING, &saved, PASSING]).plans;
         let passes: Vec<bool> = plans.iter().map(|plan| plan.verdict == Verdict::Pass).collect();
         assert_eq!(passes, [false, true, false, true]);
+    }
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn a_log_joins_its_plan_among_other_inputs() {
+        let saved = serde_json::to_vec(&open("", None, &[PASSING])).unwrap();
+        let plans = open("", None, &[LOG, BLOCKED, &saved, PLAN]).plans;
+        let logs: Vec<_> = plans.iter().map(|it| it.recovery.as_ref()?.log.as_deref()).collect();
+        assert_eq!(logs, [None, None, Some("input 0")]);
+        assert_eq!(plans[1].verdict, Verdict::Pass);
+    }
+
+    #[wasm_bindgen_test(unsupported = test)]
+    fn a_log_that_fits_two_plans_joins_neither() {
+        let report = open("", None, &[PLAN, PLAN, LOG]);
+        assert_eq!(report.plans.len(), 3);
+        assert!(report.notices[0].starts_with("input 2 is judged by itself: it fits several"));
     }
 
     #[wasm_bindgen_test(unsupported = test)]

@@ -1,5 +1,7 @@
 //! Gives each node a layer, so that edges point forwards and stay short.
 
+use rustc_hash::FxHashMap;
+
 use super::{Direction, Graph};
 
 /// About how many boxes high a grid of unconnected nodes is for each box that it is wide.
@@ -8,8 +10,9 @@ const GRID_ROWS_PER_COLUMN: f64 = 6.0;
 pub fn assign(graph: &Graph, direction: Direction) -> Vec<usize> {
     let layers = of_linked(graph);
     let loose: Vec<usize> = (0..layers.len()).filter(|&node| layers[node].is_none()).collect();
+    let crowds = Crowds::new(graph, &layers);
     let mut layers: Vec<usize> = layers.into_iter().map(Option::unwrap_or_default).collect();
-    spread(graph, &loose, direction, &mut layers);
+    spread(graph, &loose, &crowds, direction, &mut layers);
     layers
 }
 
@@ -71,8 +74,37 @@ fn forward_order(successors: &mut [Vec<usize>], inputs: &[usize]) -> Vec<usize> 
     finished
 }
 
-/// Deals each lane's unconnected nodes into a grid; one long line of them could not be read.
-fn spread(graph: &Graph, loose: &[usize], direction: Direction, layers: &mut [usize]) {
+/// How many nodes with an edge lie side by side.
+struct Crowds {
+    /// By lane and layer.
+    counts: FxHashMap<(usize, usize), usize>,
+    /// For each lane, the most in any layer.
+    widest: Vec<usize>,
+}
+
+impl Crowds {
+    fn new(graph: &Graph, layers: &[Option<usize>]) -> Self {
+        let lanes = graph.nodes.iter().map(|node| node.lane + 1).max().unwrap_or(0);
+        let mut crowds = Self { counts: FxHashMap::default(), widest: vec![0; lanes] };
+        for (node, layer) in graph.nodes.iter().zip(layers) {
+            let Some(layer) = *layer else { continue };
+            let count = crowds.counts.entry((node.lane, layer)).or_insert(0);
+            *count += 1;
+            crowds.widest[node.lane] = crowds.widest[node.lane].max(*count);
+        }
+        crowds
+    }
+}
+
+/// Deals each lane's unconnected nodes into a grid; one long line of them could not be read. They
+/// fill the room beside the other nodes, and so widen the lane as little as they can.
+fn spread(
+    graph: &Graph,
+    loose: &[usize],
+    crowds: &Crowds,
+    direction: Direction,
+    layers: &mut [usize],
+) {
     let mut has_connector = vec![false; graph.nodes.len()];
     for (node, &layer) in graph.nodes.iter().zip(&*layers) {
         has_connector[layer] |= node.connector;
@@ -87,8 +119,11 @@ fn spread(graph: &Graph, loose: &[usize], direction: Direction, layers: &mut [us
             Direction::Right => lane.len().div_ceil(columns),
             Direction::Down => columns,
         };
-        for (position, &node) in lane.iter().enumerate() {
-            layers[node] = usable[position / per_layer];
-        }
+        let id = graph.nodes[lane[0]].lane;
+        let width = per_layer.max(crowds.widest[id]);
+        let seats = usable.iter().flat_map(|&layer| {
+            std::iter::repeat_n(layer, width - crowds.counts.get(&(id, layer)).unwrap_or(&0))
+        });
+        lane.iter().zip(seats).for_each(|(&node, layer)| layers[node] = layer);
     }
 }

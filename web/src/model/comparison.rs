@@ -1,11 +1,10 @@
 //! How the plan on show differs from another that is open.
 
-use std::collections::HashMap;
-
 use planlens_core::compare::{
     ChangeDifference, Depth, FindingDifference, PlanComparison, Snapshot, Status, compare,
 };
 use planlens_core::report::{Finding, PlanReport};
+use rustc_hash::FxHashMap;
 
 pub struct Comparison {
     /// The other plan's `source`.
@@ -13,9 +12,9 @@ pub struct Comparison {
     pub headline: String,
     pub result: PlanComparison,
     /// Positions among the result's changes, by [`key`].
-    changes: HashMap<String, usize>,
+    changes: FxHashMap<String, usize>,
     /// The same for the findings that the plan on show has, by rule and address.
-    findings: HashMap<String, usize>,
+    findings: FxHashMap<String, usize>,
 }
 
 impl Comparison {

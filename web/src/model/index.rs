@@ -3,12 +3,12 @@
 //! A saved report may have been edited, so a name or position that leads nowhere is skipped.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
 use planlens_core::Report;
 use planlens_core::compare::{Depth, Status};
 use planlens_core::report::Address;
 use planlens_core::report::{Certainty, Change, ChangeAction, Finding, PlanReport, Severity};
+use rustc_hash::FxHashMap;
 
 use super::comparison::{self, Comparison};
 use super::modules::{Module, ModuleId, ModuleTree, ROOT};
@@ -69,8 +69,8 @@ pub struct Index {
     /// A name for each finding that is the same in the next run.
     pub finding_keys: Vec<String>,
     pub comparison: Option<Comparison>,
-    resource_ids: HashMap<String, ResourceId>,
-    step_ids: HashMap<String, usize>,
+    resource_ids: FxHashMap<String, ResourceId>,
+    step_ids: FxHashMap<String, usize>,
     /// What a search looks through, for each resource. The first search makes it.
     texts: OnceCell<Vec<Text>>,
     verdict: OnceCell<String>,
@@ -91,8 +91,8 @@ impl Index {
             operations: Vec::new(),
             finding_keys: Vec::new(),
             comparison: None,
-            resource_ids: HashMap::new(),
-            step_ids: HashMap::new(),
+            resource_ids: FxHashMap::default(),
+            step_ids: FxHashMap::default(),
             texts: OnceCell::new(),
             verdict: OnceCell::new(),
         };
@@ -191,6 +191,8 @@ impl Index {
 
     fn add_resources(&mut self, plan: &PlanReport, comparison: Option<&Comparison>) {
         let mut tree = ModuleTree::new();
+        self.resources.reserve(plan.changes.len());
+        self.resource_ids.reserve(plan.changes.len());
         for change in &plan.changes {
             let id = self.add(&mut tree, &change.address, change.deposed.as_deref());
             self.resources[id].action = Some(change.action);
@@ -269,7 +271,7 @@ impl Index {
     }
 
     fn link_findings(&mut self, plan: &PlanReport) {
-        let mut namesakes: HashMap<(&str, &str), usize> = HashMap::new();
+        let mut namesakes: FxHashMap<(&str, &str), usize> = FxHashMap::default();
         for (position, finding) in plan.findings.iter().enumerate() {
             let (rule, address) = (finding.rule.as_str(), finding.address.as_str());
             let nth = namesakes.entry((rule, address)).and_modify(|nth| *nth += 1).or_insert(1);

@@ -1,9 +1,9 @@
 //! The tree of module instances that a plan's addresses spell out.
 
-use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use planlens_core::report::ModuleStep;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub type ModuleId = usize;
 pub const ROOT: ModuleId = 0;
@@ -24,17 +24,17 @@ pub struct Module {
     /// The pattern, such as `module.team_*`, for it and the sibling calls that hold the same blocks.
     pub lookalikes: Option<String>,
     /// A hash of each block and module call in it.
-    contents: HashSet<u64>,
+    contents: FxHashSet<u64>,
 }
 
 pub struct ModuleTree {
     modules: Vec<Module>,
-    children: HashMap<(ModuleId, ModuleStep), ModuleId>,
+    children: FxHashMap<(ModuleId, ModuleStep), ModuleId>,
 }
 
 impl ModuleTree {
     pub fn new() -> Self {
-        Self { modules: vec![Module::default()], children: HashMap::new() }
+        Self { modules: vec![Module::default()], children: FxHashMap::default() }
     }
 
     /// Records that the module instance at `path` holds `block`.
@@ -62,7 +62,7 @@ impl ModuleTree {
 
     pub fn finish(self) -> Vec<Module> {
         let mut modules = self.modules;
-        let mut families: HashMap<(ModuleId, u64), Vec<ModuleId>> = HashMap::new();
+        let mut families: FxHashMap<(ModuleId, u64), Vec<ModuleId>> = FxHashMap::default();
         for id in (1..modules.len()).rev() {
             let shape =
                 std::mem::take(&mut modules[id].contents).into_iter().fold(0, u64::wrapping_add);

@@ -120,9 +120,13 @@ fn add_labels(index: &Index, scene: &mut Scene) {
     }
 }
 
+/// Without an element's key: one edge stands for every element, and the card names the first.
 fn attribute(index: &Index, source: Option<ResourceId>, id: ResourceId) -> &str {
     match carrier(index, source, id) {
-        Some((cause, _)) => cause.attribute.as_deref().unwrap_or(words::cause_kind(cause.kind)),
+        Some((Cause { attribute: Some(path), .. }, _)) => {
+            path.split_once("[\"").map_or(path, |(attribute, _)| attribute)
+        }
+        Some((cause, _)) => words::cause_kind(cause.kind),
         None => words::action_class(index.resources[id].action),
     }
 }

@@ -48,8 +48,7 @@ pub fn problems(props: &AppProps) -> Html {
 }
 
 fn error(input: &InputError) -> Html {
-    let lead = "Could not open";
     html! {
-        <p><strong>{ format!("{lead} {}: ", input.source) }</strong>{ with_commands(&input.error.message) }</p>
+        <p><strong>{ format!("Could not open {}: ", input.source) }</strong>{ with_commands(&input.error.message) }</p>
     }
 }

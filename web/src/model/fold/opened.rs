@@ -1,6 +1,6 @@
 //! What the user has opened and closed.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// How many members one unfolding takes out of a stack or a bundle.
 const UNFOLD_COUNT: usize = 6;
@@ -20,8 +20,8 @@ pub enum Fold {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Folds {
-    closed: HashMap<String, bool>,
-    taken: HashMap<String, usize>,
+    closed: FxHashMap<String, bool>,
+    taken: FxHashMap<String, usize>,
     /// Whether the graphs give each resource a card.
     pub all_open: bool,
 }

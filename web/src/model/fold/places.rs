@@ -17,6 +17,8 @@ pub struct Place {
     /// The path of the outermost stack that it is in.
     pub stack: Option<String>,
     pub closed: bool,
+    /// The path that it has while all that can be stacked is.
+    stacked_path: String,
 }
 
 pub struct Places {
@@ -59,8 +61,12 @@ impl Places {
                 let outer = &places[outer_id];
                 let path = join(&outer.path, step);
                 let by_default = module.depth >= folder.level.close_from_depth && !pinned[id];
+                let stacked_path = join(&outer.stacked_path, pattern.as_ref().unwrap_or(step));
+                // What comes out of an open stack stays open.
+                let was_opened = folder.folds.is_closed(&stacked_path) == Some(false);
                 let place = Place {
-                    closed: folder.folds.is_closed(&path).unwrap_or(by_default),
+                    closed: folder.folds.is_closed(&path).unwrap_or(by_default && !was_opened),
+                    stacked_path,
                     stack: outer.stack.clone().or_else(|| stacked_as.map(|_| path.clone())),
                     outer: outer.path.clone(),
                     step: step.clone(),

@@ -1,8 +1,7 @@
 //! An origin: what was edited, what that leads to, and by which way.
 
-use std::collections::HashSet;
-
 use planlens_core::report::{Hop, OriginCertainty, OriginKind};
+use rustc_hash::FxHashSet;
 use yew::prelude::*;
 
 use super::{FIRST_LINKS, group, list, part};
@@ -17,7 +16,7 @@ pub fn page(context: &Context, position: usize) -> Html {
     let (index, plan) = (&context.index, context.index.plan());
     let origin = &plan.origins[position];
     let changes = Target::Origin(position).resources(index);
-    let reached: HashSet<&str> = origin.outputs.iter().map(String::as_str).collect();
+    let reached: FxHashSet<&str> = origin.outputs.iter().map(String::as_str).collect();
     let outputs = (0..plan.changed_outputs.len())
         .filter(|&n| reached.contains(plan.changed_outputs[n].as_str()));
     let is_drift = origin.kind == OriginKind::Drift;

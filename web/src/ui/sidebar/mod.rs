@@ -51,7 +51,7 @@ pub fn Sidebar(Props { context, search }: &Props) -> Html {
                 { section(context, "Outputs", &review.matches.outputs, FIRST_OTHERS, Target::Output, rows::output) }
                 { drift(context) }
                 { remarks("Not visible in this plan", Icon::Hidden, caveats.map(|it| &it.message).collect()) }
-                { remarks("Policy notices", Icon::Lock, notices.iter().collect()) }
+                { remarks("Notices", Icon::Lock, notices.iter().collect()) }
             </div>
         </section>
     }
