@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { COMMAND, ROOT } from "../support/recorded.js";
+import { COMMAND, ROOT, nativeCheck } from "../support/recorded.js";
 import { assertAccessible } from "./axe.js";
 import { dropFiles } from "./drop.js";
 import { goInHistory, nextEvent, openViewer, scratchFile, showView } from "./harness.js";
@@ -23,14 +23,16 @@ async function openPair(t, reviewed, current, options) {
   return page;
 }
 
-function commandSays(reviewed, current) {
-  const args = ["compare", "--format", "json", recorded(reviewed), recorded(current)];
+/** The command's comparison of the two reports, which are all that the viewer holds. */
+function commandSays(t, ...names) {
+  const reports = names.map((name) => scratchFile(t, "report.json", nativeCheck(recorded(name)).stdout));
+  const args = ["compare", "--format", "json", ...reports];
   return JSON.parse(spawnSync(COMMAND, args, { encoding: "utf8" }).stdout).plans[0];
 }
 
 test("the list, the details and every view mark what the command finds different", async (t) => {
   const page = await openPair(t, "reviewed", "second-push");
-  const { changes, findings } = commandSays("reviewed", "second-push");
+  const { changes, findings } = commandSays(t, "reviewed", "second-push");
   assert.match(await page.locator(".comparing").innerText(), /Against plan\.json \(2\): The plan does more/);
   const details = await page.locator(".details").innerText();
   for (const { address, attributes = [] } of changes) {
@@ -50,12 +52,15 @@ test("the list, the details and every view mark what the command finds different
 
 test("what is gone is listed and drawn, and the switch leaves only the differences", async (t) => {
   const page = await openPair(t, "reviewed", "partly-applied");
-  const gone = commandSays("reviewed", "partly-applied").changes.filter(({ status }) => status === "gone");
+  const gone = commandSays(t, "reviewed", "partly-applied").changes.filter(({ status }) => status === "gone");
   assert.ok(gone.length > 0);
   await page.locator(".pill.compared.gone").first().waitFor();
   const listed = await page.locator(".sidebar .difference-row").allInnerTexts();
   for (const { address } of gone.filter((it) => !it.address.startsWith("output."))) {
-    assert.ok(listed.some((row) => row.includes(address)), address);
+    assert.ok(
+      listed.some((row) => row.includes(address)),
+      address,
+    );
   }
   await page.getByRole("button", { name: "Swap the two plans" }).click();
   await page.locator(".change-row:has(.compared.new)").first().waitFor();
@@ -65,7 +70,10 @@ test("what is gone is listed and drawn, and the switch leaves only the differenc
 
 test("any open plan can be chosen, by shape too, and Back returns to a comparison", async (t) => {
   const page = await openViewer(t, { viewport: { width: 390, height: 844 } });
-  await dropFiles(page, ["reviewed", "planned-again", "drifted"].map((name) => named(t, name)));
+  await dropFiles(
+    page,
+    ["reviewed", "planned-again", "drifted"].map((name) => named(t, name)),
+  );
   await page.getByRole("button", { name: /^drifted\.json/ }).click();
   await page.getByLabel("Compare with").selectOption("reviewed.json");
   const says = (text) => page.locator(".comparing").filter({ hasText: text }).waitFor();

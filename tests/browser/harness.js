@@ -15,17 +15,22 @@ export const VIEWER = "/tools/planlens/";
 
 after(closeBrowsers);
 
+/** Each test's browser profiles. They close before its servers do, or a late request would fail. */
+const contexts = new WeakMap();
+const closeContexts = (t) => Promise.all((contexts.get(t)?.splice(0) ?? []).map((context) => context.close()));
+
 /** Serves the viewer under `VIEWER` and the recorded plans under `/cases/`, until the test ends. */
 export async function startSite(t, { folders, ...site } = {}) {
   const usual = { [VIEWER]: path.join(ROOT, "dist"), "/cases/": path.join(ROOT, "tests/cases") };
   const server = await serve({ ...site, folders: { ...usual, ...folders } });
-  t.after(server.close);
+  t.after(() => closeContexts(t).finally(server.close));
   return server;
 }
 
 /** Opens a page that records the viewer's events in `window.heard`. */
 export async function openPage(t, url, { expectedErrors, ...options } = {}) {
   const context = await newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  contexts.set(t, [...(contexts.get(t) ?? []), context]);
   const page = await context.newPage();
   page.setDefaultTimeout(60_000);
   page.requested = [];
@@ -35,7 +40,7 @@ export async function openPage(t, url, { expectedErrors, ...options } = {}) {
   page.on("pageerror", (error) => faults.push(`${error.message}\n${error.stack}`));
   page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   t.after(async () => {
-    await context.close();
+    await closeContexts(t);
     assert.deepEqual(
       faults.filter((fault) => !expectedErrors?.test(fault)),
       [],
@@ -78,7 +83,7 @@ export async function openPortal(t, body, { site, ...options } = {}) {
   const script = `<script type="module" src="${VIEWER}planlens-viewer.js"></script>`;
   const { origin } = await startSite(t, {
     ...site,
-    pages: { ...site?.pages, "/index.html": `<!doctype html>${script}${body}` },
+    pages: { ...site?.pages, "/index.html": `<!doctype html><html lang="en"><title>Portal</title>${script}${body}` },
   });
   return openPage(t, origin, options);
 }

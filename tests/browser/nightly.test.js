@@ -21,7 +21,10 @@ function reports(t) {
   const folder = path.join(scratchFolder(t), "tonight");
   for (const job of JOBS) {
     mkdirSync(path.join(folder, job), { recursive: true });
-    writeFileSync(path.join(folder, job, "report.json"), nativeCheck(path.join(NIGHTS, "tuesday", job, "tfplan")).stdout);
+    writeFileSync(
+      path.join(folder, job, "report.json"),
+      nativeCheck(path.join(NIGHTS, "tuesday", job, "tfplan")).stdout,
+    );
   }
   return folder;
 }

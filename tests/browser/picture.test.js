@@ -135,10 +135,11 @@ test("a double click and Enter unfold too", async (t) => {
 
 test("a change that is picked in the list comes out of its bundle", async (t) => {
   const page = await openRenaming(t);
-  const isDrawn = async () => (await pictureOf(page)).cards.some((it) => it.hint === "aws_kms_key.data" && it.inSight);
+  const address = "aws_iam_role_policy.workers";
+  const isDrawn = async () => (await pictureOf(page)).cards.some((it) => it.hint === address && it.inSight);
   assert.equal(await isDrawn(), false);
-  await page.locator(".change-row", { hasText: "aws_kms_key" }).click();
-  await page.locator("g.node.selected", { hasText: "aws_kms_key" }).waitFor();
+  await page.locator(".change-row", { hasText: address }).click();
+  await page.locator("g.node.selected", { hasText: address }).waitFor();
   assert.equal(await isDrawn(), true);
 });
 
@@ -175,9 +176,12 @@ test("long labels keep the part that tells them apart", async (t) => {
     t,
     sides.map((side) => `customer_portal_public_${side}_primary_failover_alias_of_the_zone`),
   );
-  const titles = (await pictureOf(page)).cards.map(({ title }) => title);
-  assert.ok(titles.every((title) => title.includes("…")));
-  assert.deepEqual(titles.map((title) => sides.find((side) => title.includes(side))).sort(), sides.toSorted());
+  const { cards } = await pictureOf(page);
+  for (const kind of ["origin", "create"]) {
+    const titles = cards.filter(({ classes }) => classes.includes(kind)).map(({ title }) => title);
+    assert.ok(titles.every((title) => title.includes("…")));
+    assert.deepEqual(titles.map((title) => sides.find((side) => title.includes(side))).sort(), sides.toSorted());
+  }
 });
 
 test("thousands of resources open whole", async (t) => {

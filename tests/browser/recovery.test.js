@@ -16,16 +16,26 @@ const details = (page) => page.getByRole("region", { name: "Details" });
 
 async function openFiles(t, name, files, options) {
   const page = await openViewer(t, options);
-  await dropFiles(page, files.map((file) => path.join(folderOf(name), file)));
+  await dropFiles(
+    page,
+    files.map((file) => path.join(folderOf(name), file)),
+  );
   await nextEvent(page, "report");
   return page;
 }
 
-for (const files of [["plan.json", "apply.txt"], ["apply.jsonl", "tfplan"], ["plan.txt", "apply.txt"]]) {
+for (const files of [
+  ["plan.json", "apply.txt"],
+  ["apply.jsonl", "tfplan"],
+  ["plan.txt", "apply.txt"],
+]) {
   test(`${files.join(" and ")}, dropped together, are joined as the command joins them`, async (t) => {
     const options = { cwd: folderOf("not-recreated"), env: outsideCi(), encoding: "utf8" };
     const native = JSON.parse(spawnSync(COMMAND, ["check", ...files, "--format", "json"], options).stdout);
-    assert.deepEqual(native.plans.map(({ recovery }) => recovery.log), files.filter((it) => it.startsWith("apply")));
+    assert.deepEqual(
+      native.plans.map(({ recovery }) => recovery.log),
+      files.filter((it) => it.startsWith("apply")),
+    );
     assert.deepEqual(await reportOf(await openFiles(t, "not-recreated", files)), native);
   });
 }
@@ -35,7 +45,13 @@ test("in a folder of plans, a log joins only the plan beside it", async (t) => {
   const page = await openViewer(t);
   await dropFiles(page, [scratchTree(t, "out", { "a/plan.json": plan, "b/plan.json": plan, "b/apply.txt": log })]);
   await nextEvent(page, "report");
-  assert.deepEqual((await reportOf(page)).plans.map(({ source, recovery }) => [source, recovery?.log]), [["out/a/plan.json", undefined], ["out/b/plan.json", "out/b/apply.txt"]]);
+  assert.deepEqual(
+    (await reportOf(page)).plans.map(({ source, recovery }) => [source, recovery?.log]),
+    [
+      ["out/a/plan.json", undefined],
+      ["out/b/plan.json", "out/b/apply.txt"],
+    ],
+  );
 });
 
 test("Order gives each step the status that the report has", async (t) => {

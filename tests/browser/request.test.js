@@ -164,6 +164,17 @@ test("the same src is fetched and answered each time, whatever the cache may hol
   assert.equal((await nextEvent(page, "report")).verdict, "blocked");
 });
 
+test("the same src is answered each time, even while its first download is under way", async (t) => {
+  let hold;
+  const held = new Promise((resolve) => (hold = resolve));
+  const answers = [hold, (response) => response.end(caseText("mixed-ebs"))];
+  const site = { handlers: { "/slow.json": (response) => answers.shift()(response) } };
+  const page = await openPortal(t, '<planlens-viewer src="/slow.json"></planlens-viewer>', { site });
+  await held;
+  await setSrc(page, "/slow.json");
+  assert.deepEqual(await nextEvent(page, "report"), await nextEvent(page, "report"));
+});
+
 test("a host that sets its plan again on each new report comes to rest", async (t) => {
   const page = await openPortal(t, "<planlens-viewer></planlens-viewer>");
   const renders = await page.locator("planlens-viewer").evaluate(

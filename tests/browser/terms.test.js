@@ -109,7 +109,9 @@ for (const colorScheme of ["light", "dark"]) {
     assert.match(await page.locator(".folders").innerText(), /Base\s+main\s+Source\s+more-replicas/);
     await assertAccessible(page, "folders and a policy");
     await click(page, "Swap base and source");
-    assert.equal(await nextOrigin(page), "inferred");
+    await verdict(page);
+    assert.match(await page.locator(".folders").innerText(), /Base\s+more-replicas\s+Source\s+main/);
+    await page.locator(".remark", { hasText: "the base asks for it too" }).waitFor();
     await click(page, "Remove the folders");
     await verdict(page);
     assert.equal(await page.locator(".folders").count(), 0);
@@ -127,7 +129,7 @@ test("a folder beside a saved plan is its base, and does not outlast it", async 
 test("a folder beside plan JSON is its source, and gives files and lines", async (t) => {
   const page = await openCase(t, "mixed-ebs");
   await verdict(page);
-  await dropFiles(page, [scratchTree(t, "infra", { "main.tf": caseText("mixed-ebs", "after.tf") })]);
+  await dropFiles(page, [scratchTree(t, "infra", { "main.tf": caseText("mixed-ebs", "before.tf") })]);
   await verdict(page);
   await page
     .locator(".location", { hasText: /main\.tf:\d+/ })

@@ -48,12 +48,15 @@ test("Order has a replacement as two steps, and marks the one that fails", async
 
 test("a step that fails too is not done regardless, and nor is what waits for it", async (t) => {
   const page = await openCase(t, "cascade");
-  const [failed, other] = ["a", "b"].map((key) => `delete module.app["${key}"].aws_volume_attachment.data`);
+  const failed = 'delete module.app["a"].aws_volume_attachment.data';
+  // A row has the module under the step.
+  const [other, waiting] = ["aws_volume_attachment.data", "aws_instance.this"].map(
+    (it) => `delete ${it}module.app["b"]`,
+  );
   await page.evaluate((step) => (location.hash = new URLSearchParams({ view: "order", step })), failed);
   await page.locator(".stepper", { hasText: "1 fails too" }).waitFor();
   const group = async (hasText) => (await page.locator(".split .disclosure", { hasText }).allTextContents()).join();
   await page.locator(".split .more").evaluateAll((all) => all.forEach((more) => more.click()));
-  const waiting = 'delete module.app["b"].aws_instance.this';
   await page.locator(".split .disclosure", { hasText: "never run" }).filter({ hasText: waiting }).waitFor();
   assert.ok((await group("fails too")).includes(other));
   const regardless = await group("done regardless");
@@ -72,7 +75,7 @@ test("a row, a node and a finding each select everywhere", async (t) => {
   const [instance, attachment] = changes.map(({ address }) => address);
   await page.locator(".change-row", { hasText: attachment }).click();
   await assertSelected(attachment);
-  await page.locator("g.node", { hasText: "aws_instance" }).click();
+  await page.locator("g.node.replace", { hasText: "aws_instance" }).click();
   await assertSelected(instance);
   await page.locator(".finding-row").first().click();
   await assertSelected(findings[0].address);

@@ -2,7 +2,7 @@
 
 import { instantiate } from "./analyse.js";
 import { describeError, freezePlans } from "./inputs.js";
-import { Session } from "./session.js";
+import { Session, isSameWish } from "./session.js";
 
 /** @typedef {import("./planlens-viewer.js").PlanlensViewerElement} Contract */
 
@@ -47,6 +47,11 @@ function viewerClass(runtime) {
      * @type {Set<"input" | "policy">}
      */
     #changed = new Set();
+    /**
+     * What was last set while the module was starting, and how many more times than once.
+     * @type {{ wanted: import("./session.js").Wanted, repeats: number } | undefined}
+     */
+    #early;
 
     constructor() {
       super();
@@ -167,8 +172,15 @@ function viewerClass(runtime) {
     #update() {
       const changed = this.#changed;
       this.#changed = new Set();
-      if (this.#startFailure) this.#emit("planlens-error", this.#startFailure);
-      else this.#session?.hear(this.#options, changed.has("input") ? this.#wanted() : undefined);
+      if (this.#startFailure) return this.#emit("planlens-error", this.#startFailure);
+      const [wanted, early] = [changed.has("input") ? this.#wanted() : undefined, this.#early];
+      if (this.#session) {
+        this.#early = undefined;
+        this.#session.hear(this.#options, wanted);
+        this.#session.request.repeat(early?.repeats ?? 0);
+      } else if (wanted) {
+        this.#early = { wanted, repeats: early && isSameWish(early.wanted, wanted) ? early.repeats + 1 : 0 };
+      }
     }
 
     /** @returns {import("./session.js").Wanted} */

@@ -18,6 +18,7 @@ export class ViewerRequest {
   asked;
   /** @type {import("./planlens-viewer.js").Status} */
   status;
+  repliesOwed = 1;
   #viewer;
   #around;
   #stop = new AbortController();
@@ -26,7 +27,6 @@ export class ViewerRequest {
    * @type {{ summary: unknown, errors: unknown[] } | undefined}
    */
   #reply;
-  #repliesOwed = 1;
 
   /**
    * Takes the last verdict off the screen.
@@ -48,9 +48,9 @@ export class ViewerRequest {
     if (!this.#reply) this.#stop.abort();
   }
 
-  /** Replies once more, with the same objects: a host that renders on each new one would never rest. */
-  repeat() {
-    this.#repliesOwed++;
+  /** Replies again, with the same objects: a host that renders on each new one would never rest. */
+  repeat(times = 1) {
+    this.repliesOwed += times;
     this.#announce();
   }
 
@@ -101,7 +101,7 @@ export class ViewerRequest {
   }
 
   #announce() {
-    for (; this.#reply && this.#repliesOwed > 0; this.#repliesOwed--) {
+    for (; this.#reply && this.repliesOwed > 0; this.repliesOwed--) {
       const { summary, errors } = this.#reply;
       if (summary) this.#around.emit("planlens-report", summary);
       if (errors.length > 0) this.#around.emit("planlens-error", errors);

@@ -73,8 +73,11 @@ export class Session {
     const before = this.#wanted;
     this.#wanted = wanted;
     if (before && asked.opening === undefined && isSameWish(before, wanted)) {
-      if (wanted.url !== undefined) return this.#amend({ ...policy, inputs: [] });
-      return options === asked.options ? this.request.repeat() : this.#amend(policy);
+      if (wanted.url === undefined) return options === asked.options ? this.request.repeat() : this.#amend(policy);
+      // The new download answers for one that it cuts short.
+      const { repliesOwed } = this.request;
+      this.#amend({ ...policy, inputs: [] });
+      return this.request.repeat(repliesOwed);
     }
     const carried = { ...this.#carried(), ...policy };
     const reloaded = before || wantsSomething(wanted) ? undefined : this.#tab?.opening;
@@ -199,6 +202,6 @@ function wantsSomething({ url, plans }) {
  * @param {Wanted} a
  * @param {Wanted} b
  */
-function isSameWish(a, b) {
+export function isSameWish(a, b) {
   return a.url === b.url && a.plans.length === b.plans.length && a.plans.every((it, n) => isSamePlan(it, b.plans[n]));
 }

@@ -39,6 +39,8 @@ pub struct Graph {
 pub struct Gaps {
     pub layer: f64,
     pub lane: f64,
+    /// Whether edges bend rather than make a lane broader than its broadest layer.
+    pub is_tight: bool,
 }
 
 /// Where everything goes.
@@ -68,7 +70,7 @@ pub fn arrange(graph: &Graph, direction: Direction, gaps: Gaps) -> Layout {
     let layers = graph.layers.clone().unwrap_or_else(|| layers::assign(graph, direction));
     let mut grid = Grid::new(graph, &layers, direction);
     ordering::untangle(&mut grid);
-    let across = positions::across(&grid, gaps.lane);
+    let across = positions::across(&grid, gaps);
     let placed = Placed { graph, spans: spans(&grid, gaps.layer), grid, across, direction };
     Layout {
         direction,

@@ -1,5 +1,6 @@
 //! Places each vertex across the flow: near its neighbours, in order, and clear of the others.
 
+use super::Gaps;
 use super::grid::{Grid, Side, Vertex};
 
 const SWEEPS: usize = 6;
@@ -7,19 +8,68 @@ const NODE_GAP: f64 = 20.0;
 const BEND_GAP: f64 = 14.0;
 
 /// The centre of each vertex.
-pub fn across(grid: &Grid, lane_gap: f64) -> Vec<f64> {
+pub fn across(grid: &Grid, gaps: Gaps) -> Vec<f64> {
     let vertices = &grid.vertices;
     let mut centres = vec![0.0; vertices.len()];
     for sweep in 0..SWEEPS {
         let side = Side::of_sweep(sweep);
         for layer in side.layers(grid.rows.len()) {
-            for run in grid.rows[layer].chunk_by(|&a, &b| vertices[a].lane == vertices[b].lane) {
+            for run in runs(vertices, &grid.rows[layer]) {
                 settle(vertices, run, side, &mut centres);
             }
         }
     }
-    separate_lanes(vertices, lane_gap, &mut centres);
+    if gaps.is_tight {
+        confine(grid, &mut centres);
+    }
+    separate_lanes(vertices, gaps.lane, &mut centres);
     centres
+}
+
+/// A row's vertices, lane by lane.
+fn runs<'a>(vertices: &'a [Vertex], row: &'a [usize]) -> impl Iterator<Item = &'a [usize]> {
+    row.chunk_by(|&a, &b| vertices[a].lane == vertices[b].lane)
+}
+
+/// How far each vertex of a run is from the first, when they touch.
+fn packed(vertices: &[Vertex], run: &[usize]) -> Vec<f64> {
+    let mut offsets = vec![0.0];
+    for pair in run.windows(2) {
+        let (a, b) = (vertices[pair[0]].breadth, vertices[pair[1]].breadth);
+        let gap = if a == 0.0 || b == 0.0 { BEND_GAP } else { NODE_GAP };
+        offsets.push(offsets[offsets.len() - 1] + a.midpoint(b) + gap);
+    }
+    offsets
+}
+
+fn lane_count(vertices: &[Vertex]) -> usize {
+    vertices.iter().map(|vertex| vertex.lane + 1).max().unwrap_or(0)
+}
+
+/// Pushes each run into the room that its lane's broadest one needs.
+fn confine(grid: &Grid, centres: &mut [f64]) {
+    let vertices = &grid.vertices;
+    let all = || grid.rows.iter().flat_map(|row| runs(vertices, row));
+    let breadth = |run: &[usize], offsets: &[f64]| {
+        let last = run.len() - 1;
+        offsets[last] + vertices[run[0]].breadth.midpoint(vertices[run[last]].breadth)
+    };
+    // For each lane, its breadth and its middle.
+    let mut rooms = vec![(0.0, 0.0); lane_count(vertices)];
+    for run in all() {
+        let (own, room) = (breadth(run, &packed(vertices, run)), &mut rooms[vertices[run[0]].lane]);
+        if own > room.0 {
+            *room = (own, centres[run[0]].midpoint(centres[run[run.len() - 1]]));
+        }
+    }
+    for run in all() {
+        let (offsets, (room, middle)) = (packed(vertices, run), rooms[vertices[run[0]].lane]);
+        let first = middle - room / 2.0 + vertices[run[0]].breadth / 2.0;
+        let slack = room - breadth(run, &offsets);
+        for (&vertex, offset) in run.iter().zip(offsets) {
+            centres[vertex] = centres[vertex].min(first + offset + slack).max(first + offset);
+        }
+    }
 }
 
 /// Vertices that touch, and so move as one.
@@ -37,12 +87,7 @@ impl Block {
 /// Moves a run of vertices as close to where each wants to be as their order allows, by pooling
 /// those that would overlap (isotonic regression).
 fn settle(vertices: &[Vertex], run: &[usize], side: Side, centres: &mut [f64]) {
-    let mut offsets = vec![0.0];
-    for pair in run.windows(2) {
-        let (a, b) = (vertices[pair[0]].breadth, vertices[pair[1]].breadth);
-        let gap = if a == 0.0 || b == 0.0 { BEND_GAP } else { NODE_GAP };
-        offsets.push(offsets[offsets.len() - 1] + a.midpoint(b) + gap);
-    }
+    let offsets = packed(vertices, run);
     let mut blocks: Vec<Block> = Vec::new();
     for (&vertex, offset) in run.iter().zip(&offsets) {
         let mut block = Block { count: 1, sum: wanted(vertices, vertex, side, centres) - offset };
@@ -71,8 +116,7 @@ fn wanted(vertices: &[Vertex], vertex: usize, side: Side, centres: &[f64]) -> f6
 }
 
 fn separate_lanes(vertices: &[Vertex], gap: f64, centres: &mut [f64]) {
-    let lanes = vertices.iter().map(|vertex| vertex.lane + 1).max().unwrap_or(0);
-    let mut extents = vec![(f64::INFINITY, f64::NEG_INFINITY); lanes];
+    let mut extents = vec![(f64::INFINITY, f64::NEG_INFINITY); lane_count(vertices)];
     for (vertex, centre) in vertices.iter().zip(&*centres) {
         let (low, high) = &mut extents[vertex.lane];
         *low = low.min(centre - vertex.breadth / 2.0);

@@ -1,6 +1,6 @@
 use super::*;
 
-const GAPS: Gaps = Gaps { layer: 40.0, lane: 30.0 };
+const GAPS: Gaps = Gaps { layer: 40.0, lane: 30.0, is_tight: false };
 
 fn graph(count: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Graph {
     let node = |n: usize| Node {

@@ -1,9 +1,10 @@
 //! What is selected: by name, so that it survives a reload, and resolved against a plan.
 
-use planlens_core::report::{Finding, Severity};
+use planlens_core::report::{Alike, ChangeAction, Finding, Severity};
 
 use super::fold::{Folding, Unit};
 use super::index::{Index, ResourceId};
+use super::review::FEWEST_ALIKE;
 use super::state::View;
 use crate::Selected;
 
@@ -155,11 +156,17 @@ impl Target {
             let resource = &index.resources[id];
             (!index.is_root_cause(id), usize::MAX - resource.effects.len(), resource.action)
         };
+        let row_of = |id: ResourceId| {
+            let holds = |it: &Alike| it.changes.len() >= FEWEST_ALIKE && it.changes.contains(&id);
+            let is_update = plan.changes[id].action == ChangeAction::Update;
+            let group = plan.alike.iter().position(holds).filter(|_| is_update);
+            group.map_or(Self::Resource(id), Self::Alike)
+        };
         (index.comparison.as_ref().map(|_| Self::Comparison))
             .or_else(|| plan.recovery.as_ref().map(|_| Self::Recovery))
             .or_else(|| plan.findings.iter().position(matters).map(Self::Finding))
             .or_else(|| plan.origins.iter().position(|it| !it.only_restates()).map(Self::Origin))
-            .or_else(|| (0..plan.changes.len()).min_by_key(rank).map(Self::Resource))
+            .or_else(|| (0..plan.changes.len()).min_by_key(rank).map(row_of))
             .or_else(|| plan.changed_outputs.first().map(|_| Self::Output(0)))
             .or_else(|| plan.drift.iter().position(|it| !it.incidental).map(Self::Drift))
     }

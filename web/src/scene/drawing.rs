@@ -106,7 +106,8 @@ fn gaps(scene: &Scene, direction: Direction) -> Gaps {
         (View::Dependencies, _) => 48.0,
     };
     let framed = 3.0 * FRAME_PADDING + FRAME_TITLE_HEIGHT;
-    Gaps { layer, lane: if scene.frames.is_empty() { 36.0 } else { framed } }
+    let lane = if scene.frames.is_empty() { 36.0 } else { framed };
+    Gaps { layer, lane, is_tight: scene.density > Density::Roomy }
 }
 
 fn frames(scene: &Scene, layout: &Layout) -> Vec<Rect> {

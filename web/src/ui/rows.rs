@@ -217,6 +217,9 @@ impl Entry<'_> {
 
 /// A row's second line.
 pub fn gist(text: &str) -> Html {
+    // A sign must not be left alone on a line by a long path.
+    let is_signed = text.starts_with(['+', '−']);
+    let text = text.replacen(' ', "\u{a0}", is_signed.into());
     html! { if !text.is_empty() { <span class="gist">{ text }</span> } }
 }
 

@@ -31,7 +31,7 @@ pub fn page(props: &AppProps) -> Html {
                     <div class="dropzone">
                         <strong>{ "Drop a plan anywhere, or paste it" }</strong>
                         { picker(html! { <>{ Icon::Open }{ "Choose files" }</> }, "primary", Pick::Files, &open) }
-                        <span class="muted">{ "Plan JSON, a saved plan, console text or a log, from Terraform or OpenTofu" }</span>
+                        <span class="muted">{ "Plan JSON, a saved plan or console text, from Terraform or OpenTofu. After a failed apply, add its log." }</span>
                         <span class="muted">{ "Drop the configuration's folders with it, from before and after the change, to see which edit does what." }</span>
                     </div>
                     <div class="recipe">

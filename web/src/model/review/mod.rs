@@ -10,7 +10,7 @@ use super::selection::{Selection, Target};
 use crate::Shared;
 
 /// Fewer updates than this are clearer one by one, however alike.
-const FEWEST_ALIKE: usize = 3;
+pub const FEWEST_ALIKE: usize = 3;
 
 /// The members of one of the plan's groups of alike updates that match the filter.
 pub struct Alike {

@@ -1,6 +1,6 @@
 //! After an apply: what is broken now, what to do, and what the next plan will show.
 
-use planlens_core::report::{Broken, Certainty, NextChange, NextCommand, Recovery};
+use planlens_core::report::{Broken, Certainty, NextChange, NextCommand, Recovery, StepStatus};
 use yew::prelude::*;
 
 use super::{FIRST_LINKS, list, part};
@@ -11,11 +11,12 @@ use crate::ui::{rows, widgets};
 
 pub fn page(context: &Context, recovery: &Recovery) -> Html {
     let steps = &context.index.plan().steps;
-    let with_errors =
-        context.index.operations.iter().copied().filter(|&n| steps[n].error.is_some());
+    let has_failed =
+        |&n: &usize| steps[n].error.is_some() || steps[n].status == Some(StepStatus::Failed);
+    let with_errors = context.index.operations.iter().copied().filter(has_failed);
     let failure = |context: &Context, &step: &usize| {
-        let error = context.index.plan().steps[step].error.as_deref().unwrap_or_default();
-        html! { <>{ rows::step(context, step) }{ quote(error) }</> }
+        let error = context.index.plan().steps[step].error.as_deref();
+        html! { <>{ rows::step(context, step) }{ error.map(quote).unwrap_or_default() }</> }
     };
     html! {
         <>

@@ -64,7 +64,7 @@ fn caption(scene: &Scene) -> &'static str {
         View::Why => "Each arrow leads to a change that it causes",
         View::Order => "Each step waits for those that point to it",
         View::Dependencies if scene.cards().any(|(_, card)| card.unit.is_bundle()) => {
-            "Each arrow leads to a user; those that others imply are left out"
+            "Each arrow leads to a user; implied ones are left out"
         }
         View::Dependencies => "Each arrow leads to a user; dashed ones are inferred",
     }

@@ -94,6 +94,8 @@ fn findings(context: &Context) -> Html {
     let (plan, review) = (context.index.plan(), &context.review);
     let none = if plan.findings.iter().any(|finding| finding.waived.is_none()) {
         "None matches the filter."
+    } else if plan.recovery.as_ref().is_some_and(|it| !it.without_plan) {
+        "None in the plan itself."
     } else if plan.caveats.iter().any(|caveat| caveat.blocks) {
         "None in the part that could be read."
     } else {
