@@ -38,7 +38,7 @@ test("the viewer opens a night's reports, and tells the jobs apart by their fold
     plans.map((/** @type {{ source: string }} */ plan) => plan.source).sort(),
     JOBS.map((job) => `tonight/${job}`).sort(),
   );
-  await page.getByRole("button", { name: "alerts" }).click();
+  await page.getByLabel("Plan", { exact: true }).selectOption({ index: JOBS.toSorted().indexOf("alerts") });
   await page.locator(".headline", { hasText: "2 resources changed outside Terraform" }).waitFor();
 });
 
@@ -46,7 +46,7 @@ test("the summary's page leads from a shared finding to a job's plan", async (t)
   const flags = ["--since", path.join(NIGHTS, "monday"), "--format", "html"];
   const { stdout } = spawnSync(COMMAND, ["summary", reports(t), ...flags], { encoding: "utf8", env: outsideCi() });
   const page = await openPage(t, pathToFileURL(scratchFile(t, "summary.html", stdout)).href);
-  await page.locator("main > details > summary", { hasText: "2 jobs, new in 1" }).click();
+  await page.locator("main > details > summary", { hasText: /safeguard-lowered in 2 jobs, new in 1/ }).click();
   await page.getByRole("link", { name: "logs-us" }).click();
   await page.locator(":target > summary", { hasText: "logs-us" }).click();
   assert.match(await page.locator(":target > div").innerText(), /retention_in_days/);

@@ -9,6 +9,7 @@ use planlens_core::{Error, ErrorCode, Log, Options, Report, Request};
 use wasm_bindgen::prelude::*;
 
 use super::logs::{self, Entry, Pair};
+use super::saved::{self, Saved};
 use super::transfer::{self, Piece};
 
 /// About what the analysis of a JSON plan needs.
@@ -25,8 +26,7 @@ pub struct Batch {
     plans: Vec<PlanReport>,
     entries: Vec<Entry>,
     pairs: Vec<Pair>,
-    /// Each with the number of `plans` that came before it.
-    saved: Vec<(usize, Report)>,
+    saved: Vec<Saved>,
     errors: Vec<InputError>,
     pieces: Option<Box<dyn Iterator<Item = Piece>>>,
     /// The pieces that were handed out, joined again.
@@ -63,7 +63,7 @@ impl Batch {
         options.source.clone_from(&name);
         make_room(bytes.len());
         let added = match planlens_core::read_report(&name, bytes) {
-            Some(saved) => saved.and_then(|report| self.add_report(report)),
+            Some(saved) => saved.and_then(|report| self.add_report(&name, report)),
             None => planlens_core::check(bytes, options).map(|report| {
                 if report.plans.len() == 1 {
                     self.entries.push(Entry { input, at: self.plans.len() });
@@ -135,11 +135,11 @@ impl Batch {
         self.errors.push(InputError { source, error });
     }
 
-    fn add_report(&mut self, report: Report) -> Result<(), Error> {
+    fn add_report(&mut self, file: &str, report: Report) -> Result<(), Error> {
         if report.plans.is_empty() && report.errors.is_empty() {
             return Err(Error::new(ErrorCode::Empty, "this report holds no plan"));
         }
-        self.saved.push((self.plans.len(), report));
+        self.saved.push(Saved { file: file.into(), plans_before: self.plans.len(), report });
         Ok(())
     }
 
@@ -148,7 +148,7 @@ impl Batch {
         let (used, notices) = logs::join(&mut self.plans, take(&mut self.pairs));
         for &log in used.iter().rev() {
             self.plans.remove(log);
-            for (plans_before, _) in &mut self.saved {
+            for Saved { plans_before, .. } in &mut self.saved {
                 *plans_before -= usize::from(*plans_before > log);
             }
         }
@@ -166,7 +166,8 @@ impl Batch {
         report.notices.extend(unjoined);
         let mut inserted = 0;
         let has_reports = !self.saved.is_empty();
-        for (plans_before, saved) in take(&mut self.saved) {
+        saved::name_by_place(&mut self.saved);
+        for Saved { plans_before, report: saved, .. } in take(&mut self.saved) {
             let count = saved.plans.len();
             report.absorb(saved);
             // Plans keep the order of their inputs.

@@ -2,5 +2,6 @@
 
 mod batch;
 mod logs;
+mod saved;
 mod transfer;
 mod viewer;

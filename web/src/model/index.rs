@@ -6,7 +6,6 @@ use std::cell::OnceCell;
 
 use planlens_core::Report;
 use planlens_core::compare::{Depth, Status};
-use planlens_core::report::Address;
 use planlens_core::report::{Certainty, Change, ChangeAction, Finding, PlanReport, Severity};
 use rustc_hash::FxHashMap;
 
@@ -226,16 +225,11 @@ impl Index {
 
     fn add(&mut self, tree: &mut ModuleTree, address: &str, deposed: Option<&str>) -> ResourceId {
         let suffix = deposed.map(|key| format!(" deposed {key}")).unwrap_or_default();
-        let key = [address, &suffix].concat();
-        let (module, local, block, kind) = match Address::parse(address) {
-            Some(parsed) => {
-                let kind = [parsed.mode.prefix(), &parsed.type_name].concat();
-                let block = [&kind, ".", &parsed.name].concat();
-                let local = parsed.local() + &suffix;
-                (tree.add(parsed.module, &block), local, block, kind)
-            }
-            None => (ROOT, key.clone(), key.clone(), String::new()),
-        };
+        let (module, local) = tree.locate(address).unwrap_or((ROOT, address));
+        let block = local.split_once('[').map_or(local, |(block, _)| block).to_owned();
+        let kind = block.rsplit_once('.').map_or("", |(kind, _)| kind).to_owned();
+        let (key, local) = ([address, &suffix].concat(), [local, &suffix].concat());
+        tree.add(module, &block);
         let id = self.resources.len();
         self.resource_ids.insert(key.clone(), id);
         self.resources.push(Resource { key, module, local, block, kind, ..Resource::default() });

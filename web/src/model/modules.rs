@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use planlens_core::report::ModuleStep;
+use planlens_core::report::{Address, ModuleStep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub type ModuleId = usize;
@@ -20,7 +20,8 @@ pub struct Module {
     pub call: String,
     /// The last part of the address: `module.app["a"]`.
     pub step: String,
-    pub keyed: bool,
+    /// The pattern, `module.app[*]`, for it and its call's other instances, if it has a key.
+    pub instances: Option<String>,
     /// The pattern, such as `module.team_*`, for it and the sibling calls that hold the same blocks.
     pub lookalikes: Option<String>,
     /// A hash of each block and module call in it.
@@ -30,16 +31,43 @@ pub struct Module {
 pub struct ModuleTree {
     modules: Vec<Module>,
     children: FxHashMap<(ModuleId, ModuleStep), ModuleId>,
+    /// The module of the last address.
+    latest: ModuleId,
 }
 
 impl ModuleTree {
     pub fn new() -> Self {
-        Self { modules: vec![Module::default()], children: FxHashMap::default() }
+        Self { modules: vec![Module::default()], children: FxHashMap::default(), latest: ROOT }
     }
 
-    /// Records that the module instance at `path` holds `block`.
-    pub fn add(&mut self, path: Vec<ModuleStep>, block: &str) -> ModuleId {
-        let mut id = ROOT;
+    /// The module that an address is in, and the rest of the address. Addresses come sorted, so
+    /// only the steps that the last one did not have are parsed.
+    pub fn locate<'a>(&mut self, address: &'a str) -> Option<(ModuleId, &'a str)> {
+        let mut id = self.latest;
+        while self.within(id, address).is_none() {
+            id = self.modules[id].parent;
+        }
+        let rest = self.within(id, address)?;
+        if rest.starts_with("module.") {
+            id = self.descend(id, Address::parse(rest)?.module);
+        }
+        self.latest = id;
+        Some((id, self.within(id, address)?))
+    }
+
+    /// Records that a module holds a block.
+    pub fn add(&mut self, id: ModuleId, block: &str) {
+        self.modules[id].contents.insert(hash(block));
+    }
+
+    fn within<'a>(&self, id: ModuleId, address: &'a str) -> Option<&'a str> {
+        match id {
+            ROOT => Some(address),
+            _ => address.strip_prefix(&self.modules[id].address)?.strip_prefix('.'),
+        }
+    }
+
+    fn descend(&mut self, mut id: ModuleId, path: Vec<ModuleStep>) -> ModuleId {
         for step in path {
             id = *self.children.entry((id, step)).or_insert_with_key(|(parent, step)| {
                 let (outer, text) = (&self.modules[*parent], step.to_string());
@@ -49,14 +77,13 @@ impl ModuleTree {
                     address: join(&outer.address, &text),
                     call: step.name.to_string(),
                     step: text,
-                    keyed: step.key.is_some(),
+                    instances: step.key.as_ref().map(|_| ["module.", &step.name, "[*]"].concat()),
                     ..Module::default()
                 };
                 self.modules.push(module);
                 self.modules.len() - 1
             });
         }
-        self.modules[id].contents.insert(hash(block));
         id
     }
 
@@ -68,7 +95,7 @@ impl ModuleTree {
                 std::mem::take(&mut modules[id].contents).into_iter().fold(0, u64::wrapping_add);
             let (parent, entry) = (modules[id].parent, hash((&modules[id].call, shape)));
             modules[parent].contents.insert(entry);
-            if !modules[id].keyed {
+            if modules[id].instances.is_none() {
                 families.entry((parent, shape)).or_default().push(id);
             }
         }

@@ -10,6 +10,9 @@ use super::widgets::flag;
 use crate::model::state::Action;
 use crate::model::words;
 
+/// A headline of more bytes than this is set smaller, to leave the panes their height.
+const LONG_HEADLINE: usize = 130;
+
 pub fn verdict(context: &Context) -> Html {
     let (report, plan) = (context.index.report(), context.index.plan());
     let is_one_of_several = report.plans.len() + report.errors.len() > 1;
@@ -22,7 +25,7 @@ pub fn verdict(context: &Context) -> Html {
                         { Icon::of(plan.look()) }<span>{ format!("{}: {}", plan.source, words::look(plan.look()).to_lowercase()) }</span>
                     </p>
                 }
-                <h2 class="headline">{ &plan.headline }</h2>
+                <h2 class={classes!("headline", (plan.headline.len() > LONG_HEADLINE).then_some("long"))}>{ &plan.headline }</h2>
                 for caveat in plan.caveats.iter().filter(|caveat| is_pressing(caveat)) {
                     <p class="blocker">{ with_commands(&caveat.message) }</p>
                 }

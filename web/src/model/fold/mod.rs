@@ -133,17 +133,12 @@ impl<'a> Folder<'a> {
     }
 
     pub fn all(&self) -> Folding {
-        self.units(usize::MAX)
+        self.within(usize::MAX).unwrap_or_default()
     }
 
     /// `None` if that takes more than `limit` units.
     pub fn within(&self, limit: usize) -> Option<Folding> {
-        Some(self.units(limit)).filter(|folding| folding.units.len() <= limit)
-    }
-
-    /// Stops once there are more than `limit` units.
-    fn units(&self, limit: usize) -> Folding {
-        let places = Places::new(self);
+        let places = Places::new(self, limit)?;
         let mut siblings: FxHashMap<_, Siblings> = FxHashMap::default();
         for (_, resource) in self.resources() {
             siblings.entry((resource.module, self.family(resource))).or_default().count += 1;
@@ -173,11 +168,11 @@ impl<'a> Folder<'a> {
             unit.severity = unit.severity.max(resource.severity);
             folding.unit_of[id] = Some(unit_id);
             if folding.units.len() > limit {
-                break;
+                return None;
             }
         }
         folding.units.iter_mut().for_each(|unit| self.name_lone_member(unit));
-        folding
+        Some(folding)
     }
 
     fn family(&self, resource: &'a Resource) -> Likeness<'a> {

@@ -27,23 +27,26 @@ pub struct Places {
 }
 
 impl Places {
-    pub(super) fn new(folder: &Folder) -> Self {
+    /// `None` once more than `limit` places hold a resource, since each of those takes a unit.
+    pub(super) fn new(folder: &Folder, limit: usize) -> Option<Self> {
         let modules = &folder.index.modules;
-        let used = with_ancestors(modules, folder.resources().map(|(_, resource)| resource.module));
+        let mut holds = vec![false; modules.len()];
+        folder.resources().for_each(|(_, resource)| holds[resource.module] = true);
+        let used = with_ancestors(modules, (0..modules.len()).filter(|&id| holds[id]));
         let pinned = folder.pinned.iter().filter(|&&id| folder.shown[id]);
         let pinned = with_ancestors(modules, pinned.map(|&id| folder.index.resources[id].module));
-        let patterns: Vec<(ModuleId, Option<String>)> = (1..modules.len())
+        let patterns: Vec<(ModuleId, Option<&str>)> = (1..modules.len())
             .filter(|&id| used[id])
             .map(|id| (id, pattern(&modules[id], folder.level.stack_lookalikes)))
             .collect();
         let mut siblings: FxHashMap<_, Siblings> = FxHashMap::default();
-        for (id, pattern) in &patterns {
-            siblings.entry((modules[*id].parent, pattern)).or_default().count += 1;
+        for &(id, pattern) in &patterns {
+            siblings.entry((modules[id].parent, pattern)).or_default().count += 1;
         }
 
         let (mut places, mut place_of) = (vec![Place::default()], vec![0; modules.len()]);
-        let mut ids = FxHashMap::default();
-        for &(id, ref pattern) in &patterns {
+        let (mut ids, mut holding) = (FxHashMap::default(), 0);
+        for &(id, pattern) in &patterns {
             let module = &modules[id];
             let outer_id = place_of[module.parent];
             if places[outer_id].closed {
@@ -51,7 +54,7 @@ impl Places {
                 continue;
             }
             let siblings = siblings.entry((module.parent, pattern)).or_default();
-            let stacked_as = pattern.as_ref().filter(|pattern| {
+            let stacked_as = pattern.filter(|pattern| {
                 let unstacked =
                     || folder.folds.taken_from(|| join(&places[outer_id].path, pattern));
                 siblings.next_is_stacked(folder.level, unstacked) && !pinned[id]
@@ -61,7 +64,7 @@ impl Places {
                 let outer = &places[outer_id];
                 let path = join(&outer.path, step);
                 let by_default = module.depth >= folder.level.close_from_depth && !pinned[id];
-                let stacked_path = join(&outer.stacked_path, pattern.as_ref().unwrap_or(step));
+                let stacked_path = join(&outer.stacked_path, pattern.unwrap_or(step));
                 // What comes out of an open stack stays open.
                 let was_opened = folder.folds.is_closed(&stacked_path) == Some(false);
                 let place = Place {
@@ -69,14 +72,18 @@ impl Places {
                     stacked_path,
                     stack: outer.stack.clone().or_else(|| stacked_as.map(|_| path.clone())),
                     outer: outer.path.clone(),
-                    step: step.clone(),
+                    step: step.to_owned(),
                     path,
                 };
+                holding += usize::from(holds[id] || place.closed);
                 places.push(place);
                 places.len() - 1
             });
+            if holding > limit {
+                return None;
+            }
         }
-        Self { places, place_of }
+        Some(Self { places, place_of })
     }
 
     pub fn of(&self, module: ModuleId) -> (usize, &Place) {
@@ -85,12 +92,8 @@ impl Places {
 }
 
 /// What the module and its siblings would be called as a stack.
-fn pattern(module: &Module, lookalikes: bool) -> Option<String> {
-    if module.keyed {
-        Some(format!("module.{}[*]", module.call))
-    } else {
-        module.lookalikes.clone().filter(|_| lookalikes)
-    }
+fn pattern(module: &Module, lookalikes: bool) -> Option<&str> {
+    module.instances.as_deref().or(module.lookalikes.as_deref().filter(|_| lookalikes))
 }
 
 fn with_ancestors(modules: &[Module], starts: impl Iterator<Item = ModuleId>) -> Vec<bool> {
