@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { COMMAND, ROOT, nativeCheck } from "../support/recorded.js";
+import { COMMAND, ROOT, casePath, nativeCheck } from "../support/recorded.js";
 import { assertAccessible } from "./axe.js";
 import { dropFiles } from "./drop.js";
 import { goInHistory, nextEvent, openViewer, scratchFile, showView } from "./harness.js";
@@ -66,6 +66,14 @@ test("what is gone is listed and drawn, and the switch leaves only the differenc
   await page.locator(".change-row:has(.compared.new)").first().waitFor();
   await page.getByRole("switch", { name: "Only differences" }).click();
   await page.locator(".change-row:not(:has(.compared))").first().waitFor({ state: "detached" });
+});
+
+test("a secret leaves the outcome unsure, since the viewer holds only masked reports", async (t) => {
+  const page = await openViewer(t);
+  await dropFiles(page, [casePath("secret-forces-replace")]);
+  await page.getByLabel("Compare").setInputFiles(casePath("secret-forces-replace"));
+  await page.locator(".comparing.warnings").waitFor();
+  assert.doesNotMatch(await page.locator(".app").innerHTML(), /CANARY/);
 });
 
 test("any open plan can be chosen, by shape too, and Back returns to a comparison", async (t) => {

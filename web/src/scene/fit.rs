@@ -14,7 +14,7 @@ use crate::model::selection::Target;
 use crate::model::state::View;
 
 /// A screen narrower than this is taken for a phone's, which is held closer and has finer pixels.
-const PHONE_WIDTH: f64 = 500.0;
+pub const PHONE_WIDTH: f64 = 500.0;
 /// No screen has room for more cards than this.
 const MAX_CARDS: usize = 150;
 /// With more units than this, those of one type are stacked before any are bundled.

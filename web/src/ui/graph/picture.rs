@@ -9,13 +9,15 @@ use crate::model::fold::Folding;
 use crate::model::index::{Index, ResourceId};
 use crate::model::state::{State, View};
 use crate::scene::Scope;
-use crate::scene::fit::{Drawn, Fit};
+use crate::scene::fit::{Drawn, Fit, PHONE_WIDTH};
 use crate::ui::hooks::{use_shared, use_size};
 
 /// The heights of the toolbar with the legend, and of the strip under Order. The pane is measured
 /// rather than the canvas, so that a strip which wraps does not fold the picture anew.
 const HEAD_HEIGHT: f64 = 74.0;
 const STRIP_HEIGHT: f64 = 56.0;
+/// There the strip takes three lines.
+const PHONE_STRIP_HEIGHT: f64 = 76.0;
 /// Resizing the pane by less than this seldom changes the room.
 const ROOM_STRIDE: f64 = 8.0;
 
@@ -60,7 +62,11 @@ pub fn use_picture(
 }
 
 fn room(pane: Size, view: View) -> Size {
-    let strip = if view == View::Order { STRIP_HEIGHT } else { 0.0 };
+    let strip = match view {
+        View::Order if pane.width < PHONE_WIDTH => PHONE_STRIP_HEIGHT,
+        View::Order => STRIP_HEIGHT,
+        View::Why | View::Dependencies => 0.0,
+    };
     let rounded = |length: f64| (length / ROOM_STRIDE).floor().max(1.0) * ROOM_STRIDE;
     Size { width: rounded(pane.width), height: rounded(pane.height - HEAD_HEIGHT - strip) }
 }
