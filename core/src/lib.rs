@@ -95,6 +95,7 @@ mod request;
 pub mod rules;
 mod saved_report;
 mod settings;
+mod sorting;
 pub mod source;
 mod suggest;
 pub mod summary;

@@ -150,7 +150,7 @@ fn waiving_an_open_rule_does_not_pass_the_closed_one_that_it_would_hide() {
         assert_eq!(blocking(&report(org, own)), ["in-use-delete"], "{org}");
     }
     assert_eq!(report("open.waive = ['*']", &waiver)["verdict"], "pass");
-    assert_eq!(blocking(&report("", &String::new())), ["name-clash"]);
+    assert_eq!(blocking(&report("", "")), ["name-clash"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use wildcard::WildcardBuilder;
 
 use crate::catalog::sections::Patterns;
 use crate::plan::{Content, Fingerprint, Scalar, Value};
+use crate::sorting::Sorting;
 
 /// It can be matched even when it is concealed, and then displays as a placeholder.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -42,7 +43,7 @@ impl Name {
         if names.iter().any(|name| *name != Self::Hidden) {
             names.retain(|name| *name != Self::Hidden);
         }
-        names.sort_by(|a, b| a.content().cmp(&b.content()));
+        names.order_by(|a, b| a.content().cmp(&b.content()));
         names.dedup();
         names
     }

@@ -9,6 +9,7 @@ use super::name_index::NameIndex;
 use super::statement::{Names, Requirement};
 use super::{Budget, Name, Statement};
 use crate::plan::Content;
+use crate::sorting::Sorting;
 
 /// One thing that a statement says. A part that the statement leaves out is `None`.
 #[derive(Debug, Clone, Copy)]
@@ -182,12 +183,12 @@ impl<'s> Permissions<'s> {
             let count = if resources.is_negated { 0 } else { resources.names.len() };
             all.extend((0..count).map(|name| (at, name)));
         }
-        all.sort_unstable_by(|&a, &b| in_any_case(self.resource(a).1, self.resource(b).1));
+        all.order_by(|&a, &b| in_any_case(self.resource(a).1, self.resource(b).1));
         all
     }
 }
 
-fn fewest<'i, 's>(choices: Vec<Vec<&'i [&'s Statement]>>) -> impl Iterator<Item = &'s Statement> {
+fn fewest<'s>(choices: Vec<Vec<&[&'s Statement]>>) -> impl Iterator<Item = &'s Statement> {
     choices.into_iter().min_by_key(|lists| size(lists)).into_iter().flatten().flatten().copied()
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Addresses, Name};
 use crate::plan::Value;
+use crate::sorting::Sorting;
 
 /// Condition keys that any caller can meet, by how they start.
 const FREE_KEYS: [&str; 8] = [
@@ -174,7 +175,7 @@ impl Requirement {
     /// A test that a partial document lists as removed has no values.
     fn sorted(all: impl Iterator<Item = Self>) -> Vec<Self> {
         let mut all = Vec::from_iter(all.filter(|it| !it.values.is_empty()));
-        all.sort_by_cached_key(|it| (it.key.key(), it.operator.key()));
+        all.order_by_cached_key(|it| (it.key.key(), it.operator.key()));
         all
     }
 

@@ -8,6 +8,7 @@ use crate::analysis::Analysis;
 use crate::catalog::Provider;
 use crate::plan::ResourceId;
 use crate::report::{Alike, Change, ChangeAction, DiffKind, Leaf, Shown};
+use crate::sorting::Sorting;
 
 /// It compares only what the report shows, so a group says nothing about masked values.
 pub fn groups(analysis: &Analysis<'_>, changed: &[ResourceId], changes: &[Change]) -> Vec<Alike> {
@@ -19,14 +20,14 @@ pub fn groups(analysis: &Analysis<'_>, changed: &[ResourceId], changes: &[Change
         let mut edits = comparable(change);
         let provider = analysis.types.of(id).provider;
         edits.iter_mut().for_each(|edit| respell_tag(&mut edit.path, provider));
-        edits.sort_by(|a, b| a.path.cmp(&b.path));
+        edits.order_by(|a, b| a.path.cmp(&b.path));
         if !edits.is_empty() {
             let key = (change.action, change.create_before_destroy, edits);
             by_edits.entry(key).or_default().push(position);
         }
     }
     let mut groups: Vec<_> = by_edits.into_values().filter(|group| group.len() > 1).collect();
-    groups.sort_by_key(|group| (Reverse(group.len()), group[0]));
+    groups.order_by_key(|group| (Reverse(group.len()), group[0]));
     let group = |members: Vec<usize>| Alike {
         diff: comparable(&changes[members[0]]).iter().map(Leaf::to_row).collect(),
         changes: members,

@@ -5,6 +5,7 @@ use crate::catalog::Provider;
 use crate::diff;
 use crate::plan::{Resource, ResourceId, Value};
 use crate::report::{CauseKind, DiffRow, Drift, InputForm, Leaf, Shown, leaves};
+use crate::sorting::Sorting;
 
 /// The last names of paths whose values a service moves on with every write.
 const COUNTERS: [&str; 6] =
@@ -17,7 +18,7 @@ pub fn drift(analysis: &Analysis<'_>, shows_values: bool) -> Vec<Drift> {
     let drifted = (0..plan.resources.len()).filter_map(|id| of(analysis, id, shows_values));
     let gone = plan.deleted_outside.iter().map(|it| Drift { deleted: true, ..named(it) });
     let mut all: Vec<_> = drifted.chain(gone).collect();
-    all.sort_by_key(|drift| (!drift.undone, !drift.deleted, drift.incidental));
+    all.order_by_key(|drift| (!drift.undone, !drift.deleted, drift.incidental));
     all
 }
 

@@ -6,6 +6,7 @@ use crate::catalog::Types;
 use crate::diff::Difference;
 use crate::graph::{Index, Link, Links, Stored};
 use crate::plan::{Action, Reason, Reference, Resource, ResourceId, Value};
+use crate::sorting::Sorting;
 use crate::terms::{CauseKind, LinkReason};
 
 pub struct Explainer<'e, 'a> {
@@ -224,7 +225,7 @@ impl<'a> Explainer<'_, 'a> {
         if sources.is_empty() {
             return vec![Cause { kind, attribute: None, from: None, message: effect.to_owned() }];
         }
-        sources.sort_by_key(|link| link.dependency);
+        sources.order_by_key(|link| link.dependency);
         sources.dedup_by_key(|link| link.dependency);
         let cause = |link: &Link<'_>| {
             let source = self.resource(link.dependency);

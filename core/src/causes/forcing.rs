@@ -4,6 +4,7 @@ use crate::catalog::Types;
 use crate::diff::{Difference, may_differ};
 use crate::graph::{Index, Links};
 use crate::plan::{Path, Resource, ResourceId, Value, overlaps};
+use crate::sorting::Sorting;
 
 pub struct Finder<'f, 'a> {
     pub index: &'f Index<'a>,
@@ -16,7 +17,7 @@ impl<'a> Finder<'_, 'a> {
     pub fn marked(&self, id: ResourceId) -> Vec<Difference<'a>> {
         let resource = self.resource(id);
         let mut paths: Vec<&Path> = resource.replace_paths.iter().collect();
-        paths.sort();
+        paths.order();
         paths.dedup_by(|inner, outer| inner.0.starts_with(&outer.0));
         let narrow = |path: &Path| {
             let parts = self.changed_parts(id, Difference::at(resource, path));

@@ -11,6 +11,7 @@ use crate::plan::{Value, paired_members};
 use crate::report::ChangeAction::{
     Create, Delete, Forget, Import, Move, Read, Replace, Unknown, Update,
 };
+use crate::sorting::Sorting;
 
 /// What holds for all the changes of two plans.
 pub struct Setting {
@@ -52,7 +53,7 @@ pub fn compare(reviewed: &Item, current: &Item, setting: &mut Setting) -> Option
     setting.met_unshown |= walk.met_unshown;
     // Of equals, the first says the most.
     let (status, message) = verdicts.into_iter().rev().max_by_key(|(status, _)| *status)?;
-    walk.found.sort_by_key(|it| Reverse(it.status));
+    walk.found.order_by_key(|it| Reverse(it.status));
     Some(difference([Some(reviewed), Some(current)], status, message, walk.found))
 }
 

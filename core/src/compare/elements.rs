@@ -10,6 +10,7 @@ use super::walk::{Goal, Place, Walk};
 use super::{Status, evidence, order};
 use crate::diff::shown;
 use crate::plan::Value;
+use crate::sorting::Sorting;
 
 /// Whether the elements whose turn it is stay, and the worst that a pair may come to.
 const ROUNDS: [(bool, Status); 4] =
@@ -109,7 +110,7 @@ impl Walk {
         // An unknown value takes any partner, so it gets the last pick.
         let mut free: Vec<usize> =
             (0..ours.len()).filter(|it| ours[*it].partner.is_none()).collect();
-        free.sort_by_key(|it| vagueness(ours[*it].edit.after));
+        free.order_by_key(|it| vagueness(ours[*it].edit.after));
         for (stays, worst) in ROUNDS {
             for (position, new) in theirs.iter_mut().enumerate() {
                 if new.partner.is_some() || new.stays != stays {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::snapshot::Noted;
 use super::{FindingDifference, Status};
 use crate::report::Severity;
+use crate::sorting::Sorting;
 
 pub fn compare(reviewed: &[Noted], current: &[Noted]) -> Vec<FindingDifference> {
     let (was, is) = (severities(reviewed), severities(current));
@@ -30,7 +31,7 @@ pub fn compare(reviewed: &[Noted], current: &[Noted]) -> Vec<FindingDifference> 
             found.extend(finding.addresses.iter().find_map(differs));
         }
     }
-    found.sort_by_key(|it| (it.status == Status::Gone, Reverse(it.severity)));
+    found.order_by_key(|it| (it.status == Status::Gone, Reverse(it.severity)));
     found
 }
 

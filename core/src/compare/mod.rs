@@ -37,6 +37,7 @@ mod side;
 mod snapshot;
 mod walk;
 
+use crate::sorting::Sorting;
 use std::cmp::Reverse;
 
 pub use result::{
@@ -61,7 +62,7 @@ pub fn compare(reviewed: &Snapshot, current: &Snapshot, depth: Depth) -> Compari
             (None, None) => continue,
         });
     }
-    plans.sort_by_key(|plan| Reverse(plan.outcome));
+    plans.order_by_key(|plan| Reverse(plan.outcome));
     let outcome = match plans.first() {
         Some(worst) if errors.is_empty() => worst.outcome,
         _ => Outcome::Unsure,

@@ -11,6 +11,7 @@ use super::item::{Item, Subject, difference};
 use super::snapshot::PlanSnapshot;
 use super::{ChangeDifference, Depth, Outcome, PlanComparison, Status, findings, halves};
 use crate::report::{CaveatCode, ChangeAction, InputForm};
+use crate::sorting::Sorting;
 
 pub fn compare(reviewed: &PlanSnapshot, current: &PlanSnapshot, depth: Depth) -> PlanComparison {
     let has_keys = !reviewed.form.is_report && !current.form.is_report;
@@ -182,7 +183,7 @@ fn remark_on(plan: &PlanSnapshot, role: &str, result: &mut PlanComparison) {
 }
 
 fn finish(mut result: PlanComparison) -> PlanComparison {
-    result.changes.sort_by_key(|it| {
+    result.changes.order_by_key(|it| {
         let action = it.current.or(it.reviewed).unwrap_or(ChangeAction::Update);
         (
             Reverse(it.status.outcome()),

@@ -9,6 +9,7 @@ use super::elements::ElementChange;
 use super::select::all_at;
 use super::version::VersionChange;
 use crate::plan::{Resource, Value};
+use crate::sorting::Sorting;
 
 /// Whether the plan changes a resource's value at a dotted path.
 pub fn changes(resource: &Resource, path: &str) -> Truth {
@@ -137,7 +138,7 @@ fn normalised(json: Json) -> Json {
         Json::Array(items) => {
             let mut items: Vec<_> = items.into_iter().map(normalised).collect();
             if items.iter().all(Json::is_object) {
-                items.sort_by_cached_key(Json::to_string);
+                items.order_by_cached_key(Json::to_string);
             }
             Json::Array(items)
         }

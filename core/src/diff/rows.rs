@@ -9,6 +9,7 @@ use super::{Difference, echoes, may_differ, member_path, pair_elements};
 use crate::catalog::ResourceType;
 use crate::plan::{Action, Resource, Value, paired_members};
 use crate::report::{DiffKind, DiffRow, Shown};
+use crate::sorting::Sorting;
 
 /// Which attributes a diff lists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,7 +56,7 @@ pub fn rows(
             omitted += 1;
         }
     }
-    rows.sort_by_key(|row| !row.forces);
+    rows.order_by_key(|row| !row.forces);
     echoes::mark(&mut rows, of_type.provider);
     (rows, omitted)
 }
@@ -158,7 +159,7 @@ impl<'a> Builder<'a> {
     fn statements(&self, path: &str, before: &Value, after: &Value) -> Vec<DiffRow> {
         let row = |Pair { label, before, after, .. }| {
             let mut row = self.row(&label, &format!("{path}{label}"), "", before, after);
-            row.children.sort_by_key(|member| place_in_context(member).unwrap_or(usize::MAX));
+            row.children.order_by_key(|member| place_in_context(member).unwrap_or(usize::MAX));
             DiffRow { statement: true, ..row }
         };
         pair_statements(as_list(before), as_list(after)).into_iter().map(row).collect()

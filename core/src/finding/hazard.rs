@@ -7,6 +7,7 @@ use crate::condition::Truth;
 use crate::plan::ResourceId;
 use crate::query::{Context, Evidence};
 use crate::remedy::Remedy;
+use crate::sorting::Sorting;
 use crate::terms::{Certainty, Op, Severity};
 
 /// What a rule says about one subject.
@@ -67,7 +68,7 @@ impl Hazard {
     /// The worst hazard about each subject; the first, of equally bad ones.
     pub fn worst_of_each(hazards: impl IntoIterator<Item = Self>) -> Vec<Self> {
         let mut hazards = Vec::from_iter(hazards);
-        hazards.sort_by_key(|it| (it.about, Reverse((it.is_logged(), it.gravity()))));
+        hazards.order_by_key(|it| (it.about, Reverse((it.is_logged(), it.gravity()))));
         hazards.dedup_by_key(|it| it.about);
         hazards
     }

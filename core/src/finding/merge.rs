@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{About, Group, Hazard};
 use crate::query::Context;
+use crate::sorting::Sorting;
 use crate::terms::Waived;
 
 /// The hazards of one rule that have one cause, and what the policy makes of them.
@@ -34,7 +35,7 @@ pub struct Ruling {
 impl<'a> Finding<'a> {
     /// One finding of all these hazards, led by the first of the worst; `None` if there are none.
     pub fn new(rule: &'a str, mut hazards: Vec<Hazard>) -> Option<Self> {
-        hazards.sort_by_key(|hazard| Reverse(hazard.gravity()));
+        hazards.order_by_key(|hazard| Reverse(hazard.gravity()));
         let mut hazards = hazards.into_iter();
         let worst = hazards.next()?;
         Some(Self { rule, worst, others: hazards.collect(), ruling: Ruling::default() })

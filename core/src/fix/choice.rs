@@ -7,6 +7,7 @@ use super::proposal::{Outcome, Refusal, Selection};
 use super::stages::{self, edits};
 use crate::plan::Address;
 use crate::report::{Edit, Finding, PlanReport, Severity};
+use crate::sorting::Sorting;
 
 /// The findings whose fixes can be made, and what is to say about the others.
 pub fn choose<'a>(
@@ -16,7 +17,7 @@ pub fn choose<'a>(
 ) -> (Vec<&'a Finding>, Vec<Outcome>) {
     let mut findings: Vec<_> = report.findings.iter().filter(|it| selection.includes(it)).collect();
     // A fix that does away with a replacement leaves nothing for the others on it to do.
-    findings.sort_by_key(|finding| {
+    findings.order_by_key(|finding| {
         (!edits(finding).any(is_move), edits(finding).all(|edit| spared_by(edit).is_empty()))
     });
     let root_causes: FxHashMap<_, _> =

@@ -7,6 +7,7 @@ use hcl_edit::structure::{Attribute, Block};
 
 use super::secrecy::Secrecy;
 use crate::render::{is_inert_source, visible_source};
+use crate::sorting::Sorting;
 use crate::source::native::span;
 
 pub struct Editor<'a> {
@@ -53,7 +54,7 @@ impl<'a> Editor<'a> {
 
     /// The edited text; `None` if two edits overlap.
     pub fn finish(mut self) -> Option<String> {
-        self.splices.sort_by_key(|(range, _)| (range.start, range.end));
+        self.splices.order_by_key(|(range, _)| (range.start, range.end));
         let (mut edited, mut copied) = (String::new(), 0);
         for (range, new) in &self.splices {
             edited

@@ -12,6 +12,7 @@ use super::proposal::Refusal;
 use super::uses::{self, Keying};
 use super::working_copy::WorkingCopy;
 use crate::plan::{Address, Key, Resource, Value};
+use crate::sorting::Sorting;
 use crate::source::expression::{constant, dotted};
 use crate::source::native::span;
 use crate::source::snippets::moved_block;
@@ -181,7 +182,7 @@ fn elements_in(text: &str, list: &str) -> Vec<Range<usize>> {
         });
         found.extend(whole.map(|start| start..start + spelling.len()));
     }
-    found.sort_by_key(|element| element.start);
+    found.order_by_key(|element| element.start);
     found
 }
 

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::plan::{
     Address, Key, Module, ModuleCall, Plan, Resource, ResourceBlock, ResourceId, Text, block_name,
 };
+use crate::sorting::Sorting;
 
 /// A position in [`Index::blocks`].
 pub type BlockId = usize;
@@ -171,7 +172,7 @@ impl<'a> Index<'a> {
                 |block: BlockId| lists[block].map_or(&[][..], |list| &self.stored[list].all);
             // The lists are transitive, so the longest one covers the most and is taken first.
             let mut direct = self.stored[list].all.clone();
-            direct.sort_by_key(|block| std::cmp::Reverse(upstream(*block).len()));
+            direct.order_by_key(|block| std::cmp::Reverse(upstream(*block).len()));
             direct.retain(|block| {
                 let is_direct = covered_in[*block] != Some(list);
                 if is_direct

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use compact_str::format_compact;
 
 use crate::plan::{Address, Config, Key, Module, Plan, Reference, Scalar, Text};
+use crate::sorting::Sorting;
 
 /// Renames those keys in addresses and in references alike, so that all still lead where they did.
 pub fn mask_keys(plan: &mut Plan, is_secret: impl Fn(&str) -> bool) {
@@ -19,7 +20,7 @@ pub fn mask_keys(plan: &mut Plan, is_secret: impl Fn(&str) -> bool) {
     if masked.is_empty() {
         return;
     }
-    masked.sort();
+    masked.order();
     masked.dedup();
     let mut rename = |key: &mut Option<Key>| {
         if let Some(Key::Name(name)) = key

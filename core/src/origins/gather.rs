@@ -13,6 +13,7 @@ use super::{Effect, Hop, Origin, Origins, Unexplained, wording};
 use crate::graph::Index;
 use crate::mask::Copies;
 use crate::plan::{Value, is_secret_name};
+use crate::sorting::Sorting;
 use crate::terms::{OriginCertainty, OriginKind, UnexplainedReason};
 
 /// How many of the values that an origin reaches decide what its message may show.
@@ -81,7 +82,7 @@ pub fn gather<'a>(
             }
         }
     }
-    origins.origins.sort_by_cached_key(|origin| std::cmp::Reverse(weight(index, origin)));
+    origins.origins.order_by_cached_key(|origin| std::cmp::Reverse(weight(index, origin)));
     origins
 }
 
@@ -99,7 +100,7 @@ fn origin(id: &str, trails: &Trails, gathered: &Gathered<'_>, copies: &mut Copie
     let mut deeds: Vec<_> =
         deeds.map(|candidate| (candidate, &trails.sites[candidate.site])).collect();
     // What concerns the whole block comes before its attributes, and those in the file's order.
-    deeds.sort_by_key(|(it, site)| {
+    deeds.order_by_key(|(it, site)| {
         (!it.is_certain, site.attribute.is_some(), it.location.as_ref().map(|at| at.line))
     });
     let (first, site) = deeds[0];

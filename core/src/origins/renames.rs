@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::plan::{
     Action, Address, Config, Expression, Fingerprint, Module, Plan, Resource, Text, block_name,
 };
+use crate::sorting::Sorting;
 
 /// Among more look-alikes than this, none is taken for another.
 const MOST_RIVALS: usize = 32;
@@ -147,6 +148,6 @@ fn digest_at(config: &Config, prefix: &str, name: &str) -> Option<Fingerprint> {
             .map(|it| (&it.path, &it.expression))
             .collect(),
     };
-    arguments.sort_by_key(|(path, _)| *path);
+    arguments.order_by_key(|(path, _)| *path);
     Some(Fingerprint::of(&Vec::from_iter(arguments.iter().map(|(path, it)| (path, it.digest())))))
 }

@@ -12,6 +12,7 @@ use super::needs::Need;
 use super::trail::{Mark, Marks, Source};
 use super::words::{Evidence, Rewording, Words};
 use crate::plan::{Action, ResourceId, first_name};
+use crate::sorting::Sorting;
 
 /// A suspect for one need.
 struct Offer {
@@ -82,7 +83,7 @@ impl<'a> Tracer<'a> {
         if offers.iter().any(is_certain) {
             offers.retain(|offer| is_certain(offer) || offer.evidence == Evidence::Implicated);
         }
-        offers.sort_by_key(|offer| offer.evidence);
+        offers.order_by_key(|offer| offer.evidence);
         offers
     }
 

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use super::trail::{Marks, Route, SiteId, Trails};
 use crate::plan::{Content, Fingerprint, Object, ResourceId, Value};
+use crate::sorting::Sorting;
 
 /// A value that nests deeper is opaque, which bounds every walk over terms.
 const DEEPEST: usize = 24;
@@ -139,7 +140,7 @@ impl Trails {
     pub fn collection(&mut self, mut kind: Kind, gaps: Marks, marks: Marks) -> Term {
         if let Kind::Map(entries) | Kind::Set(entries) = &mut kind {
             entries.reverse();
-            entries.sort_by(|(a, _), (b, _)| a.spelling().cmp(&b.spelling()));
+            entries.order_by(|(a, _), (b, _)| a.spelling().cmp(&b.spelling()));
             entries.dedup_by(|(a, _), (b, _)| a.spelling() == b.spelling());
         }
         let members: Vec<(Option<Fingerprint>, &Term)> = match &kind {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::candidate::{Candidate, CandidateId};
 use crate::plan::{ResourceId, Text};
+use crate::sorting::Sorting;
 use crate::terms::{Location, OriginKind};
 
 /// A value keeps this many suspects, those of the likeliest kinds.
@@ -159,7 +160,7 @@ impl Trails {
         let Some(second) = parts.next() else { return first.clone() };
         let all = [first, second].into_iter().chain(parts).flat_map(Marks::all);
         let mut seen: Vec<Mark> = all.copied().collect();
-        seen.sort_by_key(|mark| mark.source);
+        seen.order_by_key(|mark| mark.source);
         seen.dedup_by_key(|mark| mark.source);
         let mut suspects =
             seen.split_off(seen.partition_point(|it| !matches!(it.source, Source::Suspect(_))));
@@ -169,9 +170,10 @@ impl Trails {
             self.bundles.push(std::mem::replace(&mut seen, vec![bundle]));
         }
         if suspects.len() > MOST_SUSPECTS {
-            suspects.sort_by_key(|mark| self.candidate_in(mark).map(|it| self.sites[it.site].kind));
+            suspects
+                .order_by_key(|mark| self.candidate_in(mark).map(|it| self.sites[it.site].kind));
             suspects.truncate(MOST_SUSPECTS);
-            suspects.sort_by_key(|mark| mark.source);
+            suspects.order_by_key(|mark| mark.source);
         }
         Marks(Some(seen.into_iter().chain(suspects).collect()))
     }

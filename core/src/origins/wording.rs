@@ -4,6 +4,7 @@ use super::candidate::{Candidate, Deed, Delta, Shift};
 use super::disclosure::Disclosure;
 use super::trail::Site;
 use crate::plan::{Text, Value, first_name};
+use crate::sorting::Sorting;
 use crate::terms::{OriginKind, UnexplainedReason};
 use crate::wording::list;
 
@@ -36,7 +37,7 @@ pub fn of_deeds(deeds: &[(&Candidate, &Site)], shown: &mut Disclosure<'_, '_>) -
         |it: &Candidate| matches!(it.deed, Deed::Changed(_) | Deed::Reordered | Deed::Suspected(_));
     let mut attributes: Vec<_> =
         deeds.iter().filter(|it| is_value(it.0)).filter_map(|it| it.1.attribute.as_ref()).collect();
-    attributes.sort();
+    attributes.order();
     attributes.dedup();
     let probably = if first.is_certain { "" } else { "probably " };
     if is_value(first) && attributes.len() > 1 {

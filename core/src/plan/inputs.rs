@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{
     Address, Config, Expression, Formula, Key, Module, ModuleCall, Reference, Text, overlaps,
 };
+use crate::sorting::Sorting;
 use crate::terms::Location;
 
 /// The outermost call of a downloaded module around a resource. It is in the user's own files.
@@ -61,7 +62,7 @@ impl Config {
                 inputs.iter().filter_map(|it| Some((it.argument?, it.is_verbatim))).collect();
             repetition = (&call.repetition, &step.key);
         }
-        inputs.sort_by_key(|input| (!input.is_verbatim, input.argument.is_none(), input.name));
+        inputs.order_by_key(|input| (!input.is_verbatim, input.argument.is_none(), input.name));
         inputs
     }
 

@@ -45,6 +45,7 @@ pub use secrets::{
 pub use syntax::{is_identifier, quote, unquote};
 pub use value::Value;
 
+use crate::sorting::Sorting;
 use crate::terms::{Caveat, CaveatCode, InputForm};
 
 /// One plan, as far as its input shows it.
@@ -141,7 +142,7 @@ impl Plan {
         }
         // Resources are large, so their positions are sorted and each is then moved once.
         let mut sorted: Vec<ResourceId> = (0..self.resources.len()).collect();
-        sorted.sort_by(|a, b| order(&self.resources[*a], &self.resources[*b]));
+        sorted.order_by(|a, b| order(&self.resources[*a], &self.resources[*b]));
         let mut moved_to = vec![0; sorted.len()];
         sorted.iter().enumerate().for_each(|(new, old)| moved_to[*old] = new);
         for step in self.apply_log.iter_mut().flat_map(|log| &mut log.steps) {

@@ -11,6 +11,7 @@ use super::{Policy, fingerprint, rule};
 use crate::finding::{About, Finding, Hazard};
 use crate::query::Context;
 use crate::report::{Doubts, Notes, PlanReport, PolicyNotes, Verdict};
+use crate::sorting::Sorting;
 use crate::terms::{CaveatCode, Severity};
 
 /// The built-in rule whose every finding is about an import.
@@ -117,7 +118,7 @@ impl<'a> Judge<'a> {
                 self.accepting.list(finding, &identities);
             }
         }
-        findings.sort_by_key(|it| (it.ruling.waived.is_some(), Reverse(it.worst.severity)));
+        findings.order_by_key(|it| (it.ruling.waived.is_some(), Reverse(it.worst.severity)));
         findings
     }
 

@@ -13,6 +13,7 @@ use crate::condition::{Truth, select};
 use crate::glob::matches_name;
 use crate::graph::Link;
 use crate::plan::{Action, Fingerprint, ResourceId, Value};
+use crate::sorting::Sorting;
 use crate::terms::LinkReason;
 
 const IDENTIFIERS: [&str; 4] = ["id", "arn", "name", "self_link"];
@@ -104,7 +105,7 @@ impl<'a> Context<'a> {
             let holders = self.holding_its_id(time, target, holdings).into_iter();
             found.extend(holders.map(|id| Holder { id, path, holds: Truth::True }));
         }
-        found.sort_by_key(|holder| holder.id);
+        found.order_by_key(|holder| holder.id);
         let by_value = found.len();
         for link in self.links.dependents(target) {
             let id = link.dependent;
@@ -123,7 +124,7 @@ impl<'a> Context<'a> {
         found.retain(|Holder { id, holds, .. }| {
             *holds != Truth::False && *id != target && self.resource(*id).is_managed()
         });
-        found.sort_by_key(|holder| holder.id);
+        found.order_by_key(|holder| holder.id);
         found
     }
 
@@ -194,7 +195,7 @@ impl<'a> Context<'a> {
             });
             let mut offered = Vec::from_iter(offered);
 
-            offered.sort_by_key(|suspect| std::cmp::Reverse(suspect.holds));
+            offered.order_by_key(|suspect| std::cmp::Reverse(suspect.holds));
             offered
         };
         let near = in_scope(Some(self.index.scope_of(target)));

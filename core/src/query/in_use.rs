@@ -6,6 +6,7 @@ use crate::catalog::Entry;
 use crate::catalog::sections::InUse;
 use crate::condition::{Subject, Truth, changes};
 use crate::plan::{Action, ResourceId};
+use crate::sorting::Sorting;
 use crate::terms::Op;
 
 /// How a holder stands at the step that deletes what it holds, from best to worst.
@@ -65,9 +66,9 @@ impl<'a> Context<'a> {
         // A holder that lets go at one path may still hold on at another.
         let firmness =
             |&(grip, holder): &(Grip, Holder<'_>)| std::cmp::Reverse((holder.holds, grip));
-        blockers.sort_by_key(|blocker| (blocker.1.id, firmness(blocker)));
+        blockers.order_by_key(|blocker| (blocker.1.id, firmness(blocker)));
         blockers.dedup_by_key(|(_, holder)| holder.id);
-        blockers.sort_by_key(firmness);
+        blockers.order_by_key(firmness);
         blockers
     }
 }

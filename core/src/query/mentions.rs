@@ -8,6 +8,7 @@ use super::{Context, Holder};
 use crate::condition::Truth;
 use crate::glob::matches_name;
 use crate::plan::{Action, ResourceId, Value, overlaps};
+use crate::sorting::Sorting;
 use crate::terms::LinkReason;
 
 /// In a `with`, the path that stands for any argument.
@@ -199,7 +200,7 @@ fn search<'a>(doomed: &Doomed<'a>, attribute: &'a str, value: &'a Value) -> Vec<
     if value.as_bool().is_none() {
         walk(doomed, value, &mut vec![attribute], &mut hits);
     }
-    hits.sort_by_key(|hit| hit.handle.owner);
+    hits.order_by_key(|hit| hit.handle.owner);
     hits
 }
 

@@ -7,6 +7,7 @@ use crate::catalog::Entry;
 use crate::catalog::sections::Inline;
 use crate::condition::{Subject, Truth};
 use crate::plan::{Action, Fingerprint, ResourceId, Value};
+use crate::sorting::Sorting;
 
 impl<'a> Context<'a> {
     /// The separate resources that belong to `id` once the plan is applied.
@@ -15,7 +16,7 @@ impl<'a> Context<'a> {
         let is_replaced = self.resource(id).action == Action::Replace;
         owners.retain(|owner| is_replaced && self.resource(owner.id).action == Action::Replace);
         owners.extend(self.planned_holders(id, &entry.with));
-        owners.sort_by_key(|owner| (owner.id, std::cmp::Reverse(owner.holds)));
+        owners.order_by_key(|owner| (owner.id, std::cmp::Reverse(owner.holds)));
         owners.dedup_by_key(|owner| owner.id);
         if owners.is_empty() && self.resource(id).action == Action::Update {
             owners = self.suspects(id, &entry.with);

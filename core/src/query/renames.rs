@@ -8,6 +8,7 @@ use super::moves::{Rename, Renames};
 use super::{Context, Namesakes, keys};
 use crate::catalog::sections::Unique;
 use crate::plan::{Action, ResourceId, Value};
+use crate::sorting::Sorting;
 
 /// How the attributes end that usually say what an object belongs to.
 const PARENT_ENDINGS: [&str; 6] = ["_id", "_name", "_arn", "type", "namespace", "location"];
@@ -140,7 +141,7 @@ fn alike(
         }
         found.extend(groups.into_values().filter(|(old, _)| !old.is_empty()));
     }
-    found.sort();
+    found.order();
     found
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::moves::{Shift, Shifts};
 use super::{Context, keys};
 use crate::plan::{Action, Address, Key, ResourceId, Value};
+use crate::sorting::Sorting;
 
 impl<'a> Context<'a> {
     /// The `count` lists whose items change places.
@@ -74,7 +75,7 @@ fn shift_in<'a>(
     // Other values also trade places by coincidence, so they need a second sign.
     let others = others.filter(|name| is_resized || cx.is_forced_by(first, name));
     let mut others: Vec<_> = others.collect();
-    others.sort_by_key(|name| (!name.contains("name"), !cx.is_forced_by(first, name)));
+    others.order_by_key(|name| (!name.contains("name"), !cx.is_forced_by(first, name)));
     unique.chain(keys::NAMES).chain(others).find_map(|attribute| {
         let moves = moves_of(cx, &members, attribute)?;
         Some(Shift {

@@ -1,6 +1,7 @@
 //! How far planning went, and the caveats for what it left out. Every form gives the same.
 
 use crate::plan::{CheckKind, Plan};
+use crate::sorting::Sorting;
 use crate::terms::{Caveat, CaveatCode};
 use crate::wording::list_if_any;
 
@@ -51,7 +52,7 @@ impl Extent {
 
     fn actions(&self, plan: &Plan) -> Option<Caveat> {
         let mut blocks: Vec<&str> = plan.invocations.iter().map(|it| it.block.as_str()).collect();
-        blocks.sort();
+        blocks.order();
         blocks.dedup();
         let unnamed = || (self.counted_actions > 0).then(|| "provider actions".to_owned());
         let which = list_if_any(blocks).or_else(unnamed)?;

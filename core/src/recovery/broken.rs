@@ -7,6 +7,7 @@ use super::fate::{Fate, Remains};
 use crate::plan::{Action, Ending, Trouble};
 use crate::query::Context;
 use crate::report::{Broken, BrokenKind as Kind, StepStatus};
+use crate::sorting::Sorting;
 use crate::terms::Certainty::{self, Certain, Likely, Possible};
 use crate::wording::list_if_any;
 
@@ -31,7 +32,7 @@ pub fn list(cx: &Context<'_>, course: &Course<'_>, fates: &[Fate]) -> Vec<Broken
             );
         }
     }
-    broken.sort_by_key(|it| it.kind);
+    broken.order_by_key(|it| it.kind);
     broken
 }
 

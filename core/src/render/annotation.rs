@@ -12,6 +12,7 @@ use crate::policy::fingerprint;
 use crate::report::{
     Caveat, FailedCheck, Finding, Fix, InputError, Location, Origin, PlanReport, Report, Severity,
 };
+use crate::sorting::Sorting;
 
 /// The rule id given to an input that could not be analysed.
 pub(super) const UNREADABLE: &str = "could-not-analyse";
@@ -40,7 +41,7 @@ pub(super) struct Annotation<'a> {
 pub(super) fn all(report: &Report) -> Vec<Annotation<'_>> {
     let errors = report.errors.iter().map(Annotation::of_error);
     let mut all: Vec<_> = errors.chain(report.plans.iter().flat_map(of_plan)).collect();
-    all.sort_by_key(Annotation::gravity);
+    all.order_by_key(Annotation::gravity);
     all
 }
 

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::report::{Cause, Change, ChangeAction};
+use crate::sorting::Sorting;
 
 /// Changes are named by their position in the report.
 pub(super) struct Cascade<'a> {
@@ -82,7 +83,7 @@ impl<'a> Cascade<'a> {
             }
         }
         trees.retain(|tree| destroys(&tree.root) || !tree.branches.is_empty());
-        trees.sort_by_key(|tree| (std::cmp::Reverse(tree.branches.len()), tree.root));
+        trees.order_by_key(|tree| (std::cmp::Reverse(tree.branches.len()), tree.root));
         trees
     }
 

@@ -7,6 +7,7 @@ use super::escape::{clip, visible};
 use super::listing::{self, Code, Item, Section};
 use super::{origins, words};
 use crate::report::{PlanReport, Report};
+use crate::sorting::Sorting;
 
 /// How many lines a plan's changes get in a format that has a place for plain text.
 const MOST_PLAIN_LINES: usize = 20;
@@ -72,7 +73,7 @@ fn names(items: &[Item<'_>], code: Code) -> String {
         .flat_map(Item::changes)
         .for_each(|it| *by_type.entry(&it.type_name).or_default() += 1);
     let mut by_type: Vec<(&str, usize)> = by_type.into_iter().collect();
-    by_type.sort_by_key(|(_, number)| Reverse(*number));
+    by_type.order_by_key(|(_, number)| Reverse(*number));
     let types: Vec<_> = fitting(by_type.into_iter(), |(name, _)| name.len() + 2).collect();
     let typed: usize = types.iter().map(|(_, number)| *number).sum();
     let (parts, told): (Vec<_>, _) = match typed > BETTER_BY_TYPE * names.len() {

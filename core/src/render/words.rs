@@ -6,6 +6,7 @@ use crate::report::{
     Aftermath, CaveatCode, Change, ChangeAction, Counts, Drift, Finding, InputError, Location,
     PlanReport, Report, Severity, StepList,
 };
+use crate::sorting::Sorting;
 pub(super) use crate::wording::count;
 use crate::wording::{NO_REASON_GIVEN, and_then};
 
@@ -198,7 +199,7 @@ pub(super) fn plan_summary(plan: &PlanReport) -> String {
 /// By look, then by how much is found, destroyed and changed.
 pub(super) fn worst_first(plans: &[PlanReport]) -> Vec<&PlanReport> {
     let mut plans: Vec<_> = plans.iter().collect();
-    plans.sort_by_cached_key(|plan| {
+    plans.order_by_cached_key(|plan| {
         let open = || plan.findings.iter().filter(|finding| finding.waived.is_none());
         let found = [Severity::Error, Severity::Warning, Severity::Note]
             .map(|severity| open().filter(|finding| finding.severity == severity).count());

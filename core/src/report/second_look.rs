@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{CaveatCode, Finding, PlanReport, Severity};
+use crate::sorting::Sorting;
 
 impl PlanReport {
     /// Only what [`Self::keep_verdict_of`] needs.
@@ -50,7 +51,7 @@ fn restore(report: &mut PlanReport, mut alone: Vec<Finding>) -> Option<String> {
         alone.iter().flat_map(|old| subjects(old).map(|address| (&old.rule, address))).collect();
     report.findings.retain(|new| !subjects(new).all(|it| restored.contains(&(&new.rule, it))));
     report.findings.extend(alone);
-    report.findings.sort_by_key(|finding| (finding.waived.is_some(), Reverse(finding.severity)));
+    report.findings.order_by_key(|finding| (finding.waived.is_some(), Reverse(finding.severity)));
     Some(named)
 }
 

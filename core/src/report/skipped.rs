@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::sorting::Sorting;
 use crate::wording::list;
 
 /// A file or folder that was not judged.
@@ -33,7 +34,7 @@ impl Skipped {
     /// One notice for each reason.
     pub fn notices(skipped: &[Self]) -> Vec<String> {
         let mut sorted: Vec<&Self> = skipped.iter().collect();
-        sorted.sort_by_key(|each| each.reason);
+        sorted.order_by_key(|each| each.reason);
         sorted.chunk_by(|a, b| a.reason == b.reason).map(notice).collect()
     }
 }

@@ -9,6 +9,7 @@ use crate::plan::{Action, Reason, ResourceId};
 use crate::query::Context;
 use crate::query::stores::Store;
 use crate::remedy::{Keep, Precaution, Remedy, WayOut};
+use crate::sorting::Sorting;
 use crate::terms::{Certainty, Op, Severity};
 use crate::wording::{and_then, list};
 
@@ -103,7 +104,8 @@ fn loss(cx: &Context<'_>, id: ResourceId, store: &Store<'_>) -> Option<Hazard> {
     // A delete that is done took the data, unless a setting that is not shown made an exception.
     let is_lost_by_default = is_gone
         && entry.when.as_ref().is_none_or(|when| !when.needs_unseen_value(&subject))
-        && kept_when.all(|it| it.evaluate(&subject) == Truth::False || it.needs_unseen_value(&subject));
+        && kept_when
+            .all(|it| it.evaluate(&subject) == Truth::False || it.needs_unseen_value(&subject));
     Some(match is_lost_by_default {
         true => Hazard {
             severity: hazard.at_worst(),
@@ -178,7 +180,7 @@ fn keep(cx: &Context<'_>, id: ResourceId, entry: &Entry<Data>, has_copy: Truth) 
 /// A destroy is meant to delete everything, so its losses of one severity make one finding.
 fn summarised(cx: &Context<'_>, mut hazards: Vec<Hazard>) -> Vec<Hazard> {
     let level = Hazard::gravity;
-    hazards.sort_by_key(level);
+    hazards.order_by_key(level);
     for alike in hazards.chunk_by_mut(|a, b| level(a) == level(b)).filter(|alike| alike.len() > 1) {
         let stores = alike.iter().filter_map(|hazard| cx.stores(hazard.about.resource()?).next());
         let why = format!("this is a destroy plan, and it takes {}", list(stores));

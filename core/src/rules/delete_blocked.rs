@@ -10,6 +10,7 @@ use crate::finding::{Group, Hazard};
 use crate::plan::{Action, Resource, ResourceId};
 use crate::query::Context;
 use crate::remedy::{Keep, Remedy, Staged};
+use crate::sorting::Sorting;
 use crate::terms::{InputForm, Op, Severity};
 use crate::wording::{and_then, list};
 
@@ -149,7 +150,7 @@ fn locked(cx: &Context<'_>) -> Vec<Hazard> {
         }
     }
     // Of several locks on one scope, one that stays decides.
-    locks.values_mut().for_each(|alike| alike.sort_by_key(|&(lock, _)| cx.is_deleted(lock)));
+    locks.values_mut().for_each(|alike| alike.order_by_key(|&(lock, _)| cx.is_deleted(lock)));
     let deleted = (0..cx.plan.resources.len()).filter(|&id| !locks.is_empty() && cx.is_deleted(id));
     let hazards = deleted
         .filter(|&id| cx.facts(id).iter().all(|facts| facts.lock.is_empty()))

@@ -11,6 +11,7 @@ use crate::plan::{
     Argument, Directive, DirectiveKind, Expression, Fingerprint, Formula, Lifecycle, Output,
     Reference, ResourceBlock, Text, Variable, Written,
 };
+use crate::sorting::Sorting;
 use crate::terms::Location;
 
 const RESOURCE_SETTINGS: [&str; 7] =
@@ -86,7 +87,7 @@ pub fn directive(block: &Block) -> Option<Directive> {
     }
     let arguments = arguments(&block.body, &[]).into_iter();
     let mut digests: Vec<_> = arguments.map(|it| (it.expression.digest(), it.path)).collect();
-    digests.sort();
+    digests.order();
     let (digest, location) = (Fingerprint::of(&digests), block.location.clone());
     Some(Directive { kind, target, digest, location })
 }

@@ -6,6 +6,7 @@ use hcl_edit::{Decorated, Ident};
 
 use super::expression::constant;
 use crate::plan::{Formula, Loop, Mode, Text, Value, block_name};
+use crate::sorting::Sorting;
 
 /// Splats nest, and the parser does not bound how many follow one another.
 const MOST_SPLATS: usize = 4;
@@ -71,7 +72,7 @@ impl Normaliser<'_> {
             if let Formula::Literal(value) = key { value.shown_text() } else { None }
         }
         if members.iter().all(|(key, _)| name(key).is_some()) {
-            members.sort_by(|(a, _), (b, _)| name(a).cmp(&name(b)));
+            members.order_by(|(a, _), (b, _)| name(a).cmp(&name(b)));
         }
         Formula::Object(members)
     }

@@ -10,6 +10,7 @@ use super::files::{Sources, is_local};
 use super::syntax::{Block, Body};
 use crate::limits::{MAX_DEPTH, MAX_SOURCE_TOKENS};
 use crate::plan::{Config, Mode, Module, ModuleCall, Provider, Secrets, Text, Value, block_name};
+use crate::sorting::Sorting;
 use crate::terms::{Caveat, CaveatCode, Location};
 
 /// How much source is read, a module counting once for each call. Modules that each call the next
@@ -129,7 +130,7 @@ impl Builder<'_> {
                 _ => module.directives.extend(block::directive(block)),
             }
         }
-        module.directives.sort_by(|a, b| (&a.target, a.digest).cmp(&(&b.target, b.digest)));
+        module.directives.order_by(|a, b| (&a.target, a.digest).cmp(&(&b.target, b.digest)));
         module
     }
 

@@ -7,6 +7,7 @@ use super::syntax::Lines;
 use super::{Sources, Tree, json, parse, size};
 use crate::file_path::join;
 use crate::plan::{Text, Value};
+use crate::sorting::Sorting;
 use crate::terms::Location;
 
 /// How many folders below the root module's a file for `-var-file` is looked for.
@@ -30,7 +31,7 @@ impl Sources {
                 paths(tree).into_iter().filter_map(|it| read(tree, it)).collect();
             let rank =
                 |it: &VariableFile| (!it.is_automatic, !it.path.starts_with("terraform.tfvars"));
-            files.sort_by(|a, b| (rank(a), &a.path).cmp(&(rank(b), &b.path)));
+            files.order_by(|a, b| (rank(a), &a.path).cmp(&(rank(b), &b.path)));
             files
         })
     }

@@ -29,6 +29,7 @@ pub use self::job::{Drifted, Job, Status, Unapplied};
 pub use self::run::Run;
 pub use self::shared::{Occurrence, SharedFinding};
 use crate::report::Verdict;
+use crate::sorting::Sorting;
 use crate::wording::count;
 
 /// The version of the summary's JSON. Within one major version, fields are only added.
@@ -98,7 +99,7 @@ impl Summary {
         let is_compared = earlier.is_some();
         let resolved = earlier.map(|earlier| news::mark(&mut night, earlier.finish()));
         let (mut jobs, notices) = (night.jobs, night.notices);
-        jobs.sort_by_cached_key(|job| {
+        jobs.order_by_cached_key(|job| {
             (Reverse((job.new, job.status, job.blocked)), job.name.clone())
         });
         let reasons = reasons(&jobs, fail_on);

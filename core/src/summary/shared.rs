@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::job::{Drifted, Job};
 use crate::render::FAILED_CHECK;
 use crate::report::{Address, FailedCheck, Finding, Severity};
+use crate::sorting::Sorting;
 use crate::wording::list_if_any;
 
 /// Stands for a rule's id where drift has no finding of its own, as the plan leaves it alone.
@@ -148,12 +149,12 @@ pub(super) fn gather<'a>(sightings: impl Iterator<Item = &'a Sighting>) -> Vec<S
         all[at].occurrences.push(sighting.occurrence.clone());
     }
     for shared in &mut all {
-        shared.occurrences.sort_by_key(|it| !it.new);
+        shared.occurrences.order_by_key(|it| !it.new);
         let by_job = shared.by_job();
         (shared.jobs, shared.new) = (by_job.len(), by_job.iter().filter(|it| it.new).count());
         shared.message = shared.occurrences[0].message.clone();
     }
-    all.sort_by_key(|it| Reverse((!it.waived, it.new > 0, it.severity, it.jobs)));
+    all.order_by_key(|it| Reverse((!it.waived, it.new > 0, it.severity, it.jobs)));
     all
 }
 

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use crate::graph::index::{BlockId, Index, ROOT, ScopeId};
 use crate::plan::{Action, Expression, Key, Reference, ResourceId};
+use crate::sorting::Sorting;
 
 /// A reference that may mean more instances than this is linked to one of each block that changes,
 /// and to others up to this many, so that n instances referring to m do not cost n × m links. The
@@ -82,10 +83,10 @@ impl<'a> Targets<'a> {
                 self.all.iter().partition(|it| stands_for_block(it));
             let quietness =
                 |it: &Target<'_>| (action(it) == Action::NoOp, action(it) == Action::Update);
-            others.sort_by_key(quietness);
+            others.order_by_key(quietness);
             others.truncate(MOST_TARGETS.saturating_sub(sample.len()));
             sample.extend(others);
-            sample.sort_by_key(|target| (quietness(target), *target));
+            sample.order_by_key(|target| (quietness(target), *target));
             sample
         })
     }

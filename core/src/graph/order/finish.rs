@@ -4,6 +4,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use super::step_graph::{Assumption, Edge, Inputs, Node, StepGraph};
+use crate::sorting::Sorting;
 
 /// Graphs up to this size lose every implied edge. Larger ones lose those found close by.
 const FULLY_REDUCED_NODES: usize = 2000;
@@ -107,7 +108,7 @@ impl Acyclic {
                 continue;
             }
             let mut direct = std::mem::take(&mut self.predecessors[node as usize]);
-            direct.sort_unstable_by_key(|earlier| std::cmp::Reverse(position[*earlier as usize]));
+            direct.order_by_key(|earlier| std::cmp::Reverse(position[*earlier as usize]));
             let earliest = direct.last().map_or(0, |earlier| position[*earlier as usize]);
             let is_small = self.sorted.len() <= FULLY_REDUCED_NODES;
             let mut budget = if is_small { usize::MAX } else { NEARBY_VISITS + 4 * direct.len() };

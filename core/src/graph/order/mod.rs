@@ -20,6 +20,7 @@ use self::flags::Flag;
 use self::step_graph::{Assumption, Inputs, Node, StepGraph};
 use super::{Index, Links};
 use crate::plan::{Plan, ResourceId};
+use crate::sorting::Sorting;
 use crate::terms::{CaveatCode, Op};
 
 /// A position in [`Order::steps`]. A step comes after all that it waits for.
@@ -71,7 +72,7 @@ impl<'a> Order<'a> {
                 .unwrap_or(0);
             waves[node] = latest + u32::from(graph.steps[node].is_some());
         }
-        sorted.sort_by_key(|&node| {
+        sorted.order_by_key(|&node| {
             (waves[node as usize], graph.steps[node as usize].map_or(usize::MAX, |step| step.0))
         });
         let mut numbered = DiGraph::with_capacity(sorted.len(), sorted.len());

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::declared::Declared;
 use super::step_graph::{Inputs, Node, StepGraph};
 use crate::graph::index::{BlockId, Index, ScopeId};
+use crate::sorting::Sorting;
 
 /// What an object depends on.
 #[derive(Clone, Copy)]
@@ -47,7 +48,7 @@ impl Upstream {
             nodes.map(|node| declared.owner(node).filter(|it| has_delete[*it])).collect();
         let mut upstream = Self { predecessors, rank, deleting, ..Self::default() };
         let floors = upstream.floors(index);
-        new_writes.sort_by_key(|(_, write)| upstream.rank[*write as usize]);
+        new_writes.order_by_key(|(_, write)| upstream.rank[*write as usize]);
         for (id, write) in new_writes {
             let (block, scope) = (index.block_of(id), index.scope_of(id));
             if !upstream.dependencies.contains_key(&block) {
@@ -121,7 +122,7 @@ impl Upstream {
                 todo.extend(&self.predecessors[node as usize]);
             }
         }
-        nodes.sort_by_key(|node| self.rank[*node as usize]);
+        nodes.order_by_key(|node| self.rank[*node as usize]);
         nodes
     }
 }

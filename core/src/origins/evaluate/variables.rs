@@ -15,6 +15,7 @@ use crate::origins::term::Term;
 use crate::origins::trail::{Marks, SiteId, Source};
 use crate::origins::words::Words;
 use crate::plan::{Expression, Fingerprint, Text, Value, Variable, is_secret_name};
+use crate::sorting::Sorting;
 use crate::source::{Sources, VariableFile};
 use crate::terms::{Location, OriginKind};
 
@@ -35,7 +36,7 @@ fn files_in_use<'a>(
     let mut named: Vec<_> = named.into_iter().map(|file| (score(file), file)).collect();
     named.retain(|((agree, differ), _)| agree > differ);
     // The best comes last, and so has the last word.
-    named.sort_by_key(|((agree, differ), _)| (Reverse(*differ), *agree));
+    named.order_by_key(|((agree, differ), _)| (Reverse(*differ), *agree));
     let best = named.len().saturating_sub(1);
     used.extend(
         named

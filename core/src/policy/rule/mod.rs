@@ -28,6 +28,7 @@ use crate::plan::ResourceId;
 use crate::query::Context;
 use crate::remedy::Remedy;
 use crate::report::Doubts;
+use crate::sorting::Sorting;
 use crate::terms::{ChangeAction, Severity};
 use doubts::Conditions;
 pub(super) use levels::{AllLevels, Levels};
@@ -181,7 +182,7 @@ impl TeamRule {
                     groups.entry(key).or_default().push(hit);
                 }
                 let mut groups = Vec::from_iter(groups);
-                groups.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+                groups.order_by(|a, b| a.0.cmp(&b.0));
                 groups.iter().filter_map(|(_, group)| self.for_block(cx, group)).collect()
             }
         }

@@ -23,6 +23,7 @@ use super::extent::Extent;
 use super::planned::{attach_drift, note_drift};
 use crate::Error;
 use crate::plan::{Action, Address, Plan, Resource, Text, Tool};
+use crate::sorting::Sorting;
 use crate::source::{Declared, Sources, declare};
 use crate::terms::InputForm;
 
@@ -126,7 +127,7 @@ fn add_changes(
             plan.outputs.extend(is_root.then_some(output));
         }
     }
-    plan.outputs.sort_by(|a, b| a.name.cmp(&b.name));
+    plan.outputs.order_by(|a, b| a.name.cmp(&b.name));
     let relevant = message.relevant_attributes.into_iter().filter_map(|bytes| {
         let entry = wire::RelevantAttribute::decode(bytes).ok()?;
         Some((Address::parse(&entry.address)?, values::path(&entry.path)))

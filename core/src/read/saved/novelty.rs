@@ -2,6 +2,7 @@
 
 use prost::encoding::{DecodeContext, WireType, decode_key, decode_varint, skip_field};
 
+use crate::sorting::Sorting;
 use crate::terms::{Caveat, CaveatCode};
 use crate::wording::list_if_any;
 
@@ -51,7 +52,7 @@ struct News {
 pub fn caveat(message: &[u8]) -> Option<Caveat> {
     let mut news = News::default();
     find(message, &PLAN, &mut news);
-    news.names.sort();
+    news.names.order();
     news.names.dedup();
     let message = format!(
         "This saved plan has parts that planlens does not know ({}), so it may be misread. \

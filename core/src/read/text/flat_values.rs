@@ -5,6 +5,7 @@
 
 use super::diff::{Diff, Elements, Members};
 use crate::plan::{Reference, Value, first_name};
+use crate::sorting::Sorting;
 
 /// Before 0.7, a map's size was `#` too. These are the maps of that time.
 const OLD_MAPS: [&str; 6] = ["tags", "triggers", "vars", "metadata", "parameters", "output"];
@@ -114,7 +115,7 @@ impl<'e, 'a> Level<'e, 'a> {
         let new_size = size.and_then(|size| count(&size.new));
         let position = |name: &str| name.parse().ok().filter(|number| *number < MAX_POSITION);
         let mut children: Vec<_> = self.children().filter(|(name, _)| *name != "#").collect();
-        children.sort_by_key(|(name, _)| position(name));
+        children.order_by_key(|(name, _)| position(name));
         let mut elements = Elements::default();
         for (index, (name, child)) in children.into_iter().enumerate() {
             let is_past = |size: Option<usize>| Some(position(name)? >= size?);

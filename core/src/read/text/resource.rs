@@ -10,6 +10,7 @@ use crate::read::lines::Lines;
 use crate::Error;
 use crate::plan::{Action, Resource, Value};
 use crate::read::transcript::Found;
+use crate::sorting::Sorting;
 
 /// The most lines that stand between a header and its resource; an import's identity takes several.
 const MAX_NOTES: usize = 24;
@@ -120,7 +121,7 @@ fn fill(resource: &mut Resource, diff: Diff, symbol: Option<&str>) {
     if matches!(resource.action, Action::Replace | Action::CreateAndForget) {
         resource.replace_paths = diff.forcing;
         resource.replace_paths.retain(|path| !path.0.is_empty());
-        resource.replace_paths.sort();
+        resource.replace_paths.order();
         resource.replace_paths.dedup();
     }
 }

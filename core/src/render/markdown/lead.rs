@@ -9,6 +9,7 @@ use crate::render::listing::{Item, Section, Topic};
 use crate::render::origins::{self, Reason, Source};
 use crate::render::{glance, tally, words};
 use crate::report::{Change, ChangeAction, Look, PlanReport, Report, Severity, Shown, leaves};
+use crate::sorting::Sorting;
 
 /// About how many characters GitHub fits on one line of a comment.
 const ROW_CHARS: usize = 105;
@@ -154,7 +155,7 @@ impl Lead {
             all.iter().filter(|each| each.severity > Severity::Note).collect();
         // Among equals each rule gets its turn, so that many of one kind hide no other.
         let mut seen = FxHashMap::<_, usize>::default();
-        notable.sort_by_cached_key(|each| {
+        notable.order_by_cached_key(|each| {
             let turn = seen.entry((each.gravity(), each.rule)).or_default();
             *turn += 1;
             (each.gravity(), *turn)

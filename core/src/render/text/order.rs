@@ -12,6 +12,7 @@ use crate::render::words;
 use crate::report::{
     Caveat, Finding, Op, OrderQuality, PlanReport, Report, Severity, Step, StepStatus,
 };
+use crate::sorting::Sorting;
 
 const MOST_WAVES: usize = 30;
 const MOST_IN_WAVE: usize = 12;
@@ -133,7 +134,7 @@ impl<'a> PlanOrder<'a> {
                 extra += 1;
             }
             page.more(2, std::mem::take(&mut skipped), "step");
-            steps.sort_by_key(|step| !is_failing(step));
+            steps.order_by_key(|step| !is_failing(step));
             page.indent(2).span(Tone::Label, &format!("step {wave}")).plain(" ");
             let most = page.cap(MOST_IN_WAVE);
             steps.iter().take(most).for_each(|step| write_step(page, step, &marks));

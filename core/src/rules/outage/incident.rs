@@ -12,6 +12,7 @@ use super::users::serving_users;
 use crate::finding::{Downtime, Group, Hazard};
 use crate::plan::ResourceId;
 use crate::query::Context;
+use crate::sorting::Sorting;
 use crate::wording::verb;
 
 pub fn hazards(cx: &Context<'_>, spells: Spells) -> Vec<Hazard> {
@@ -26,7 +27,7 @@ pub fn hazards(cx: &Context<'_>, spells: Spells) -> Vec<Hazard> {
     }
     let mut hazards = Vec::new();
     for (cause, mut spells) in incidents {
-        spells.sort_by_key(|(id, it)| (Reverse(it.hazard.gravity()), cx.order.write_step(*id)));
+        spells.order_by_key(|(id, it)| (Reverse(it.hazard.gravity()), cx.order.write_step(*id)));
         let ids = Vec::from_iter(spells.iter().map(|(id, _)| *id));
         let mut whole = Some(whole_downtime(cx, &spells));
         let mut remedy = Some(adviser.for_all(&spells));

@@ -9,6 +9,7 @@ use crate::graph::StepId;
 use crate::plan::{Action, Reason, ResourceId};
 use crate::query::Context;
 use crate::remedy::{Remedy, Uptime};
+use crate::sorting::Sorting;
 use crate::terms::{Certainty, Op, Severity};
 
 pub type Spells = BTreeMap<ResourceId, Spell>;
@@ -80,7 +81,7 @@ pub fn all(cx: &Context<'_>) -> Spells {
         spells.extend(going.filter_map(|id| Some((id, gap(cx, id)?))));
     }
     let mut restarts = cx.updates(Outcome::Interrupts);
-    restarts.sort_by_key(|it| std::cmp::Reverse(it.hazard.gravity()));
+    restarts.order_by_key(|it| std::cmp::Reverse(it.hazard.gravity()));
     for altered in restarts.into_iter().filter(|it| !is_idle(cx, it.id)) {
         if !spells.contains_key(&altered.id) {
             spells.extend(restart(cx, altered));

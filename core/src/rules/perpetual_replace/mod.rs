@@ -15,6 +15,7 @@ use crate::plan::{Action, ResourceId, Value};
 use crate::query::Context;
 use crate::query::elements::{self, Elements};
 use crate::remedy::{Ignoring, Remedy, Settle};
+use crate::sorting::Sorting;
 use crate::terms::{InputForm, Op, Severity};
 use crate::wording::{and_then, list};
 
@@ -54,7 +55,7 @@ fn check(cx: &Context<'_>) -> Vec<Hazard> {
     let explained: FxHashSet<_> = hazards.iter().map(|hazard| hazard.about).collect();
     let unexplained = replaced.filter(|&id| !explained.contains(&id.into()));
     hazards.extend(unexplained.filter_map(|id| same_meaning::check(cx, id)));
-    hazards.sort_by_key(|hazard| hazard.about);
+    hazards.order_by_key(|hazard| hazard.about);
     hazards.dedup_by(|a, b| (a.about, &a.attribute) == (b.about, &b.attribute));
     hazards
 }

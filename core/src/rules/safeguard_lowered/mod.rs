@@ -13,6 +13,7 @@ use crate::finding::{Group, Hazard};
 use crate::plan::{Action, ResourceId, Value};
 use crate::query::Context;
 use crate::remedy::{Keep, Remedy};
+use crate::sorting::Sorting;
 use crate::terms::Severity;
 use crate::wording::{and_then, list};
 
@@ -50,7 +51,7 @@ fn check(cx: &Context<'_>) -> Vec<Hazard> {
         }
     }
     // Turning backups off often takes several attributes.
-    found.sort_by_key(|(kind, it)| (it.about, *kind, Reverse(it.gravity())));
+    found.order_by_key(|(kind, it)| (it.about, *kind, Reverse(it.gravity())));
     found.dedup_by_key(|(kind, it)| (it.about, *kind));
     found.into_iter().map(|(_, hazard)| hazard).collect()
 }

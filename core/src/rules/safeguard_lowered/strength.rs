@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::catalog::sections::{Safeguard, SafeguardKind};
 use crate::condition::select;
 use crate::plan::{Resource, Value};
+use crate::sorting::Sorting;
 
 const DAY: f64 = 86_400.0;
 
@@ -77,7 +78,7 @@ fn ranked<'a>(values: &[&'a Value], guard: &Safeguard) -> Option<Vec<Ranked<'a>>
     let values = if values.is_empty() { &[&Value::Null] } else { values };
     let mut ranked: Vec<_> =
         values.iter().map(|&value| Some((rank(value, guard)?, value))).collect::<Option<_>>()?;
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.order_by(|a, b| b.0.total_cmp(&a.0));
     Some(ranked)
 }
 
