@@ -55,6 +55,7 @@ test("what is gone is listed and drawn, and the switch leaves only the differenc
   const gone = commandSays(t, "reviewed", "partly-applied").changes.filter(({ status }) => status === "gone");
   assert.ok(gone.length > 0);
   await page.locator(".pill.compared.gone").first().waitFor();
+  assert.match(await page.locator(".own-look").innerText(), /clean[^]*the verdict is for all 2 plans/);
   const listed = await page.locator(".sidebar .difference-row").allInnerTexts();
   for (const { address } of gone.filter((it) => !it.address.startsWith("output."))) {
     assert.ok(

@@ -192,10 +192,8 @@ fn assign_lanes(scene: &mut Scene) {
     }
     scene.lanes = groups.iter().map(|&group| lanes[group]).collect();
     if groups.contains(&other) && groups.iter().any(|&group| group != other) {
-        scene.frames.push(Frame {
-            lane: lanes[other],
-            title: "Other changes".into(),
-            module: None,
-        });
+        let are_gone = scene.cards().all(|(node, card)| groups[node] != other || card.is_gone());
+        let title = if are_gone { "Only in the other plan" } else { "Other changes" };
+        scene.frames.push(Frame { lane: lanes[other], title: title.into(), module: None });
     }
 }

@@ -23,6 +23,9 @@ pub fn verdict(context: &Context) -> Html {
                 if is_one_of_several {
                     <p class={classes!("own-look", plan.look().as_str())}>
                         { Icon::of(plan.look()) }<span>{ format!("{}: {}", plan.source, words::look(plan.look()).to_lowercase()) }</span>
+                        if report.plans.len() > 1 && plan.look() != report.look() {
+                            <span class="muted">{ format!("· the verdict is for all {} plans", words::number(report.plans.len())) }</span>
+                        }
                     </p>
                 }
                 <h2 class={classes!("headline", (plan.headline.len() > LONG_HEADLINE).then_some("long"))}>{ &plan.headline }</h2>
