@@ -1,7 +1,9 @@
 // The system's browsers. Firefox is the stock one, driven over WebDriver BiDi.
 
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, firefox } from "playwright-core";
 
 /** The browser that this run tests. */
@@ -25,11 +27,14 @@ export function launchChromium() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
+const FIREFOX_DOWNLOADS = path.join(tmpdir(), `planlens-downloads-${process.pid}`);
+
 /** @param {string} colorScheme */
 function launchFirefox(colorScheme) {
   return firefox.launch({
     channel: "moz-firefox",
     executablePath: program("FIREFOX", ["firefox-esr", "firefox"]),
+    downloadsPath: FIREFOX_DOWNLOADS,
     firefoxUserPrefs: {
       "layout.css.prefers-color-scheme.content-override": colorScheme === "dark" ? 0 : 1,
       "dom.events.testing.asyncClipboard": true,
@@ -54,6 +59,27 @@ export async function newContext(options) {
   return (await browser).newContext(isFirefox ? { ...options, permissions: undefined } : options);
 }
 
+/**
+ * The text of the file that a click on the button saves under this name.
+ * @param {import("playwright-core").Locator} button
+ * @param {string} name
+ */
+export async function download(button, name) {
+  if (BROWSER === "chromium") {
+    const isMeant = (/** @type {import("playwright-core").Download} */ it) => it.suggestedFilename() === name;
+    const [saved] = await Promise.all([button.page().waitForEvent("download", isMeant), button.click()]);
+    return readFileSync(await saved.path(), "utf8");
+  }
+  // Firefox gives a blob's download no id, and Playwright then drops its event.
+  await button.click();
+  const file = path.join(FIREFOX_DOWNLOADS, name);
+  for (const end = Date.now() + 60_000; Date.now() < end; await sleep(100)) {
+    if (statSync(file, { throwIfNoEntry: false })?.size) return readFileSync(file, "utf8");
+  }
+  throw new Error(`${name} was not saved`);
+}
+
 export async function closeBrowsers() {
   for (const browser of running.values()) await (await browser).close();
+  rmSync(FIREFOX_DOWNLOADS, { recursive: true, force: true });
 }

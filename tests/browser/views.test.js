@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { download } from "./browsers.js";
 import { nextEvent, openCase, showView } from "./harness.js";
 
 const planOf = (page) => page.locator("planlens-viewer").evaluate((viewer) => viewer.report.plans[0]);
@@ -9,11 +9,6 @@ const cameraOf = (page) => page.locator("svg.graph > g").getAttribute("transform
 async function nodeBoxes(page) {
   await page.locator("g.node").first().waitFor();
   return page.locator("g.node > rect.box").evaluateAll((all) => all.map((n) => n.getBoundingClientRect().toJSON()));
-}
-
-async function download(page, button) {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: button }).click()]);
-  return readFileSync(await file.path(), "utf8");
 }
 
 for (const name of ["cascade", "mixed-ebs-module", "launch-config-in-use", "awkward-text"]) {
@@ -117,8 +112,8 @@ test("a fix is copied to the clipboard", async (t) => {
 
 test("the exports are Markdown and a well-formed SVG, in which markup stays text", async (t) => {
   const page = await openCase(t, "awkward-text");
-  assert.match(await download(page, "Export as Markdown"), /replace/i);
-  const svg = await download(page, "Export as SVG");
+  assert.match(await download(page.getByRole("button", { name: "Export as Markdown" }), "planlens.md"), /replace/i);
+  const svg = await download(page.getByRole("button", { name: "Export as SVG" }), "planlens-why.svg");
   // The file has a stylesheet of its own, which the viewer's page would refuse.
   const blank = await page.context().newPage();
   const parsed = await blank.evaluate((svg) => {

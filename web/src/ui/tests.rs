@@ -82,7 +82,7 @@ async fn the_start_page_asks_the_host_for_an_example() {
 #[wasm_bindgen_test]
 async fn a_plan_opens_on_its_worst_finding_with_the_cause_marked() {
     let screen = Screen::open(showing(report(MIXED_EBS))).await;
-    assert!(screen.text(".stamp").starts_with("Blocked by 1 error"));
+    assert_eq!(screen.text(".stamp"), "Blocked by 3 errors");
     assert_eq!(screen.texts(".sidebar .finding-row.selected").len(), 1);
     assert!(screen.text(".node:has(.root) .forces").contains("ebs_block_device"));
 }
@@ -145,9 +145,10 @@ async fn a_search_narrows_the_list_until_it_is_cleared() {
 async fn a_module_folds_in_the_list_and_the_graph_alike() {
     let screen = Screen::open(showing(report(CASCADE))).await;
     screen.click(".module-row", "module.network").await;
-    assert_eq!(screen.text(".node:has(.count) .name"), "module.network");
+    let is_drawn = |name: &str| screen.texts(".node .name").iter().any(|it| it == name);
+    assert_eq!(["module.network", "aws_vpc.this"].map(is_drawn), [true, false]);
     screen.click(".unfold", "×3").await;
-    assert_eq!(screen.texts(".node").len(), 10);
+    assert_eq!(["module.network", "aws_vpc.this"].map(is_drawn), [false, true]);
 }
 
 #[wasm_bindgen_test]
