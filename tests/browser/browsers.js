@@ -59,6 +59,14 @@ export async function newContext(options) {
   return (await browser).newContext(isFirefox ? { ...options, permissions: undefined } : options);
 }
 
+/** @param {import("playwright-core").Locator} target */
+export async function doubleClick(target) {
+  if (BROWSER === "chromium") return target.dblclick();
+  // Firefox counts each of Playwright's clicks as a first one.
+  await target.click();
+  await target.dispatchEvent("click", { detail: 2 });
+}
+
 /**
  * The text of the file that a click on the button saves under this name.
  * @param {import("playwright-core").Locator} button

@@ -5,6 +5,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { ROOT } from "../support/recorded.js";
 import { assertAccessible } from "./axe.js";
+import { doubleClick } from "./browsers.js";
 import { nextEvent, openCase, openPage, showView, startSite, VIEWER } from "./harness.js";
 
 const LAPTOP = { width: 1280, height: 800 };
@@ -125,7 +126,7 @@ test("the same edit to many resources is one card, and unfolding it keeps the pl
 test("a double click and Enter unfold too", async (t) => {
   const page = await openGraph(t, "/shop/tag-added.tfplan");
   const reset = page.getByRole("button", { name: "Reset folds" });
-  await page.locator("g.node.update").dblclick();
+  await doubleClick(page.locator("g.node.update"));
   await reset.click();
   await page.locator("g.node.update").click();
   await page.keyboard.press("Enter");
@@ -135,7 +136,7 @@ test("a double click and Enter unfold too", async (t) => {
 
 test("a change that is picked in the list comes out of its bundle", async (t) => {
   const page = await openRenaming(t);
-  const address = "aws_iam_role_policy.workers";
+  const address = "aws_iam_role.workers";
   const isDrawn = async () => (await pictureOf(page)).cards.some((it) => it.hint === address && it.inSight);
   assert.equal(await isDrawn(), false);
   await page.locator(".change-row", { hasText: address }).click();
