@@ -125,7 +125,7 @@ impl<'a> Index<'a> {
             first_instance: *first.or_insert(scope),
             key,
             call,
-            module: call.map(|c| &c.module),
+            module: call.map(|c| &*c.module),
             ..Scope::default()
         });
         self.scopes[parent].children.entry(name).or_default().push(scope);

@@ -82,7 +82,7 @@ fn for_each_reference(module: &mut Module, visit: &mut dyn FnMut(&mut Reference)
     for call in module.calls.values_mut() {
         expressions.extend(call.arguments.values_mut().chain(&mut call.repetition));
         lists.push(&mut call.depends_on);
-        for_each_reference(&mut call.module, visit);
+        for_each_reference(Arc::make_mut(&mut call.module), visit);
     }
     lists.extend(expressions.into_iter().map(|expression| &mut expression.references));
     lists.into_iter().flatten().for_each(visit);

@@ -135,7 +135,7 @@ fn steps(address: &Address) -> impl Iterator<Item = (String, Text)> {
 fn digest_at(config: &Config, prefix: &str, name: &str) -> Option<Fingerprint> {
     let mut calls = prefix.split('.').skip(1).step_by(2);
     let module: &Module =
-        calls.try_fold(&config.root, |it, call| Some(&it.calls.get(call)?.module))?;
+        calls.try_fold(&config.root, |it, call| Some(&*it.calls.get(call)?.module))?;
     let mut arguments: Vec<(&Text, &Expression)> = match name.strip_prefix("module.") {
         Some(call) => {
             module.calls.get(call).map(|it| it.settings.iter().chain(&it.arguments))?.collect()

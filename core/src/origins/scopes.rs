@@ -156,8 +156,8 @@ impl<'a> Tracer<'a> {
             caller: Some((caller, name.clone())),
             call,
             module: Sides {
-                head: call.head.map(|call| &call.module),
-                base: base.map(|call| &call.module).filter(|module| module.folder.is_some()),
+                head: call.head.map(|call| &*call.module),
+                base: base.map(|call| &*call.module).filter(|module| module.folder.is_some()),
             },
             download: outer.download.or(is_downloaded.then_some(id)),
             suspects: outer.suspects.clone(),

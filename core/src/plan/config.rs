@@ -158,8 +158,8 @@ pub struct ModuleCall {
     pub repetition: Option<Expression>,
     /// Its `depends_on`.
     pub depends_on: Vec<Reference>,
-    /// The module.
-    pub module: Module,
+    /// The module, which the copies of a configuration share.
+    pub module: Arc<Module>,
     /// Where the call is written.
     pub location: Option<Location>,
 }
@@ -201,7 +201,7 @@ impl Config {
         let module = address
             .module
             .iter()
-            .try_fold(&self.root, |module, step| Some(&module.calls.get(&step.name)?.module))?;
+            .try_fold(&self.root, |module, step| Some(&*module.calls.get(&step.name)?.module))?;
         module
             .resources
             .get(&block_name(address.mode, &address.type_name, &address.name))

@@ -193,7 +193,7 @@ impl Builder<'_> {
             arguments,
             repetition: block::repetition(body),
             depends_on: listed_references(body.get("depends_on")),
-            module,
+            module: module.into(),
             location: Some(block.location.clone()),
         }
     }

@@ -152,11 +152,9 @@ impl<'a> Converter<'a, '_> {
             arguments,
             repetition: repetition(&raw.count_expression, &raw.for_each_expression),
             depends_on: depends_on(&raw.depends_on),
-            module: self.module(
-                raw.module.unwrap_or_default(),
-                &raw.expressions,
-                "constant_value",
-            )?,
+            module: self
+                .module(raw.module.unwrap_or_default(), &raw.expressions, "constant_value")?
+                .into(),
             ..ModuleCall::default()
         })
     }

@@ -30,7 +30,7 @@ pub fn readers<'a>(module: &'a Module, variable: &Text) -> Vec<Reader<'a>> {
             let passed = call.arguments.iter().filter(|(_, argument)| reads(argument));
             let passed = Vec::from_iter(passed.map(|(name, _)| name.clone()));
             if !passed.is_empty() {
-                pending.push((&call.module, [calls.as_slice(), &[name]].concat(), passed));
+                pending.push((&*call.module, [calls.as_slice(), &[name]].concat(), passed));
             }
         }
     }

@@ -77,7 +77,7 @@ fn moves_and_imports_may_be_done_already_but_not_new_or_other() {
     let moved = |actions, from: &str| with(boxed("a", actions), &["previous_address"], from.into());
     let imported =
         |actions, id: &str| with(boxed("a", actions), &["change", "importing"], json!({"id": id}));
-    let kinds: [&dyn Fn(&'static str, &str) -> Value; 2] = [&moved, &imported];
+    let kinds = [&moved as &dyn Fn(&'static str, &str) -> Value, &imported];
     for kind in kinds {
         let reviewed = [kind("update", "acme_box.b")];
         assert_outcomes(&reviewed, &reviewed, [Same; 2]);

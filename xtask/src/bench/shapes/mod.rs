@@ -39,7 +39,7 @@ pub const SHAPES: &[Shape] = &[
     shape("firewall rules in one group", 1_000, |n| Run::check(access::inline_rules(n))),
     shape("firewall rules as resources", 1_000, |n| Run::check(access::separate_rules(n))),
     shape("ids inside long strings", 1_000, |n| Run::check(graph::ids_in_strings(n))),
-    shape("origins through 20 modules", 200, source::deep_origins),
+    shape("origins through 20 modules", 100, source::deep_origins),
     shape("modules with depends_on", 1_000, |n| Run::check(source::waiting_modules(n))),
     shape("fixes in one file", 200, source::fixes),
     shape("plans in a folder", 1_000, jobs::plans),

@@ -15,18 +15,17 @@ pub fn fixes(count: usize) -> Run {
         let (address, name) = (format!("aws_launch_configuration.c{n}"), format!("agent-{n}"));
         let values = |image: &str| json!({"id": name, "name": name, "image_id": image});
         plan.change(&address, &REPLACE, values("ami-1"), values("ami-2"), "image_id", &[]);
-        plan.block(&address, "image_id", &[]);
         let (group, held) = (format!("aws_autoscaling_group.g{n}"), [address.as_str()]);
         let values = json!({"id": format!("group-{n}"), "launch_configuration": name});
         plan.change(&group, &["no-op"], values.clone(), values, "", &held);
-        plan.block(&group, "launch_configuration", &held);
         source += &format!(
             "resource \"aws_launch_configuration\" \"c{n}\" {{\n  name     = \"{name}\"\n  \
              image_id = \"ami-2\"\n}}\n\nresource \"aws_autoscaling_group\" \"g{n}\" {{\n  \
              launch_configuration = {address}.name\n}}\n\n"
         );
     }
-    let files = vec![("plan".into(), plan.finish()), ("root/main.tf".into(), source)];
+    let files =
+        vec![("plan".into(), plan.finish_without_configuration()), ("root/main.tf".into(), source)];
     Run { files, arguments: "fix {}/plan --source {}/root".into() }
 }
 
