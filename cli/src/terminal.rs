@@ -16,7 +16,7 @@ const NARROWEST: usize = 40;
 pub fn style(color: ColorChoice, uncapped: bool) -> Style {
     let is_terminal = io::stdout().is_terminal();
     // A Windows console acts on escapes only once it is asked to, which making this stream does.
-    drop(AutoStream::always_ansi(io::stdout()));
+    let _ = AutoStream::always_ansi(io::stdout());
     let color = match color {
         ColorChoice::Always => true,
         ColorChoice::Never => false,
