@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { casePath, nativeCheck } from "../support/recorded.js";
 import { assertAccessible } from "./axe.js";
-import { nextEvent, openCase, openPage, openViewer, scratchFile, showView } from "./harness.js";
+import { nextEvent, openCase, openPage, openViewer, otherRequests, scratchFile, showView } from "./harness.js";
 
 async function tabTo(page, selector) {
   const focused = page.locator(`${selector}:focus`);
@@ -33,9 +33,9 @@ for (const colorScheme of ["light", "dark"]) {
       const page = await openPage(t, url, { colorScheme, offline: true, viewport: { width: 400, height: 800 } });
       await page.locator("details").evaluateAll((all) => all.forEach((fold) => (fold.open = true)));
       assert.equal(await page.locator("script, img").count(), 0);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 400);
+      assert.equal(await page.locator("html").evaluate((it) => it.scrollWidth - it.clientWidth), 0);
       await assertAccessible(page, name);
-      assert.deepEqual(page.requested, [url]);
+      assert.deepEqual(otherRequests(page), []);
     }
   });
 }

@@ -114,6 +114,11 @@ export function goInHistory(page, steps = -1) {
   return page.evaluate(go, steps);
 }
 
+/** What a page from a file has requested besides that file, which only Chromium lists. */
+export function otherRequests(page) {
+  return page.requested.filter((url) => url !== page.url().split("#")[0]);
+}
+
 export function showView(page, name) {
   return page.getByRole("tab", { name }).click();
 }

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { COMMAND_WITH_VIEWER, casePath, caseText, nativeCheck } from "../support/recorded.js";
 import { dropFiles } from "./drop.js";
-import { VIEWER, nextEvent, openCase, openPage, openViewer, scratchFile, showView } from "./harness.js";
+import { VIEWER, nextEvent, openCase, openPage, openViewer, otherRequests, scratchFile, showView } from "./harness.js";
 
 const SECRET = "CANARY-9f3b";
 const AWKWARD_KEY = "<img src=x onerror=alert(1)>";
@@ -72,7 +72,7 @@ test("markup in a plan stays text", async (t) => {
 test("an HTML report opens offline from a file, and markup stays text in it", async (t) => {
   const page = await openOfflineReport(t, "awkward-text");
   await assertAwkwardTextStaysText(page);
-  assert.deepEqual(page.requested, [page.url().split("#")[0]]);
+  assert.deepEqual(otherRequests(page), []);
 });
 
 test("an HTML report holds the command's report and no secret", async (t) => {

@@ -13,12 +13,13 @@ mod surroundings;
 mod values;
 
 use planlens_core::report::Location;
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::context::Context;
 use super::icon::Icon;
 use super::widgets::{flag, paged};
-use super::{keys, rows};
+use super::{browser, keys, rows};
 use crate::model::index::ResourceId;
 use crate::model::selection::Target;
 use crate::model::words;
@@ -53,10 +54,12 @@ pub fn Details(Props { context }: &Props) -> Html {
     };
     // A new key for each selection resets the scroll position and what was unfolded.
     let key = format!("{} {:?}", context.index.plan().source, context.state.bookmark.selection);
+    let pane = use_node_ref();
+    use_lasting_focus(&pane, key.clone());
     let wide = use_state(|| false);
     let is_wide = *wide;
     html! {
-        <section class={classes!("details", is_wide.then_some("wide"))} aria-label="Details" tabindex="-1" onkeydown={keys::leave_details}>
+        <section class={classes!("details", is_wide.then_some("wide"))} ref={pane} aria-label="Details" tabindex="-1" onkeydown={keys::leave_details}>
             <div class="walker">
                 { walk(context, false, Icon::Up, "Previous", "k") }
                 { walk(context, true, Icon::Down, "Next", "j") }
@@ -67,6 +70,17 @@ pub fn Details(Props { context }: &Props) -> Html {
             <><div class="scroller" {key} tabindex="0">{ body }</div></>
         </section>
     }
+}
+
+/// A slow render can replace a page that has just been given the focus. The new page then takes it.
+#[hook]
+fn use_lasting_focus(pane: &NodeRef, key: String) {
+    let pane = pane.clone();
+    let find = move |selector| pane.cast::<Element>()?.query_selector(selector).ok()?;
+    let had_focus = find(".scroller:focus").is_some();
+    use_effect_with(key, move |_| {
+        find(".scroller").filter(|_| had_focus).iter().for_each(browser::focus);
+    });
 }
 
 /// At an end it is not `disabled`, which would take the focus away from it.
