@@ -155,6 +155,27 @@ pub struct AnalysisArgs {
     pub policy: PolicyArgs,
 }
 
+impl AnalysisArgs {
+    /// For a subcommand that holds several plans against each other.
+    pub fn hide_if_of_one_plan(flag: clap::Arg) -> clap::Arg {
+        match flag.get_id().as_str() {
+            "name" | "source" | "base" | "base_ref" | "log" => flag.hide(true),
+            _ => flag,
+        }
+    }
+
+    pub fn refuse_those_of_one_plan(&self) -> Result<(), &'static str> {
+        let has_path = [&self.source, &self.base, &self.log].iter().any(|path| path.is_some());
+        match has_path || self.name.is_some() || self.base_ref.is_some() {
+            true => {
+                Err("--name, --source, --log and the base describe one plan; give them to its \
+                         `planlens check`")
+            }
+            false => Ok(()),
+        }
+    }
+}
+
 /// Which files make up the policy.
 #[derive(Args, Clone, Default)]
 pub struct LayerArgs {

@@ -20,7 +20,8 @@ use crate::{Failure, batch, settings, terminal};
 
 #[derive(Args)]
 #[command(
-    after_help = "Exit code: 0 nothing but what was reviewed, 1 more or other, 2 cannot tell."
+    after_help = "Exit code: 0 nothing but what was reviewed, 1 more or other, 2 cannot tell.",
+    mut_args(AnalysisArgs::hide_if_of_one_plan)
 )]
 pub struct CompareArgs {
     /// What was reviewed: a plan in any form, a JSON report, a folder of either, or -
@@ -48,6 +49,7 @@ pub struct CompareArgs {
 type Reading = Result<(Vec<PlanReport>, Snapshot), InputError>;
 
 pub fn run(args: &CompareArgs, style: Style) -> Result<ExitCode, Failure> {
+    args.analysis.refuse_those_of_one_plan()?;
     let reviewed = std::slice::from_ref(&args.reviewed);
     if reviewed.iter().chain(&args.current).filter(|path| is_stdio(path)).count() > 1 {
         return Err("only one input can be standard input".into());

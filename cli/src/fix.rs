@@ -61,7 +61,8 @@ pub fn run(args: &FixArgs) -> Result<ExitCode, Failure> {
         .map_err(|error| format!("{}: {error}", input.name))?;
     let (stage, count) = (args.stage.get(), proposal.stages.len());
     if stage > count.max(1) {
-        return Err(format!("there is no stage {stage}; the fixes take {count}").into());
+        let last = count.max(1);
+        return Err(format!("there is no stage {stage}; the last is {last}").into());
     }
     let patch = proposal.stages.get(stage - 1);
     let mut changed = Vec::new();
@@ -88,7 +89,10 @@ fn summary(proposal: &Proposal, args: &FixArgs) -> Vec<String> {
         lines.push("`planlens check` gives the full advice for what is left.".into());
     }
     if lines.is_empty() {
-        lines.push("There is nothing to fix.".into());
+        lines.push(match &args.address {
+            Some(address) => format!("There is nothing to fix at {address}."),
+            None => "There is nothing to fix.".into(),
+        });
     }
     for (number, patch) in (1..).zip(&proposal.stages) {
         if proposal.stages.len() > 1 {

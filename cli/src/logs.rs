@@ -1,19 +1,15 @@
-//! Finds, among the inputs of a check, the plan that each log is the apply of.
+//! Joins the logs among the inputs of a check to their plans.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use planlens_core::Options;
+use planlens_core::logs::{self, Entry};
 use planlens_core::report::PlanReport;
 
-use crate::input::{Expectation, Input};
+use crate::input::{Expectation, Input, describe};
 use crate::recover::read_log;
-
-/// In a folder with more inputs than this, a log is tried only with the plans named like it.
-const MOST_NEIGHBOURS: usize = 8;
-
-/// A position among the reports, and the input that gave that one alone.
-type Entry<'a> = (usize, &'a Input);
 
 /// Puts one report in the place of each plan and its log. Returns a notice for each log that looks
 /// like a plan's, and is left by itself.
@@ -21,68 +17,34 @@ pub fn join(plans: &mut Vec<PlanReport>, inputs: &[Input], options: &Options) ->
     if options.log.is_some() || plans.iter().all(|plan| plan.recovery.is_none()) {
         return Vec::new();
     }
-    let (mut notices, mut is_joined) = (Vec::new(), vec![false; plans.len()]);
-    for group in neighbours(plans, inputs) {
-        for &(log_at, log) in &group {
-            let Some(recovery) = plans[log_at].recovery.as_ref() else { continue };
-            // Found in a folder, a log that went well may be an old one, and would clear findings.
-            if recovery.is_needless() && log.expectation != Expectation::Given {
-                continue;
-            }
-            let candidates =
-                group.iter().filter(|(at, _)| plans[log_at].may_be_log_of(&plans[*at]));
-            match only_fit(log, candidates, options) {
-                Ok(Some((at, joined))) => (plans[at], is_joined[log_at]) = (joined, true),
-                Ok(None) => {}
-                Err(why) => notices.push(format!("{} is judged by itself: {why}", log.name)),
-            }
-        }
+    let by_name: HashMap<&str, &Input> = inputs.iter().map(|it| (it.name.as_str(), it)).collect();
+    // The only two that were named belong together wherever they lie.
+    let is_pair = inputs.len() == 2 && inputs.iter().all(|it| it.expectation == Expectation::Given);
+    let entry = |(at, plan): (usize, &PlanReport)| {
+        let input = *by_name.get(plan.source.as_str())?;
+        let folder = input.path.parent().filter(|_| !is_pair).map_or(Some(""), Path::to_str)?;
+        let stem = input.path.file_stem().and_then(OsStr::to_str).unwrap_or_default();
+        Some(Entry { at, folder, stem, is_found: input.expectation != Expectation::Given })
+    };
+    let mut pairs = logs::pairs(plans, &Vec::from_iter(plans.iter().enumerate().filter_map(entry)));
+    for pair in &mut pairs {
+        let [plan, log] = [pair.plan, pair.log].map(|at| by_name[plans[at].source.as_str()]);
+        pair.joined = analyse_together(plan, log, options);
     }
-    let mut is_joined = is_joined.into_iter();
-    plans.retain(|_| is_joined.next() != Some(true));
+    let (used, notices) = logs::join(plans, pairs);
+    let mut positions = 0..;
+    plans.retain(|_| positions.next().is_some_and(|at| used.binary_search(&at).is_err()));
     notices
 }
 
-/// The inputs that may belong together: those of one folder, or the only two that were named.
-fn neighbours<'a>(plans: &[PlanReport], inputs: &'a [Input]) -> Vec<Vec<Entry<'a>>> {
-    let by_name: HashMap<&str, &Input> = inputs.iter().map(|it| (it.name.as_str(), it)).collect();
-    let is_pair = inputs.len() == 2 && inputs.iter().all(|it| it.expectation == Expectation::Given);
-    let mut folders: BTreeMap<Option<&Path>, Vec<Entry<'_>>> = BTreeMap::new();
-    for (at, plan) in plans.iter().enumerate() {
-        if let Some(&input) = by_name.get(plan.source.as_str()) {
-            folders.entry(input.path.parent().filter(|_| !is_pair)).or_default().push((at, input));
-        }
-    }
-    let split = |folder: Vec<Entry<'a>>| {
-        let is_crowded = folder.len() > MOST_NEIGHBOURS;
-        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for entry in folder {
-            groups.entry(entry.1.path.file_stem().filter(|_| is_crowded)).or_default().push(entry);
-        }
-        groups.into_values()
-    };
-    folders.into_values().flat_map(split).collect()
-}
-
-fn only_fit<'a>(
+fn analyse_together(
+    plan: &Input,
     log: &Input,
-    candidates: impl Iterator<Item = &'a Entry<'a>>,
     options: &Options,
-) -> Result<Option<(usize, PlanReport)>, String> {
-    let (mut fits, mut refusal) = (Vec::new(), None);
-    for (at, plan) in candidates {
-        if !plan.path.is_file() || !log.path.is_file() {
-            return Err("to join it to a plan where either is piped in, give it with --log".into());
-        }
-        let log = read_log(&log.path).map_err(|failure| failure.to_string())?;
-        match plan.analyse(&mut Options { log: Some(log), ..options.clone() }) {
-            Ok(joined) => fits.extend(joined.into_iter().map(|report| (*at, report))),
-            Err(failure) => refusal = Some(crate::input::describe(&failure)),
-        }
+) -> Result<Vec<PlanReport>, String> {
+    if !plan.path.is_file() || !log.path.is_file() {
+        return Err("to join it to a plan where either is piped in, give it with --log".into());
     }
-    match (fits.len(), refusal) {
-        (0, Some(refusal)) => Err(refusal),
-        (2.., _) => Err("it fits several plans; name one, and give the log with --log".into()),
-        _ => Ok(fits.pop()),
-    }
+    let log = read_log(&log.path).map_err(|failure| failure.to_string())?;
+    plan.analyse(&mut Options { log: Some(log), ..options.clone() }).map_err(|it| describe(&it))
 }

@@ -3,6 +3,7 @@
 use crate::analysis::Analysis;
 use crate::catalog::Catalog;
 use crate::given_source::GivenSource;
+use crate::limits::MAX_RESOURCES;
 use crate::plan::{Names, Plan};
 use crate::policy::Judge;
 use crate::query::Context;
@@ -78,6 +79,10 @@ fn analyse(
     keep: &mut dyn FnMut(Plan, &PlanReport),
 ) -> Result<Vec<PlanReport>, Error> {
     let check_one = |plan: &mut Plan| {
+        if plan.resources.len() > MAX_RESOURCES {
+            let message = format!("it has more than the limit of {MAX_RESOURCES} resources");
+            return Err(Error::new(ErrorCode::TooLarge, message));
+        }
         let sources = options.sources.as_ref().filter(|_| plan.input != InputForm::Saved);
         let given = sources.map(|sources| GivenSource::of(plan, sources));
         if !fits(plan) {

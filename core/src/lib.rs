@@ -41,6 +41,7 @@
 //! | Sum up the reports of many jobs | [`summary::Summary::new`], then [`render::write_summary`] |
 //! | Explain one change, or the order of the steps | [`render::Why`], [`render::Order`] |
 //! | Recover from an apply that failed | [`Options::log`], then [`render::Recover`] |
+//! | Find the plan of each log among many inputs | [`logs::pairs`], then [`logs::join`] |
 //! | Turn the fixes into patches | [`fix::propose`] |
 //! | Hold a plan against a reviewed one | [`compare::compare`], then [`render::write_comparison`] |
 //! | List and describe the rules | [`rules::RULES`] |
@@ -80,6 +81,7 @@ mod given_source;
 mod glob;
 mod graph;
 pub mod limits;
+pub mod logs;
 mod mask;
 mod options;
 mod origins;

@@ -1,8 +1,10 @@
 //! The bounds past which an input is refused.
 
-/// The largest input in bytes, after unpacking. A 32-bit module has less room for the model.
-pub const MAX_INPUT_BYTES: usize =
-    if cfg!(target_pointer_width = "64") { 1 << 30 } else { 512 << 20 };
+/// The largest input in bytes, after unpacking: the JSON of about 130,000 resources.
+pub const MAX_INPUT_BYTES: usize = 512 << 20;
+
+/// The most resource instances in one plan. Each takes up to 10 kB, however little it holds.
+pub const MAX_RESOURCES: usize = 250_000;
 
 /// The most words and signs in the source of a root module and the modules that it calls: about
 /// 20 MB of ordinary source. Each takes up to 400 bytes while it is parsed.

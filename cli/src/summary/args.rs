@@ -12,16 +12,10 @@ use crate::Failure;
 use crate::args::AnalysisArgs;
 use crate::output::Output;
 
-/// The flags that describe one plan, and so have no use here.
-const OF_ONE_PLAN: [&str; 5] = ["name", "source", "base", "base_ref", "log"];
-
 #[derive(Args)]
 #[command(
     mut_arg("fail_on", |flag| flag.long("block-on")),
-    mut_args(|flag| match OF_ONE_PLAN.contains(&flag.get_id().as_str()) {
-        true => flag.hide(true),
-        false => flag,
-    })
+    mut_args(AnalysisArgs::hide_if_of_one_plan)
 )]
 pub struct SummaryArgs {
     /// JSON reports or plans, folders of them, or - for standard input
@@ -70,19 +64,7 @@ enum FailWhen {
 impl SummaryArgs {
     /// What fails the run. Flags that cannot be used together are refused here.
     pub fn triggers(&self) -> Result<Vec<Trigger>, Failure> {
-        let AnalysisArgs { name, source, base, base_ref, log, .. } = &self.analysis;
-        if name.is_some()
-            || source.is_some()
-            || base.is_some()
-            || base_ref.is_some()
-            || log.is_some()
-        {
-            return Err(
-                "--name, --source, --log and the base describe one plan; give them to each job's \
-                 `planlens check`"
-                    .into(),
-            );
-        }
+        self.analysis.refuse_those_of_one_plan()?;
         if self.fail_when.contains(&FailWhen::New) && self.since.is_empty() {
             return Err("--fail-on new needs --since, with the earlier run's reports".into());
         }

@@ -191,3 +191,11 @@ fn long_lists_say_what_they_leave_out() {
     assert!(folder.read("out.md").len() <= 2000);
     assert_has(&folder.read("out.md"), "To fit the size limit");
 }
+
+#[test]
+fn a_flag_that_describes_one_plan_is_refused() {
+    for flag in ["--base .", "--base-ref main", "--log plan.json", "--source .", "--name a"] {
+        let run = Folder::with_plan([]).run(&format!("compare plan.json plan.json {flag}"));
+        run.assert_refused("describe one plan");
+    }
+}

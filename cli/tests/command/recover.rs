@@ -93,3 +93,22 @@ fn the_order_and_the_comment_show_what_happened() {
     assert_has(comment.split("<details>").next().unwrap(), "`terraform_data.server` was deleted");
     assert_has(&comment, "    terraform plan -out=next.tfplan\n");
 }
+
+#[test]
+fn two_logs_of_one_apply_count_once_and_one_that_differs_stays() {
+    let folder = applied("not-recreated");
+    let plans = |folder: &Folder| {
+        let report = folder.run("check plan.json apply.txt apply.jsonl --format json").json();
+        report["plans"].as_array().unwrap().len()
+    };
+    assert_eq!(plans(&folder), 1);
+    let log = folder.read("apply.txt");
+    let cut = log[..log.find("terraform_data.network: Destroying").unwrap()].to_owned();
+    assert_eq!(plans(&folder.with("apply.txt", cut)), 2);
+}
+
+#[test]
+fn no_service_refuses_to_delete_what_is_only_in_the_state() {
+    let report = applied("not-recreated").run("check tfplan --format json").json();
+    assert_eq!(report["plans"][0]["findings"], serde_json::json!([]));
+}

@@ -38,6 +38,8 @@ pub struct Provider {
     pub regional_names: bool,
     /// Its objects are values that it makes up, so a replacement always has new ones.
     pub generates: bool,
+    /// Its objects exist only in the state, so no service can refuse to delete one.
+    pub local: bool,
 }
 
 /// Ids that are paths.
@@ -88,6 +90,7 @@ impl Default for Provider {
             },
             regional_names: false,
             generates: false,
+            local: false,
         }
     }
 }

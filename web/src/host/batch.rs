@@ -4,11 +4,11 @@ use std::mem::take;
 use std::sync::Arc;
 
 use planlens_core::limits::MAX_INPUT_BYTES;
+use planlens_core::logs::{self, Entry, Pair};
 use planlens_core::report::{InputError, PlanReport};
 use planlens_core::{Error, ErrorCode, Log, Options, Report, Request};
 use wasm_bindgen::prelude::*;
 
-use super::logs::{self, Entry, Pair};
 use super::saved::{self, Saved};
 use super::transfer::{self, Piece};
 
@@ -24,7 +24,8 @@ pub struct Batch {
     has_policy: bool,
     has_plans: bool,
     plans: Vec<PlanReport>,
-    entries: Vec<Entry>,
+    /// For each of `plans`, its input if that gave no other.
+    inputs: Vec<Option<u32>>,
     pairs: Vec<Pair>,
     saved: Vec<Saved>,
     errors: Vec<InputError>,
@@ -65,9 +66,8 @@ impl Batch {
         let added = match planlens_core::read_report(&name, bytes) {
             Some(saved) => saved.and_then(|report| self.add_report(&name, report)),
             None => planlens_core::check(bytes, options).map(|report| {
-                if report.plans.len() == 1 {
-                    self.entries.push(Entry { input, at: self.plans.len() });
-                }
+                let input = (report.plans.len() == 1).then_some(input);
+                self.inputs.extend(report.plans.iter().map(|_| input));
                 self.plans.extend(report.plans);
                 self.errors.extend(report.errors);
             }),
@@ -80,8 +80,11 @@ impl Batch {
     /// The inputs that may be a plan and the log of its apply: a plan, its log, a plan, and so on.
     #[wasm_bindgen(js_name = findPairs)]
     pub fn find_pairs(&mut self) -> Vec<u32> {
-        self.pairs = logs::pairs(&self.plans, &self.entries);
-        self.pairs.iter().flat_map(|pair| [pair.plan.input, pair.log.input]).collect()
+        let alone = (0..self.plans.len()).filter(|&at| self.inputs[at].is_some());
+        let entries = Vec::from_iter(alone.map(|at| entry(at, &self.plans[at].source)));
+        self.pairs = logs::pairs(&self.plans, &entries);
+        let both = self.pairs.iter().flat_map(|pair| [pair.plan, pair.log]);
+        both.filter_map(|at| self.inputs[at]).collect()
     }
 
     /// Analyses one of those pairs as one. Inputs are read again, so that no batch holds them all.
@@ -90,8 +93,8 @@ impl Batch {
         let (Some(options), Some(pair)) = (&mut self.options, self.pairs.get_mut(position)) else {
             return;
         };
-        let name = self.plans[pair.log.at].source.clone();
-        options.source.clone_from(&self.plans[pair.plan.at].source);
+        let name = self.plans[pair.log].source.clone();
+        options.source.clone_from(&self.plans[pair.plan].source);
         options.log = Some(Arc::new(Log { name, bytes: log }));
         pair.joined = planlens_core::check(plan, options)
             .map(|report| report.plans)
@@ -189,6 +192,13 @@ impl Batch {
         report.number_namesakes();
         report
     }
+}
+
+/// Files that were opened one by one have no folder.
+fn entry(at: usize, name: &str) -> Entry<'_> {
+    let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    Entry { at, folder, stem, is_found: !folder.is_empty() }
 }
 
 /// Grows the module's memory in one step, which is far quicker than the many small ones that the

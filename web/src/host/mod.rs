@@ -1,7 +1,6 @@
 //! What the scripts in `web/js` call: analysis for the worker, and the mounted app for the page.
 
 mod batch;
-mod logs;
 mod saved;
 mod transfer;
 mod viewer;

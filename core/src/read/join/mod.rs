@@ -26,6 +26,10 @@ pub fn read_with_log(input: &[u8], log: &Log) -> Result<Vec<Plan>, Error> {
     let mut plans = if is_alone { Vec::new() } else { super::read(input)? };
     runs.retain(|run| run.apply_log.is_some() || is_alone);
     if runs.iter().all(|run| run.apply_log.is_none()) {
+        if is_alone {
+            let problem = format!("it shows no apply, so give the apply's log too. {HOW}");
+            return Err(Error::new(ErrorCode::NotAPlan, problem));
+        }
         let problem = format!("it is a plan, and shows no apply. The plan goes first. {HOW}");
         return Err(refusal(ErrorCode::NotAPlan, &problem));
     }

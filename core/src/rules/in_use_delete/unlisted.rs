@@ -44,7 +44,8 @@ fn dangling(cx: &Context<'_>, id: ResourceId, uses: &[&Mention<'_>]) -> Option<H
 fn refused(cx: &Context<'_>, id: ResourceId, uses: &[&Mention<'_>]) -> Option<Hazard> {
     let of_type = cx.types.of(id);
     let is_part = !of_type.serves && of_type.holds.is_none_or(|holds| holds == Holds::Nothing);
-    if !is_part || of_type.while_in_use().is_some() || cx.creates_first(id) {
+    let may_refuse = is_part && !of_type.provider.local && of_type.while_in_use().is_none();
+    if !may_refuse || cx.creates_first(id) {
         return None;
     }
     let holds_on = |it: &&&Mention<'_>| {
