@@ -30,8 +30,6 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
-#[cfg(target_os = "linux")]
-use planlens_allocator as _;
 
 use args::{Cli, Command};
 
@@ -41,6 +39,8 @@ type Failure = Box<dyn std::error::Error>;
 const COULD_NOT_ANALYSE: u8 = 2;
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    planlens_allocator::return_memory_soon();
     run(&Cli::command().get_matches()).unwrap_or_else(|failure| {
         terminal::complain(&failure.to_string());
         ExitCode::from(COULD_NOT_ANALYSE)
