@@ -199,3 +199,12 @@ fn a_flag_that_describes_one_plan_is_refused() {
         run.assert_refused("describe one plan");
     }
 }
+
+#[test]
+fn an_element_that_a_report_leaves_out_was_to_stay() {
+    let folder = pair("reviewed/plan.json", "second-push/plan.json");
+    let [ours, theirs] =
+        ["reviewed", "current"].map(|name| folder.run(&format!("check {name} -f json")).stdout);
+    let run = folder.with("reviewed", ours).with("current", theirs).run("compare reviewed current");
+    assert_has(&run.stdout, "ingress[0]: was to stay as it is, now ");
+}

@@ -10,6 +10,7 @@ use super::walk::{Goal, Place, Walk};
 use super::{Status, evidence, order};
 use crate::diff::shown;
 use crate::plan::Value;
+use crate::report::Shown;
 use crate::sorting::Sorting;
 
 /// Whether the elements whose turn it is stay, and the worst that a pair may come to.
@@ -166,7 +167,12 @@ impl Walk {
                     (new, false, [shown(old.edit.after), shown(new.edit.after)])
                 }
                 (Some(old), None) => (old, theirs.is_folded, [shown(old.edit.after), None]),
-                (None, Some(new)) => (new, ours.is_cut, [None, shown(new.edit.after)]),
+                (None, Some(new)) => {
+                    // A report leaves out an element that stays as it is.
+                    let was_kept =
+                        ours.is_folded && ours.dropped.is_empty() && !new.edit.before.is_blank();
+                    (new, ours.is_cut, [was_kept.then_some(Shown::Hidden), shown(new.edit.after)])
+                }
             };
             let (at, [reviewed, current]) =
                 (Place { path: &[at.path, &element.label].concat(), ..at }, values);
