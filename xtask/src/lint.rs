@@ -67,7 +67,9 @@ fn python(sh: &Shell) -> Result<()> {
     check(sh, "ruff", &["check", "--no-cache"], &sources)?;
     check(sh, "ruff", &["format", "--check", "--no-cache"], &sources)?;
     let packages_of = format!("--python-executable={}", python::interpreter(sh)?.display());
-    check(sh, "mypy", &["--strict", "--cache-dir", "target/mypy", &packages_of], &sources)
+    // Several folders have a `record.py`, so a module is named by its path.
+    let flags = ["--strict", "--explicit-package-bases", "--cache-dir=target/mypy", &packages_of];
+    check(sh, "mypy", &flags, &sources)
 }
 
 fn check(sh: &Shell, program: &str, arguments: &[&str], files: &[String]) -> Result<()> {
