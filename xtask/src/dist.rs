@@ -1,7 +1,9 @@
 //! `cargo xtask dist`: the viewer, its example plans and the policy module.
 
 use std::io::Write;
+use std::panic::resume_unwind;
 use std::path::{self, Path, PathBuf};
+use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -35,10 +37,18 @@ pub struct Args {
 
 /// Builds everything, and holds the viewer to its download limit.
 pub fn run(sh: &Shell, args: &Args) -> Result<()> {
-    if !args.viewer_only {
-        policy_module(sh, args.dev)?;
-    }
-    let viewer = Viewer::build(sh, Profile::VIEWER.unless_dev(args.dev))?;
+    setup::rust_target(sh, WASM_TARGET)?;
+    // Each build keeps only one core busy for most of its time.
+    let viewer = thread::scope(|scope| {
+        let own = sh.clone();
+        let module =
+            (!args.viewer_only).then(|| scope.spawn(move || policy_module(&own, args.dev)));
+        let viewer = Viewer::build(sh, Profile::VIEWER.unless_dev(args.dev));
+        if let Some(module) = module {
+            module.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+        }
+        viewer
+    })?;
     viewer.publish_site(sh)?;
     publish(sh, REPORT_PAGE, viewer.report_template(sh)?)?;
     publish(sh, "planlens-viewer.d.ts", sh.read_binary_file("web/js/planlens-viewer.d.ts")?)?;

@@ -63,13 +63,14 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
         match suite {
             Suite::Native => native_tests(sh)?,
             Suite::Wasm => wasm_tests(sh)?,
-            Suite::Node => node_tests(sh, "tests/node")?.run()?,
-            Suite::Browser => node_tests(sh, "tests/browser")?.run()?,
-            Suite::Firefox => node_tests(sh, "tests/browser")?
+            Suite::Node => node_tests(sh, "tests/node", None)?.run()?,
+            Suite::Browser => node_tests(sh, "tests/browser", None)?.run()?,
+            // That one tests the analysis, which is the same in every browser, and takes minutes.
+            Suite::Firefox => node_tests(sh, "tests/browser", Some("same-report.test.js"))?
                 .env("PLANLENS_BROWSER", "firefox")
                 .env("FIREFOX", setup::firefox(sh)?)
                 .run()?,
-            Suite::Package => package_tests::run(sh, node_tests(sh, "tests/package")?)?,
+            Suite::Package => package_tests::run(sh, node_tests(sh, "tests/package", None)?)?,
         }
     }
     Ok(())
@@ -105,9 +106,10 @@ fn wasm_tests(sh: &Shell) -> Result<()> {
     Ok(())
 }
 
-fn node_tests<'a>(sh: &'a Shell, directory: &str) -> Result<Cmd<'a>> {
+fn node_tests<'a>(sh: &'a Shell, directory: &str, except: Option<&str>) -> Result<Cmd<'a>> {
     let mut files = sh.read_dir(directory)?;
     files.retain(|file| file.to_string_lossy().ends_with(".test.js"));
+    files.retain(|file| except.is_none_or(|name| !file.ends_with(name)));
     Ok(cmd!(sh, "node --test --test-reporter=spec {files...}")
         .env("CHROMIUM", setup::chromium(sh)?)
         .env("PLANLENS", workspace::target_dir()?.join("debug/planlens")))

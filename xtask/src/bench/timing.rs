@@ -36,7 +36,7 @@ fn median(mut samples: Vec<f64>) -> f64 {
 
 fn seconds(command: &mut Command) -> Result<f64> {
     let start = Instant::now();
-    let status = command.stdout(Stdio::null()).status()?;
+    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
     ensure!(matches!(status.code(), Some(0 | 1)), "{command:?} failed ({status})");
     Ok(start.elapsed().as_secs_f64())
 }
