@@ -234,6 +234,15 @@ impl PolicyArgs {
     }
 }
 
+pub fn format_names(among: &'static [Format]) -> impl Iterator<Item = &'static str> {
+    Format::ALL.iter().filter(|(it, ..)| among.contains(it)).map(|(_, name, _)| *name)
+}
+
+/// For a subcommand that has only some of the formats.
+pub fn format_among(formats: &'static [Format]) -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(format_names(formats)).try_map(|name| name.parse::<Format>())
+}
+
 fn format_parser() -> impl TypedValueParser<Value = Format> {
     let values = Format::ALL.iter().map(|(_, name, help)| PossibleValue::new(name).help(help));
     PossibleValuesParser::new(values).try_map(|name| name.parse::<Format>())

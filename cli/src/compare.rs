@@ -5,14 +5,13 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 use planlens_core::compare::{Depth, Outcome, Snapshot, compare};
 use planlens_core::render::{Format, Style, write_comparison};
 use planlens_core::report::{InputError, PlanReport, SkipReason, Skipped};
 use planlens_core::{Error, ErrorCode, Options};
 
-use crate::args::AnalysisArgs;
+use crate::args::{AnalysisArgs, format_among};
 use crate::discover::{self, Tally};
 use crate::input::{Expectation, Input, describe, is_stdio};
 use crate::output::{self, Output, Read};
@@ -34,7 +33,7 @@ pub struct CompareArgs {
     #[arg(long)]
     shape: bool,
     /// What to print
-    #[arg(short, long, default_value = "text", value_parser = format_parser())]
+    #[arg(short, long, default_value = "text", value_parser = format_among(&Format::OF_COMPARISON))]
     format: Format,
     /// Also write a format to a file; may be repeated
     #[arg(short, long, value_name = "FORMAT=FILE")]
@@ -144,8 +143,4 @@ fn refuse_unlike_copies(inputs: &[Input], snapshots: &[Option<Snapshot>], tally:
             tally.errors.push(InputError { source: input.name.clone(), error });
         }
     }
-}
-
-fn format_parser() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(["text", "json", "markdown"]).try_map(|name| name.parse::<Format>())
 }

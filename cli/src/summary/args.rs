@@ -3,13 +3,12 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, ValueHint};
 use planlens_core::render::{Format, SUMMARY_FORMATS};
 use planlens_core::summary::Trigger;
 
 use crate::Failure;
-use crate::args::AnalysisArgs;
+use crate::args::{AnalysisArgs, format_among, format_names};
 use crate::output::Output;
 
 #[derive(Args)]
@@ -32,7 +31,7 @@ pub struct SummaryArgs {
     #[arg(long = "fail-on", value_name = "WHAT", value_delimiter = ',', default_value = "blocked")]
     fail_when: Vec<FailWhen>,
     /// What to print
-    #[arg(short, long, default_value = "text", value_parser = format_parser())]
+    #[arg(short, long, default_value = "text", value_parser = format_among(&SUMMARY_FORMATS))]
     pub format: Format,
     /// Also write a format to a file; may be repeated
     #[arg(short, long, value_name = "FORMAT=FILE", value_parser = parse_output)]
@@ -79,17 +78,13 @@ impl SummaryArgs {
     }
 }
 
-fn format_names() -> impl Iterator<Item = &'static str> {
-    Format::ALL.iter().filter(|(it, ..)| SUMMARY_FORMATS.contains(it)).map(|(_, name, _)| *name)
-}
-
-fn format_parser() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(format_names()).try_map(|name| name.parse::<Format>())
-}
-
 fn parse_output(text: &str) -> Result<Output, String> {
     let output: Output = text.parse()?;
-    let refusal =
-        || format!("a summary's formats are {}", Vec::from_iter(format_names()).join(", "));
+    let refusal = || {
+        format!(
+            "a summary's formats are {}",
+            Vec::from_iter(format_names(&SUMMARY_FORMATS)).join(", ")
+        )
+    };
     SUMMARY_FORMATS.contains(&output.format).then_some(output).ok_or_else(refusal)
 }
